@@ -1,0 +1,1 @@
+"""The rules language: from the text of a `.rules` file to a checked program."""

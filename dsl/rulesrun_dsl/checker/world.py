@@ -1,0 +1,173 @@
+"""Everything that a game declares, worked out when first needed, and the mistakes found on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from attrs import Factory, define, frozen
+
+from rulesrun_dsl import limits
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, mistake
+from rulesrun_dsl.expressions import Expr
+from rulesrun_dsl.operations import Evaluator, OutOfSteps
+from rulesrun_dsl.program import Option, OwnVariables
+from rulesrun_dsl.source import Span
+from rulesrun_dsl.stores import Owner, Store, Variable, Zone
+from rulesrun_dsl.things import DIRECTIONS, Domain, Family, PieceType
+from rulesrun_dsl.variants import Rules
+
+_T = TypeVar("_T")
+_UNDER_WAY, _FAILED = object(), object()
+_MOST_MISTAKES = 100
+
+
+@frozen
+class Reference:
+    """One use of a name, for the editor and for finding what is never used."""
+
+    span: Span
+    name: str
+    category: str
+    declared: Span
+    type: t.Type | None
+    doc: str
+
+
+@frozen
+class Thing:
+    """A face, place or other named value."""
+
+    value: Expr
+    category: str
+    span: Span
+    doc: str = ""
+
+
+class GiveUp(Exception):
+    """Checking cannot usefully go on."""
+
+
+@define(eq=False, repr=False)
+class World:
+    rules: Rules
+    players: Domain
+    problems: list[Diagnostic]
+    unread: frozenset[str]
+    settings: dict[str, s.Node | str] = Factory(dict)
+    direction: Domain = Factory(lambda: Domain("Direction", "kind", DIRECTIONS))
+    options: dict[str, Option] = Factory(dict)
+    types: dict[str, Domain | PieceType] = Factory(dict)
+    families: dict[str, Family] = Factory(dict)
+    things: dict[str, list[Thing]] = Factory(dict)
+    # For each `of each`, by the name that builds its pieces: the attributes, and the face for each set of values.
+    makers: dict[str, tuple[PieceType, list[t.Type], dict[tuple[Any, ...], int]]] = Factory(dict)
+    boxes: dict[Family, Zone] = Factory(dict)
+    stores: dict[str, Store] = Factory(dict)
+    awards: dict[str, Variable] = Factory(dict)
+    phase_docs: dict[str, str] = Factory(dict)
+    references: dict[tuple[Span, str], Reference] = Factory(dict)
+    evaluator: Evaluator = Factory(Evaluator)
+    _results: dict[object, Any] = Factory(dict)
+    _depth: int = 0
+    _work: int = 0
+
+    @property
+    def player(self) -> t.Named:
+        return t.Named(self.players)
+
+    @property
+    def each_player(self) -> tuple[Owner, ...]:
+        return (Owner(self.player, self.players.names),)
+
+    @property
+    def own(self) -> OwnVariables:
+        def declare() -> OwnVariables:
+            anyone, each = t.Maybe(self.player), self.each_player
+            return OwnVariables(
+                turn=Variable("turn", anyone, None, True),
+                direction=Variable("direction", t.Number(-1, 1), 1, True),
+                given_turn=Variable("given turn", anyone, None, True),
+                skips=Variable("skips", t.Number(0, limits.LARGEST_NUMBER), 0, True, owners=each),
+                eliminated=Variable("eliminated", t.TRUTH, False, True, owners=each),
+                winners=Variable("winners", t.Maybe(t.List(self.player)), None, True),
+            )
+
+        return self.once("own", s.Name(""), declare)
+
+    def once(self, key: object, name: s.Name, work_out: Callable[[], _T]) -> _T:
+        """Declarations may use each other in any order, so long as none needs itself."""
+        if key not in self._results:
+            self._results[key] = _UNDER_WAY
+            try:
+                self._results[key] = work_out()
+            except RulesError as error:
+                self._results[key] = _FAILED
+                self.report(error)
+        elif self._results[key] is _UNDER_WAY:
+            raise mistake(f"`{name.text}` is needed to work out `{name.text}` itself", name.span)
+        if self._results[key] is _FAILED:
+            raise RulesError([])
+        result: _T = self._results[key]
+        return result
+
+    def has_started(self, key: object) -> bool:
+        return key in self._results
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.unread or self.problems)
+
+    @contextmanager
+    def going_on(self) -> Iterator[None]:
+        """Note a mistake in the block, and carry on after it."""
+        try:
+            yield
+        except RulesError as error:
+            self.report(error)
+
+    @contextmanager
+    def deeper(self, span: Span) -> Iterator[None]:
+        self._work += 1
+        if self._work > limits.CODE_SIZE:
+            self.report(self.too_large(span))
+            raise GiveUp
+        if self._depth == limits.INLINED_NESTING:
+            raise mistake(f"with its terms written out, this nests past the limit of {limits.INLINED_NESTING}", span)
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def start_afresh(self) -> None:
+        """Give a value typed after loading the whole of each limit."""
+        self._work, self.evaluator = 0, Evaluator()
+
+    def too_large(self, span: Span) -> RulesError:
+        title = f"with each term and step written out where it is used, the rules pass the limit of {limits.CODE_SIZE:,} parts"
+        return mistake(title, span)
+
+    def report(self, error: RulesError) -> None:
+        if isinstance(error, SettingError):
+            raise error
+        for diagnostic in error.diagnostics:
+            if not any(known.span == diagnostic.span for known in self.problems):
+                self.problems.append(diagnostic)
+        if isinstance(error, OutOfSteps) or len(self.problems) >= _MOST_MISTAKES:
+            raise GiveUp
+
+    def unknown(self, what: str, name: s.Name, known: Iterable[str], hint: str = "") -> RulesError:
+        if name.text in self.unread:
+            return RulesError([])
+        title = f"there is no {what} called `{name.text}`" if what else f"nothing is called `{name.text}`"
+        if removal := self.rules.removal_of(name.text):
+            cause = Label(removal.span, f"the variant `{removal.layer.title}` removes it here")
+            return mistake(title, name.span, "it is still used here", [cause])
+        return mistake(title, name.span, hint or did_you_mean(name.text, known))
+
+    def refer(self, name: s.Name, category: str, declared: Span, type: t.Type | None = None, doc: str = "") -> None:
+        self.references[name.span, category] = Reference(name.span, name.text, category, declared, type, doc)

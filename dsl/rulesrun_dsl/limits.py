@@ -1,0 +1,35 @@
+"""The bounds that keep a stranger's rules file from taking minutes or gigabytes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+TEXT_BYTES = 1_000_000
+FILES = 100
+NESTING = 100
+INLINED_NESTING = 400
+LOOP_NESTING = 16
+DIGITS = 19
+PLAYERS = 32
+PIECES = 10_000
+PLACES = 10_000
+LIST_LENGTH = 10_000
+CANDIDATES = 100_000
+STEPS = 1_000_000
+SLOTS = 100_000
+CODE_SIZE = 200_000
+EFFECT_DEPTH = 100
+
+LARGEST_NUMBER = 2**63 - 1
+SMALLEST_NUMBER = -(2**63)
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Let the compiler walk trees as deep as the limits above allow."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, 40 * INLINED_NESTING))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

@@ -1,0 +1,111 @@
+"""Parse one logical line, deciding for each word whether it is a keyword or a name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from lark import Token, Tree
+from lark.parsers.lalr_analysis import Shift
+
+from rulesrun_dsl import limits
+from rulesrun_dsl.diagnostics import mistake
+from rulesrun_dsl.parsing import slips
+from rulesrun_dsl.parsing.lexer import RESERVED, end_of, grammar, is_word, start_of
+from rulesrun_dsl.source import Source, Span
+
+_END = "$END"
+_Stack = tuple[int, Any]
+
+
+def parse_line(source: Source, tokens: Sequence[Token], start: str) -> Tree[Token]:
+    slips.check_tokens(source, tokens)
+    parser = grammar().parse_interactive(start=start)
+    for token, kind in zip(tokens, _token_kinds(source, tokens, start), strict=True):
+        parser.feed_token(token if kind == token.type else token.update(type=kind))
+    tree: Tree[Token] = parser.feed_eof(tokens[-1])
+    _check_depth(tree, Span(source, start_of(tokens[0]), end_of(tokens[-1])))
+    return tree
+
+
+@cache
+def _table() -> Any:
+    return grammar().parse_interactive(start="expression").parser_state.parse_conf.parse_table
+
+
+def _token_kinds(source: Source, tokens: Sequence[Token], start: str) -> list[str]:
+    """The first reading of the line that the parse table accepts, found by a dry run that builds nothing."""
+    kinds = [""] * (len(tokens) + 1)
+    first: _Stack = (_table().start_states[start], None)
+    furthest, stuck = 0, [first]
+    waiting = [(0, first, kind) for kind in reversed(_readings(tokens, 0))]
+    for _ in range(50 * len(kinds)):
+        if not waiting:
+            break
+        position, stack, kinds[position] = waiting.pop()
+        after = _advance(stack, kinds[position], start)
+        if after is None:
+            continue
+        if position == len(tokens):
+            return kinds[:-1]
+        if position + 1 > furthest:
+            furthest, stuck = position + 1, []
+        if position + 1 == furthest:
+            stuck.append(after)
+        waiting += [(position + 1, after, kind) for kind in reversed(_readings(tokens, position + 1))]
+    expected = {
+        kind
+        for stack in stuck
+        for kind in _table().states[stack[0]]
+        if kind.isupper() and _advance(stack, kind, start) is not None
+    }
+    raise slips.unexpected(source, tokens, furthest, expected, start)
+
+
+def _readings(tokens: Sequence[Token], position: int) -> tuple[str, ...]:
+    if position == len(tokens):
+        return (_END,)
+    token = tokens[position]
+    if token == "(":
+        return (token.type, "_RANGE_OPEN")
+    if token == "bag":
+        return (token.type, "BAG_TYPE", "NAME")
+    if token.type == "NAME" or token in RESERVED or not is_word(token):
+        return (token.type,)
+    following = tokens[position + 1] if position + 1 < len(tokens) else None
+    if following is not None and following in ("(", ".", "[") and start_of(following) == end_of(token):
+        return ("NAME", token.type)
+    return (token.type, "NAME")
+
+
+def _advance(stack: _Stack, kind: str, start: str) -> _Stack | None:
+    table = _table()
+    states = table.states
+    while entry := states[stack[0]].get(kind):
+        action, argument = entry
+        if action is Shift:
+            return (argument, stack)
+        for _ in argument.expansion:
+            stack = stack[1]
+        stack = (states[stack[0]][argument.origin.name][1], stack)
+        if kind == _END and stack[0] == table.end_states[start]:
+            return stack
+    return None
+
+
+def _check_depth(tree: Tree[Token], span: Span) -> None:
+    level = [tree]
+    # A line and a name each add levels of their own to an expression's.
+    for _ in range(limits.NESTING + 4):
+        level = [
+            grandchild
+            for node in level
+            for child in node.children
+            if isinstance(child, Tree)
+            for grandchild in (child.children if child.data == "sequence" else [child])
+            if isinstance(grandchild, Tree)
+        ]
+        if not level:
+            return
+    raise mistake(f"this nests more than {limits.NESTING} deep, the limit", span, "name parts of it as terms")

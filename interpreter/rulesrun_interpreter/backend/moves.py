@@ -1,0 +1,90 @@
+"""Moving pieces. The common cases are written out; `zones.transfer` does the others, and reports every mistake."""
+
+from __future__ import annotations
+
+import ast
+
+from rulesrun_dsl.checker.conversions import piece_type_in
+from rulesrun_interpreter import zones
+from rulesrun_interpreter.backend import nodes
+from rulesrun_interpreter.backend.nodes import expression as py
+from rulesrun_interpreter.backend.values import slot, unit, value, within
+from rulesrun_interpreter.backend.writer import SLOTS, Writer
+from rulesrun_interpreter.ir import Transfer
+
+
+def transfer(out: Writer, move: Transfer) -> None:
+    amount = out.kept(value(out, move.amount))
+    among = out.kept(value(out, move.among)) if move.among else None
+    source, target = out.kept(slot(out, move.source)), out.kept(slot(out, move.target))
+    # An actor who may be none is not an error here: a move needs no actor.
+    actor = value(out, move.actor.args[0] if move.actor.op == "some" else move.actor) if out.narrates else None
+    carries = _carried(move)
+    site = out.constant(zones.Site("moved", move, out.layout, carries))
+    in_full = nodes.call(out.constant(zones.transfer), site, SLOTS, out.emit, source, target, amount, among, actor)
+    if not carries:
+        out.write("_0 = _1", out.var(move.result) if move.result else out.temporary(), in_full)
+        return
+    with out.block() as body:
+        conditions, moved = _take(out, move, source, amount)
+        conditions += _put(out, move, target, moved, carries)
+        if out.narrates:
+            out.write("e((_0, _1, _2, _3, _4, s[_1], s[_2]))", site, source, target, moved, actor)
+    if not conditions:
+        out.body += body
+        return
+    condition = nodes.either("and", conditions) if len(conditions) > 1 else conditions[0]
+    out.body.append(nodes.branch(condition, body, nodes.statements("_0", in_full)))
+
+
+def _carried(move: Transfer) -> str:
+    """Whether the move is one of the common cases, and then whether it carries a piece or a bag."""
+    origin, goal = move.source.data, move.target.data
+    pieces = piece_type_in((move.amount if move.how in ("piece", "bag", "matching") else move.source).type)
+    if move.result or pieces is None or not set(pieces.types) <= set(goal.holds.types):
+        return ""
+    if origin.kind == "bag" and move.how in ("bag", "all", "matching"):
+        return "bag" if goal.kind == "bag" and not (origin.family.has_state and (origin.is_box or goal.is_box)) else ""
+    if origin.kind in ("bag", "slot"):
+        return "piece" if move.how in ("piece", "all") else ""
+    return "piece" if move.how == "deal" and move.amount.is_const and move.amount.data == 1 else ""
+
+
+def _take(out: Writer, move: Transfer, source: ast.expr, amount: ast.expr) -> tuple[list[ast.expr], ast.expr]:
+    """Write the taking, and give the conditions for it and what was taken."""
+    origin, held = move.source.data, py("s[_0]", source)
+    if origin.kind == "bag" and move.how == "piece":
+        piece = _as_boxed(out, move, amount) if origin.is_box else amount
+        out.write("_0 -= _1", held, unit(out, move.source, piece))
+        return [] if move.spend else [py("_0 & _1", held, unit(out, move.source, piece, origin.family.full))], amount
+    if origin.kind == "bag" and move.how == "bag":
+        out.write("_0 -= _1", held, amount)
+        return [] if move.spend else [within(out, move.source, amount, held)], amount
+    moved = out.temporary()
+    if origin.kind == "bag":
+        out.write("_1 = _0\n_0 = 0" if move.how == "all" else "_1 = _0 & _2\n_0 -= _1", held, moved, amount)
+        return [], moved
+    if origin.kind == "slot":
+        out.write("_1 = _0\n_0 = None", held, moved)
+        return [py("_0 is not None", held) if move.how == "all" else py("_0 == _1", held, amount)], moved
+    out.write("_1 = _0[0]\n_0 = _0[1:]", held, moved)
+    return [held], moved
+
+
+def _put(out: Writer, move: Transfer, target: ast.expr, moved: ast.expr, carries: str) -> list[ast.expr]:
+    goal, there = move.target.data, py("s[_0]", target)
+    if goal.kind == "bag":
+        if carries == "piece":
+            moved = unit(out, move.target, _as_boxed(out, move, moved) if goal.is_box else moved)
+        out.write("_0 += _1", there, moved)
+    elif goal.kind == "slot":
+        out.write("_0 = _1", there, moved)
+        return [py("_0 is None", there)]
+    else:
+        out.write("_0 += (_1,)" if goal.kind == "row" or move.bottom else "_0 = (_1,) + _0", there, moved)
+    return []
+
+
+def _as_boxed(out: Writer, move: Transfer, piece: ast.expr) -> ast.expr:
+    family = move.source.data.family
+    return py("_0[_1]", out.constant(family.blanks), piece) if family.has_state else piece

@@ -1,0 +1,61 @@
+"""All chance is "a whole number below n", from splitmix64, whose one integer is a slot of the state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from attrs import define
+
+MASK = 2**64 - 1
+_GAMMA = 0x9E3779B97F4A7C15
+
+# Given the names of the equally likely outcomes, repeats included: the position of one, or None to leave it to chance.
+Script = Callable[[list[str]], int | None]
+
+
+@define
+class Scripted:
+    """Stands in the state's slot for chance while a script decides outcomes."""
+
+    script: Script
+    seed: int
+
+
+def mixed(value: int) -> int:
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
+    return value ^ value >> 31
+
+
+def stream(seed: int, purpose: int) -> int:
+    """The start of a stream that has nothing to do with the seed's own, or with another purpose's."""
+    return mixed(mixed(seed + _GAMMA & MASK) + purpose * _GAMMA & MASK)
+
+
+def draw(slots: list[Any], at: int, pool: list[Any], count: int, name: Callable[[Any], str]) -> list[Any]:
+    """Take so many from the pool, one by one. The last of a pool is taken without a draw."""
+    source, drawn = slots[at], []
+    if type(source) is not int:
+        for _ in range(count):
+            position = source.script([name(each) for each in pool]) if len(pool) > 1 else 0
+            if position is None:
+                seeded = [source.seed]
+                drawn += draw(seeded, 0, pool, 1, name)
+                source.seed = seeded[0]
+            else:
+                drawn.append(pool.pop(position))
+        return drawn
+    for size in range(len(pool), max(1, len(pool) - count), -1):
+        source = value = source + _GAMMA & MASK
+        value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
+        value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
+        drawn.append(pool.pop((value ^ value >> 31) * size >> 64))
+    slots[at] = source
+    if len(drawn) < count:
+        drawn.append(pool.pop())
+    return drawn
+
+
+def pick(slots: list[Any], at: int, options: Sequence[Any], name: Callable[[Any], str]) -> Any:
+    return draw(slots, at, list(options), 1, name)[0]

@@ -1,0 +1,136 @@
+"""A game that is ready to play."""
+
+from __future__ import annotations
+
+import operator
+import secrets
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from rulesrun_dsl import limits
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl import types as t
+from rulesrun_dsl.checker.scope import Scope
+from rulesrun_dsl.checker.world import GiveUp
+from rulesrun_dsl.compiler import Checked, Recipe
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError
+from rulesrun_dsl.expressions import Expr, Var, local
+from rulesrun_dsl.things import PieceType
+from rulesrun_interpreter import budget, chance, passes
+from rulesrun_interpreter.backend import Build
+from rulesrun_interpreter.layout import Layout
+from rulesrun_interpreter.lowering import lower
+from rulesrun_interpreter.lowering.heads import refusal
+from rulesrun_interpreter.moves import MoveTable
+from rulesrun_interpreter.results import Scorer
+from rulesrun_interpreter.sampling import secretly_changing
+from rulesrun_interpreter.state import Outcome, State, begin, play_out
+from rulesrun_interpreter.words import Words, message_of
+
+
+class Game:
+    """One set of rules, at one number of players, with its options and variants applied."""
+
+    def __init__(self, checked: Checked, *, optimise: bool = True, trace: bool = False) -> None:
+        """With `trace`, the events also tell of each line and branch of the rules as it runs."""
+        self.checked, self.program = checked, checked.program
+        self.optimise, self.trace = optimise, trace
+        with limits.room_to_recurse():
+            self.unit = lower(self.program, trace)
+            self.layout = Layout(self.unit)
+            passes.prepare(self.unit, optimise)
+        self.move_table = MoveTable(self.program)
+        self.scorer = Scorer(self.program, self.layout.winners, self.function)
+        self._refusals: dict[int, tuple[Callable[..., Any], list[Expr]]] = {}
+
+    @property
+    def title(self) -> str:
+        return self.program.title
+
+    @property
+    def players(self) -> int:
+        return len(self.program.players.names)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: t.plain(option.type, option.value) for name, option in self.program.options.items()}
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.checked.warnings
+
+    @property
+    def recipe(self) -> Recipe:
+        """All that is needed to load this game again, without its files."""
+        return self.checked.recipe
+
+    def start(self, seed: int | None = None, chance: chance.Script | None = None) -> State:
+        """The game at its first decision. `chance`, if given, decides the outcomes of chance until then."""
+        return begin(self, secrets.randbits(32) if seed is None else operator.index(seed), chance)
+
+    def playout(self, seed: int, limit: int | None = None) -> Outcome:
+        """One game of uniformly random moves, dealt as `start(seed)` deals it."""
+        slots = self.layout.initial[:]
+        slots[self.layout.chance], slots[self.layout.steps] = seed & chance.MASK, budget.FRESH
+        for onward in self._silent_start:
+            while onward:
+                onward = onward(slots)
+        return play_out(self, slots, seed, limit, 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _loaded_again, (self.recipe, self.optimise, self.trace)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title}, {self.players} players>"
+
+    @cached_property
+    def narrating(self) -> Build:
+        return Build(self.unit, self.layout, narrates=True)
+
+    @cached_property
+    def silent(self) -> Build:
+        return Build(self.unit, self.layout, narrates=False)
+
+    @cached_property
+    def _silent_start(self) -> tuple[Any, Any]:
+        return self.silent.segment(self.unit.setup), self.silent.segment(self.unit.entries[None, False])
+
+    @cached_property
+    def secretly_changing(self) -> set[PieceType]:
+        return secretly_changing(self.program)
+
+    def function(self, parameters: Sequence[Var], expr: Expr) -> Callable[..., Any]:
+        """An expression that changes nothing, as a function of a state's slots and these parameters."""
+        build: Build = vars(self).get("silent") or self.narrating
+        with limits.room_to_recurse():
+            return build.function(parameters, passes.prepared(expr, self.optimise))
+
+    def checked_value(self, node: s.Node, me: Var | None = None, part: str = "a question", **known: Expr) -> Expr:
+        """Check a value that is written after loading: in an example, in `display`, or at the table."""
+        world = self.checked.world
+        world.start_afresh()
+        scope = Scope(world, part, local(me) if me else None, dict(known))
+        try:
+            with limits.room_to_recurse():
+                return scope.certain(scope.value(node), part)
+        except GiveUp:
+            raise RulesError([world.problems.pop()]) from None
+
+    def refusal(self, slots: list[Any], raw: tuple[Any, ...], words: Words) -> str | None:
+        """Why the head of a move's action does not hold for the player to move."""
+        if raw[0] not in self._refusals:
+            action = self.move_table.actions[raw[0]]
+            with limits.room_to_recurse():
+                expr, reasons = refusal(action)
+            self._refusals[raw[0]] = (
+                self.function([action.me, *(each.var for each in action.parameters)], expr),
+                reasons,
+            )
+        function, reasons = self._refusals[raw[0]]
+        refused = function(slots, slots[self.layout.actor], *raw[1:])
+        return refused and words.message(message_of(reasons[refused[0]], refused[1]))
+
+
+def _loaded_again(recipe: Recipe, optimise: bool, trace: bool) -> Game:
+    return Game(recipe.compile(), optimise=optimise, trace=trace)

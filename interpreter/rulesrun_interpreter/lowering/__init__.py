@@ -1,0 +1,18 @@
+"""Checked program to intermediate form: heads become listings, triggers are attached, the flow is cut into segments."""
+
+from rulesrun_dsl.program import Program
+from rulesrun_interpreter.ir import Unit
+from rulesrun_interpreter.lowering.flow import lower_flow
+from rulesrun_interpreter.lowering.frames import keep_locals
+from rulesrun_interpreter.lowering.heads import listing
+from rulesrun_interpreter.lowering.segments import Cutter
+
+
+def lower(program: Program, trace: bool = False) -> Unit:
+    """With `trace`, each statement and each branch also notes that it ran."""
+    unit = Unit(program)
+    cutter = Cutter(unit, trace)
+    lower_flow(cutter)
+    keep_locals(unit, cutter.flow_segments, cutter.turn_players)
+    unit.listings = {name: listing(action, number) for number, (name, action) in enumerate(program.actions.items())}
+    return unit

@@ -1,0 +1,231 @@
+"""Deal the pieces that a seat cannot see again, keeping all that it sees and remembers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import comb
+from typing import Any
+
+from attrs import Factory, define
+
+from rulesrun_dsl.program import Program
+from rulesrun_dsl.statements import Effect, Move, walk
+from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.things import Family, PieceType
+from rulesrun_interpreter.layout import Layout
+from rulesrun_interpreter.memory import ANYTHING, Memory, only_piece, placed
+
+Random = Callable[[], float]
+_FAIR_TRIES = 300
+
+
+def secretly_changing(program: Program) -> set[PieceType]:
+    """The piece types whose state can be changed, or chosen, out of sight. An unseen one may be in any state."""
+    zones = []
+    for statement in (each for block in program.blocks() for each in walk(block)):
+        if isinstance(statement, Effect) and statement.op == "restate":
+            zones.append(statement.zones[0].data)
+        elif isinstance(statement, Move) and statement.source.data.is_box and statement.told != "everyone":
+            zones += [statement.target.data] if statement.how in ("piece", "bag", "list") else []
+    return {type for zone in zones if zone.viewers is not None for type in zone.holds.types if type.changing}
+
+
+@define
+class _Hidden:
+    """One unseen zone: the pieces known to be in it, and which hole, if any, fills each position that is open."""
+
+    slot: int
+    zone: Zone
+    known: int
+    fixed: list[int | None] = Factory(list)
+    loose: list[int] = Factory(list)
+    holes: list[int] = Factory(list)
+
+
+class Dealer:
+    """The unseen pieces of one family, and the holes that they go into, each with the mask of what it may be.
+
+    It is built from nothing but what the seat knows: the pool is what conservation leaves.
+    """
+
+    def __init__(
+        self, layout: Layout, family: Family, slots: list[Any], memory: Memory, rerolled: set[PieceType]
+    ) -> None:
+        self.family, self.rerolled = family, rerolled.intersection(family.types)
+        self.zones: list[_Hidden] = []
+        self.masks: list[int] = []
+        unseen = 0
+        for slot, (known, masks) in memory.items():
+            zone = layout.zone_at(slot)[0]
+            if zone.family is family:
+                held = slots[slot] if zone.kind == "bag" else family.pack(zone.pieces(slots[slot]))
+                unseen += held - known
+                self._add(_Hidden(slot, zone, known), held, masks)
+        self.pool = sorted(self._face(piece) for piece in family.unpack(unseen))
+        present = sum({1 << piece for piece in self.pool})
+        self.groups: dict[int, list[int]] = {}
+        for hole, mask in enumerate(self.masks):
+            self.groups.setdefault(self._faces(mask) & present, []).append(hole)
+        self.groups = dict(sorted(self.groups.items(), key=lambda group: (group[0].bit_count(), group[0])))
+        # The most pieces that can be left for a group, once the groups that must take from its pieces are served.
+        self.most = {
+            mask: sum(mask >> piece & 1 for piece in self.pool)
+            - sum(len(holes) for other, holes in self.groups.items() if other != mask and not other & ~mask)
+            for mask in self.groups
+        }
+        self.uncounted = [each for each in self.zones if each.zone.count_hidden]
+
+    def _face(self, piece: int) -> int:
+        return self.family.blanks[piece] if self.family.type_of[piece] in self.rerolled else piece
+
+    def _faces(self, mask: int) -> int:
+        return (
+            sum({1 << self._face(piece) for piece in range(len(self.family.names)) if mask >> piece & 1})
+            if self.rerolled
+            else mask
+        )
+
+    def _add(self, hidden: _Hidden, held: int, masks: tuple[int, ...]) -> None:
+        zone, family = hidden.zone, self.family
+        by_type = [((1 << len(type.pieces)) - 1) << type.first for type in zone.holds.types]
+        open_masks: list[int] = []
+        if zone.is_box:
+            for piece, count in family.counts(held - hidden.known):
+                open_masks += [by_type[family.types.index(family.type_of[piece])]] * count
+            open_masks.sort()
+        elif zone.kind != "bag":
+            hidden.fixed = [only_piece(mask) for mask in masks]
+            hidden.loose = family.unpack(hidden.known - placed(family, masks))
+            open_masks = [mask & sum(by_type) for mask in masks if only_piece(mask) is None]
+            if hidden.loose and any(mask != ANYTHING for mask in masks if only_piece(mask) is None):
+                raise LooseUnderHints(hidden.slot)
+            open_masks = open_masks[len(hidden.loose) :]
+        elif not zone.count_hidden:
+            open_masks = [sum(by_type)] * family.size(held - hidden.known)
+        hidden.holes = list(range(len(self.masks), len(self.masks) + len(open_masks)))
+        self.masks += open_masks
+        self.zones.append(hidden)
+
+    def deal(self, slots: list[Any], random: Random) -> bool:
+        """Fill the unseen zones. It fails only if positions that were guessed for known pieces leave no way."""
+        dealt = next(filter(None, (self._fair_deal(random) for _ in range(_FAIR_TRIES))), None) or self._any_deal(
+            random
+        )
+        if dealt is None:
+            return False
+        filled, spare = dealt
+        family = self.family
+        for hidden in self.zones:
+            pieces = [filled[hole] for hole in hidden.holes]
+            if self.rerolled and not hidden.zone.is_box:
+                pieces = [self._in_any_state(filled[hole], self.masks[hole], random) for hole in hidden.holes]
+            if hidden.zone.kind == "bag":
+                bag = family.pack(pieces)
+                slots[hidden.slot] = hidden.known + (family.blanked(bag) if hidden.zone.is_box else bag)
+                continue
+            if hidden.loose:
+                pieces = sorted(pieces + hidden.loose, key=lambda _: random())
+            filling = iter(pieces)
+            slots[hidden.slot] = hidden.zone.content(
+                [next(filling) if piece is None else piece for piece in hidden.fixed]
+            )
+        for piece in spare:
+            homes = self._homes(piece)
+            slots[homes[int(random() * len(homes))].slot] += family.pack([self._in_any_state(piece, ANYTHING, random)])
+        return True
+
+    def _homes(self, piece: int) -> list[_Hidden]:
+        return [each for each in self.uncounted if self.family.type_of[piece] in each.zone.holds.types]
+
+    def _in_any_state(self, piece: int, mask: int, random: Random) -> int:
+        type = self.family.type_of[piece]
+        states = [each for each in type.all_states(piece) if mask >> each & 1] if type in self.rerolled else [piece]
+        return states[int(random() * len(states))]
+
+    def _fair_deal(self, random: Random) -> tuple[list[int], list[int]] | None:
+        """Serve each group in turn. Giving up in proportion to the choices it lost makes every deal as likely."""
+        pool, filled = self.pool, [0] * len(self.masks)
+        for mask, holes in self.groups.items():
+            fitting = [piece for piece in pool if mask >> piece & 1]
+            if len(fitting) < self.most[mask] and random() >= comb(len(fitting), len(holes)) / comb(
+                self.most[mask], len(holes)
+            ):
+                return None
+            pool = [piece for piece in pool if not mask >> piece & 1] if len(fitting) < len(pool) else []
+            fitting.sort(key=lambda _: random())
+            for hole, piece in zip(holes, fitting, strict=False):
+                filled[hole] = piece
+            if len(fitting) < len(holes):
+                return None
+            pool += fitting[len(holes) :]
+        return (filled, pool) if all(map(self._homes, pool)) else None
+
+    def _any_deal(self, random: Random) -> tuple[list[int], list[int]] | None:
+        """Some deal that fits, by augmenting paths, for hints so tangled that fair tries keep failing."""
+        members: dict[int, list[int]] = {mask: [] for mask in self.groups}
+
+        def place(piece: int, tried: set[int]) -> bool:
+            for mask, held in members.items():
+                if mask >> piece & 1 and mask not in tried:
+                    tried.add(mask)
+                    if len(held) < len(self.groups[mask]):
+                        held.append(piece)
+                        return True
+                    for at, other in enumerate(held):
+                        if place(other, tried):
+                            held[at] = piece
+                            return True
+            return False
+
+        order = sorted(self.pool, key=lambda piece: (bool(self._homes(piece)), random()))
+        spare = [piece for piece in order if not place(piece, set())]
+        if len(order) - len(spare) < len(self.masks) or not all(map(self._homes, spare)):
+            return None
+        filled = {
+            hole: piece for mask, holes in self.groups.items() for hole, piece in zip(holes, members[mask], strict=True)
+        }
+        return [filled[hole] for hole in range(len(self.masks))], spare
+
+
+class LooseUnderHints(Exception):
+    """A zone has pieces known to be somewhere in it, and also hints on its positions. Its slot is the argument."""
+
+
+def with_positions_guessed(memory: Memory, layout: Layout, random: Random) -> Memory:
+    """The memory with each such piece put at some position that its hints allow."""
+    guessed = dict(memory)
+    for slot, known in memory.items():
+        family, masks = layout.zone_at(slot)[0].family, list(known.masks)
+        for piece in family.unpack(known.bag - placed(family, masks)) if masks else ():
+            open_positions = [at for at, mask in enumerate(masks) if only_piece(mask) is None and mask >> piece & 1]
+            if open_positions:
+                masks[open_positions[int(random() * len(open_positions))]] = 1 << piece
+        guessed[slot] = known._replace(masks=tuple(masks))
+    return guessed
+
+
+@define
+class Sampler:
+    """Samples one state for one seat, as often as asked."""
+
+    layout: Layout
+    slots: list[Any]
+    memory: Memory
+    rerolled: set[PieceType]
+    _dealers: list[Dealer] | None = None
+
+    def _dealers_for(self, memory: Memory) -> list[Dealer]:
+        families = dict.fromkeys(self.layout.zone_at(slot)[0].family for slot in memory)
+        dealers = [Dealer(self.layout, family, self.slots, memory, self.rerolled) for family in families]
+        return [dealer for dealer in dealers if dealer.pool or any(each.loose for each in dealer.zones)]
+
+    def sample(self, random: Random) -> list[Any] | None:
+        try:
+            dealers = self._dealers = self._dealers_for(self.memory) if self._dealers is None else self._dealers
+        except LooseUnderHints:
+            try:
+                dealers = self._dealers_for(with_positions_guessed(self.memory, self.layout, random))
+            except LooseUnderHints:
+                return None
+        slots = self.slots[:]
+        return slots if all(dealer.deal(slots, random) for dealer in dealers) else None

@@ -1,0 +1,45 @@
+"""The mistakes of a position that play cannot go on from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.program import Action
+from rulesrun_interpreter.words import PLAIN
+
+if TYPE_CHECKING:
+    from rulesrun_interpreter.game import Game
+
+
+def no_legal_move(game: Game, slots: list[Any]) -> RulesError:
+    decision, actions = game.unit.decisions[slots[game.layout.decision]], game.program.actions
+    reasons = [f"{name}: {_why(game, slots, actions[name], list(actions).index(name))}" for name in decision.actions]
+    return mistake(
+        f"{PLAIN.player(slots[game.layout.actor])} has no legal move here", decision.span, "; ".join(reasons)
+    )
+
+
+def _why(game: Game, slots: list[Any], action: Action, number: int) -> str:
+    """The reason that refuses the first thing a player might try."""
+    tried = [
+        0 if isinstance(each.var.type, t.Bag) else (t.values_of(each.var.type) or [0])[0] for each in action.parameters
+    ]
+    try:
+        for position, parameter in enumerate(action.parameters):
+            earlier = [each.var for each in action.parameters[:position]]
+            choices = game.function([action.me, *earlier], parameter.domain)(
+                slots, slots[game.layout.actor], *tried[:position]
+            )
+            tried[position] = choices[0] if choices else tried[position]
+        return game.refusal(slots, (number, *tried), PLAIN) or "there is nothing to choose"
+    except RulesError:
+        return "there is nothing to choose"
+
+
+def no_sample(game: Game, slots: list[Any], seat: int) -> RulesError:
+    decision = slots[game.layout.decision]
+    span = game.unit.decisions[decision].span if decision >= 0 else game.program.span
+    title = f"in every deal tried of the pieces that {PLAIN.player(seat)} cannot see, a player has no legal move here"
+    return mistake(title, span, "`show` the pieces that this decision depends on")

@@ -1,0 +1,87 @@
+"""Values, zones and moves in words, under the names that the rules give them or under labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from attrs import Factory, frozen
+
+from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.expressions import Expr
+
+
+@frozen
+class Said:
+    """A value in a message."""
+
+    type: t.Type
+    value: Any
+
+
+@frozen
+class ZoneName:
+    name: str
+    owners: tuple[str, ...] = ()
+
+
+Message = tuple[str | Said, ...]
+
+
+def message_of(expr: Expr, values: Iterable[Any]) -> Message:
+    said = map(Said, (arg.type for arg in expr.args), values)
+    return tuple(next(said) if text is None else text for text in expr.data)
+
+
+@frozen
+class Words:
+    """`labels` are by category and name. The categories are thing (a piece, place, value or player), zone, action, phase and line."""
+
+    labels: Mapping[tuple[str, str], str] = Factory(dict)
+
+    def name(self, category: str, name: str) -> str:
+        return self.labels.get((category, name), name)
+
+    def player(self, seat: int) -> str:
+        return self.name("thing", f"p{seat + 1}")
+
+    def pieces(self, names: Iterable[str], in_order: bool = False) -> str:
+        counts = [(name, 1) for name in names] if in_order else Counter(names).items()
+        return (
+            listed((f"{count} " * (count > 1) + self.name("thing", name) for name, count in counts), "and", 100)
+            or "nothing"
+        )
+
+    def value(self, type: t.Type, value: Any) -> str:
+        type = t.definite(type)
+        if value is None or type is t.TRUTH or isinstance(type, t.Number):
+            return t.spell(type, value)
+        if isinstance(type, t.Bag):
+            return self.pieces(t.plain(type, value))
+        if isinstance(type, t.List):
+            nested = isinstance(type.item, t.Bag | t.List)
+            return (
+                listed(
+                    (f"({self.value(type.item, each)})" if nested else self.value(type.item, each) for each in value),
+                    "and",
+                    20,
+                )
+                or "nothing"
+            )
+        return self.name("thing", t.plain(type, value))
+
+    def message(self, message: Message) -> str:
+        return "".join(part if isinstance(part, str) else self.value(part.type, part.value) for part in message)
+
+    def zone(self, zone: ZoneName) -> str:
+        name, owners = self.name("zone", zone.name), [self.name("thing", owner) for owner in zone.owners]
+        if not owners:
+            return f"the {name}"
+        if owners[0].isdigit():
+            return f"the {name} at {owners[0]}"
+        return f"{owners[0]}'s {name}" + "".join(f" at {place}" for place in owners[1:])
+
+
+PLAIN = Words()

@@ -1,0 +1,267 @@
+"""What statements do to zones, in full. The back end writes out the common cases of a move, and leaves the rest to these.
+
+Each is given its site, the state's slots and, in the narrating build, what to call with its event.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from rulesrun_dsl import types as t
+from rulesrun_dsl.builtins.bags import quantity
+from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.expressions import Expr
+from rulesrun_dsl.source import Span
+from rulesrun_dsl.stores import Zone
+from rulesrun_interpreter import chance
+from rulesrun_interpreter.ir import Handling, Transfer
+from rulesrun_interpreter.layout import Layout
+
+Emit = Callable[[tuple[Any, ...]], None] | None
+Slots = list[Any]
+
+
+@frozen(eq=False)
+class Site:
+    """A statement that can be told of. An event is a tuple of its site and its values."""
+
+    kind: str
+    statement: Any
+    layout: Layout
+    # For a move that the back end wrote out: whether its event carries a piece or a bag.
+    carries: str = ""
+
+
+def zone_name(layout: Layout, slot: int) -> str:
+    zone, index = layout.zone_at(slot)
+    owners = zone.owner_names()[index]
+    return f"{owners[0]}.{zone.name}{''.join(f'[{place}]' for place in owners[1:])}" if owners else zone.name
+
+
+def transfer(
+    site: Site, slots: Slots, emit: Emit, source: int, target: int, amount: Any, among: Any, actor: Any
+) -> Any:
+    move: Transfer = site.statement
+    origin, goal = move.source.data, move.target.data
+    family = origin.family
+    positions = None
+    if origin.kind == "bag":
+        moved, left = _take_from_bag(site, slots, source, amount, among)
+    else:
+        held = origin.pieces(slots[source])
+        positions = _positions(site, source, held, amount)
+        moved, gone = [held[at] for at in positions], set(positions)
+        left = origin.content([piece for at, piece in enumerate(held) if at not in gone])
+    if len(family.types) > 1:
+        for piece in moved:
+            if family.type_of[piece] not in goal.holds.types:
+                holds = t.bare_name(goal.holds)
+                raise mistake(f"`{goal.name}` holds {holds}, and this moves `{family.names[piece]}`", move.span)
+    slots[source] = left
+    there = slots[target]
+    if goal.kind == "bag":
+        slots[target] = there + (family.blanked(family.pack(moved)) if goal.is_box else family.pack(moved))
+    elif goal.kind == "slot":
+        if len(moved) + (there is not None) > 1:
+            raise _slot_is_full(site, target, there, moved)
+        slots[target] = moved[0] if moved else there
+    elif goal.kind == "row" or move.bottom:
+        slots[target] = there + tuple(moved)
+    else:
+        # Dealt one at a time, the last piece ends on top; moved together, they keep their order.
+        slots[target] = tuple(reversed(moved) if move.how == "deal" else moved) + there
+    if emit:
+        emit((site, source, target, moved, actor, left, slots[target], positions))
+    return tuple(moved)
+
+
+def _take_from_bag(site: Site, slots: Slots, source: int, amount: Any, among: Any) -> tuple[list[int], int]:
+    move: Transfer = site.statement
+    zone, held = move.source.data, slots[source]
+    family = zone.family
+    if move.how == "deal":
+        pool = family.unpack(held if among is None else held & among)
+        count = _how_many(site, source, amount, len(pool))
+        moved = chance.draw(slots, site.layout.chance, pool, count, family.names.__getitem__)
+        return moved, held - family.pack(moved)
+    if move.how in ("all", "matching"):
+        taken = held if move.how == "all" else held & amount
+        return family.unpack(taken), held - taken
+    moved = _named(move, amount)
+    if move.up_to or len(moved) > family.total or not family.within(_as_held(zone, moved), held):
+        wanted, moved, rest = moved, [], held
+        for piece in wanted:
+            if family.within(one := _as_held(zone, [piece]), rest):
+                moved.append(piece)
+                rest -= one
+            elif not move.up_to:
+                raise _is_short(site, source, wanted, family.unpack(held))
+    return moved, held - _as_held(zone, moved)
+
+
+def _as_held(zone: Zone, pieces: list[int]) -> int:
+    """The box keeps pieces in their starting state, and gives them out in any."""
+    bag = zone.family.pack(pieces)
+    return zone.family.blanked(bag) if zone.is_box else bag
+
+
+def _named(move: Transfer, amount: Any) -> list[int]:
+    return (
+        [amount]
+        if move.how == "piece"
+        else move.source.data.family.unpack(amount)
+        if move.how == "bag"
+        else list(amount)
+    )
+
+
+def _positions(site: Site, source: int, held: list[int], amount: Any) -> Sequence[int]:
+    move: Transfer = site.statement
+    if move.how == "deal":
+        return range(_how_many(site, source, amount, len(held)))
+    if move.how == "all":
+        return range(len(held))
+    if move.how == "position":
+        return [_position(site.layout, source, held, amount, move.amount.span)]
+    if move.how == "matching":
+        return [at for at, piece in enumerate(held) if amount >> move.source.data.family.width * piece & 1]
+    wanted = _named(move, amount)
+    found = _find(held, wanted)
+    if len(found) < len(wanted) and not move.up_to:
+        raise _is_short(site, source, wanted, held)
+    return found
+
+
+def _find(held: list[int], wanted: list[int]) -> list[int]:
+    """The first position of each wanted piece that is there."""
+    free: list[int | None] = list(held)
+    found = []
+    for piece in wanted:
+        if piece in free:
+            found.append(free.index(piece))
+            free[found[-1]] = None
+    return found
+
+
+def _position(layout: Layout, slot: int, held: list[int], position: int, span: Span) -> int:
+    if not 1 <= position <= len(held):
+        raise mistake(f"`{zone_name(layout, slot)}` has no position {position}: it holds {len(held)}", span)
+    return position - 1
+
+
+def _how_many(site: Site, source: int, count: int, there: int) -> int:
+    move: Transfer = site.statement
+    if quantity(move.span, count) > there and not move.up_to:
+        hint = "write `deal up to`, or refill it with a `runs short` trigger"
+        raise mistake(f"this deals {count}, and `{zone_name(site.layout, source)}` has only {there}", move.span, hint)
+    return min(count, there)
+
+
+def _spelt(zone: Expr, pieces: list[int]) -> str:
+    return t.spell(t.Bag(zone.data.holds), zone.data.family.pack(pieces[: zone.data.family.capacity]))
+
+
+def _is_short(site: Site, source: int, wanted: list[int], held: list[int]) -> RulesError:
+    statement = site.statement
+    zone = statement.source if isinstance(statement, Transfer) else statement.zones[0]
+    has = _spelt(zone, [piece for piece in held if piece in wanted]).replace("[]", "none")
+    hint = "guard it with `spend`, or write `move up to`" if isinstance(statement, Transfer) else ""
+    title = f"this needs {_spelt(zone, wanted)} from `{zone_name(site.layout, source)}`, which has {has} of that"
+    return mistake(title, statement.span, hint)
+
+
+def _slot_is_full(site: Site, target: int, there: int | None, moved: list[int]) -> RulesError:
+    move: Transfer = site.statement
+    state = "holds only one" if there is None else f"already holds `{move.target.data.family.names[there]}`"
+    return mistake(
+        f"this moves {_spelt(move.source, moved)} to the slot `{zone_name(site.layout, target)}`, which {state}",
+        move.span,
+    )
+
+
+def shuffle(site: Site, slots: Slots, emit: Emit, slot: int) -> None:
+    names = site.statement.zones[0].data.family.names
+    slots[slot] = tuple(
+        chance.draw(slots, site.layout.chance, sorted(slots[slot]), len(slots[slot]), names.__getitem__)
+    )
+    if emit:
+        emit((site, slot, slots[slot]))
+
+
+def _picked(site: Site, slot: int, held: list[int], how: str, which: Any) -> Sequence[int]:
+    statement: Handling = site.statement
+    if how == "all":
+        return range(len(held))
+    if how == "position":
+        return [_position(site.layout, slot, held, which, statement.span)]
+    wanted = statement.zones[0].data.family.unpack(which)
+    found = _find(held, wanted)
+    if len(found) < len(wanted):
+        raise _is_short(site, slot, wanted, held)
+    return found
+
+
+def restate(site: Site, slots: Slots, emit: Emit, slot: int, which: Any, value: Any) -> None:
+    zone, (how, part_name) = site.statement.zones[0].data, site.statement.data
+    family, held = zone.family, zone.pieces(slots[slot])
+    positions = _picked(site, slot, held, how, which)
+    for at in positions:
+        type = family.type_of[held[at]]
+        if part_name is None:
+            held[at] = chance.pick(slots, site.layout.chance, type.all_states(held[at]), family.names.__getitem__)
+        else:
+            state = zip(type.changing, type.state_of(held[at]), strict=True)
+            held[at] = type.piece(
+                type.face_of(held[at]), [value if part.name == part_name else old for part, old in state]
+            )
+    slots[slot] = zone.content(held)
+    if emit:
+        emit((site, slot, [held[at] for at in positions], positions, slots[slot]))
+
+
+def swap(site: Site, slots: Slots, emit: Emit, first: int, second: int, actor: Any) -> None:
+    _exchange(site, slots, emit, [(first, second), (second, first)] if first != second else [])
+
+
+def rotate(site: Site, slots: Slots, emit: Emit, distance: int, actor: Any) -> None:
+    ring = site.layout.slots(site.statement.data)
+    _exchange(site, slots, emit, [(slot, ring[(at + distance) % len(ring)]) for at, slot in enumerate(ring)])
+
+
+def _exchange(site: Site, slots: Slots, emit: Emit, ways: list[tuple[int, int]]) -> None:
+    carried = [(source, target, slots[source]) for source, target in ways]
+    for _, target, content in carried:
+        slots[target] = content
+    if emit:
+        emit((site, carried))
+
+
+def show(site: Site, slots: Slots, emit: Emit, slot: int, which: Any, viewers: Any) -> None:
+    held = site.statement.zones[0].data.pieces(slots[slot])
+    positions = _picked(site, slot, held, site.statement.data, which)
+    if emit:
+        emit((site, slot, [held[at] for at in positions], positions, viewers))
+
+
+def point(site: Site, slots: Slots, emit: Emit, slot: int, matching: tuple[int, ...]) -> None:
+    if emit:
+        held = site.statement.zones[0].data.pieces(slots[slot])
+        emit((site, slot, matching, [at for at, piece in enumerate(held) if piece in matching]))
+
+
+def random_item(site: Site, slots: Slots, emit: Emit, items: tuple[Any, ...]) -> Any:
+    expr: Expr = site.statement
+    if not items:
+        raise mistake("there is nothing here to pick from", expr.span)
+    item = chance.pick(slots, site.layout.chance, items, lambda each: t.spell(expr.type, each))
+    if emit:
+        emit((site, item))
+    return item
+
+
+HANDLERS: dict[str, Callable[..., None]] = {
+    each.__name__: each for each in (shuffle, restate, swap, rotate, show, point)
+}
