@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from attrs import frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.checker import check
 from rulesrun_dsl.checker.options import as_text
-from rulesrun_dsl.checker.world import World
+from rulesrun_dsl.checker.world import GiveUp, World
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
+from rulesrun_dsl.display import Display, check_display
 from rulesrun_dsl.files import Bundle, Finder
 from rulesrun_dsl.layers import Stack, gather
 from rulesrun_dsl.program import Program
 from rulesrun_dsl.secrecy import check_secrecy
 from rulesrun_dsl.variants import merge
+from rulesrun_dsl.warnings import find_warnings
 
 
 @frozen
@@ -41,6 +44,7 @@ class Checked:
     stack: Stack
     warnings: tuple[Diagnostic, ...]
     recipe: Recipe
+    display: Display
 
 
 @frozen(eq=False, repr=False)
@@ -51,6 +55,7 @@ class Analysis:
     program: Program | None = None
     world: World | None = None
     stack: Stack | None = None
+    display: Display | None = None
 
 
 def analyse(
@@ -61,6 +66,7 @@ def analyse(
     variants: Sequence[str] = (),
 ) -> Analysis:
     """Raises SettingError for a wrong player count, option or variant; any mistake in the rules is in the result."""
+    display = None
     try:
         with limits.room_to_recurse():
             stack = gather(finder, reference, variants)
@@ -70,6 +76,9 @@ def analyse(
             program, world = check(rules, stack.game, players, settings or {}, problems, unread)
             if program:
                 program = check_secrecy(program, problems)
+                with suppress(GiveUp):
+                    display = check_display(world, program)
+                problems += find_warnings(stack, world, program)
     except SettingError:
         raise
     except RulesError as error:
@@ -79,7 +88,7 @@ def analyse(
         key=lambda each: (order.index(name) if (name := each.span.source.name) in order else -1, each.span.start)
     )
     failed = any(problem.severity == "error" for problem in problems)
-    return Analysis(tuple(problems), None if failed else program, world, stack)
+    return Analysis(tuple(problems), None if failed else program, world, stack, display)
 
 
 def compile_rules(
@@ -90,8 +99,8 @@ def compile_rules(
     variants: Sequence[str] = (),
 ) -> Checked:
     analysis = analyse(finder, reference, players, settings, variants)
-    if analysis.program is None or analysis.world is None or analysis.stack is None:
+    if analysis.program is None or analysis.world is None or analysis.stack is None or analysis.display is None:
         raise RulesError([each for each in analysis.diagnostics if each.severity == "error"])
     as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}
     recipe = Recipe(analysis.stack.bundle, reference, len(analysis.program.players.names), as_given, tuple(variants))
-    return Checked(analysis.program, analysis.world, analysis.stack, analysis.diagnostics, recipe)
+    return Checked(analysis.program, analysis.world, analysis.stack, analysis.diagnostics, recipe, analysis.display)
