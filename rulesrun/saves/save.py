@@ -1,0 +1,122 @@
+"""What a save holds, and the game that it gives."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from rulesrun.loading import games_folder
+from rulesrun_dsl.compiler import Recipe
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError
+from rulesrun_dsl.files import LIBRARY, Bundle
+from rulesrun_dsl.source import NOWHERE, Span
+from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.moves import IllegalMove, Move
+from rulesrun_interpreter.state import State
+
+FORMAT = 1
+LARGEST = 2_000_000
+UNFINISHED, FINISHED, FAULT = STATUSES = ("unfinished", "finished", "fault")
+EDITED = "The save has been edited since it was written."
+
+
+class SaveError(RulesError):
+    """A save that cannot be read, written or played."""
+
+
+def bad_save(title: str, span: Span = NOWHERE, hint: str = "", *notes: str) -> SaveError:
+    return SaveError([Diagnostic(title, span, hint, notes=tuple(note for note in notes if note))])
+
+
+@frozen
+class Save:
+    """`marks` tell of what a fair game would not have had, such as an undo past a reveal.
+
+    `folder` is where the game was started, if its rules are the user's own files. The rest is known only of a save
+    that was read: whether it was `edited`, and the place of each move in its file.
+    """
+
+    recipe: Recipe
+    seed: int
+    moves: tuple[str, ...] = ()
+    seats: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    status: str = UNFINISHED
+    marks: tuple[str, ...] = ()
+    folder: str = ""
+    edited: bool = field(default=False, eq=False)
+    move_spans: tuple[Span, ...] = field(default=(), eq=False, repr=False)
+
+    @staticmethod
+    def of(game: Game, seed: int, moves: Iterable[Move | str] = ()) -> Save:
+        names = _portable_names(game.recipe.bundle)
+        bundle = Bundle(
+            {names[name]: text for name, text in game.recipe.bundle.texts.items()},
+            {
+                names.get(name, name): {reference: names[target] for reference, target in links.items()}
+                for name, links in game.recipe.bundle.links.items()
+            },
+        )
+        own_files = any(name == portable and not os.path.isabs(name) for name, portable in names.items())
+        recipe = evolve(game.recipe, bundle=bundle)
+        return Save(recipe, seed, tuple(map(str, moves)), folder=os.getcwd() if own_files else "")
+
+    def game(self, *, trace: bool = False) -> Game:
+        """The game under the rules that the save carries."""
+        try:
+            return Game(self.recipe.compile(), trace=trace)
+        except RulesError as error:
+            note = EDITED if self.edited else "These are the rules that the save carries."
+            raise SaveError([evolve(each, notes=(*each.notes, note)) for each in error.diagnostics]) from None
+
+    def states(self, game: Game) -> Iterator[State]:
+        """The game at its start and after each move. Raises SaveError at the first move that `game` refuses."""
+        state = game.start(self.seed)
+        yield state.copy()
+        for number, text in enumerate(self.moves):
+            try:
+                state.apply(legal_move(state, text))
+            except IllegalMove as refusal:
+                span = self.move_spans[number] if number < len(self.move_spans) else NOWHERE
+                title = f"move {number + 1} of {len(self.moves)}, `{text[:80]}`, is refused"
+                raise bad_save(title, span, str(refusal), EDITED if self.edited else "") from None
+            yield state.copy()
+
+    def checksum(self) -> str:
+        """Of the meaning and not the layout, so that an editor's line endings or trailing spaces are no edit."""
+        recipe = self.recipe
+        files = {name: _digest(text) for name, text in recipe.bundle.texts.items()}
+        settings = [recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.bundle.links, files]
+        played = [self.seed, self.seats, self.names, self.status, self.marks, self.moves]
+        text = json.dumps([settings, played], sort_keys=True, ensure_ascii=False)
+        return "sha256-" + _digest.__wrapped__(text)[:16]
+
+
+def legal_move(state: State, text: str) -> Move:
+    """Finding the text among a few legal moves is much quicker than reading it."""
+    moves = state.moves()
+    return next((move for move in moves[:500] if str(move) == text), None) or state.parse(text)
+
+
+@lru_cache(maxsize=128)
+def _digest(text: str) -> str:
+    lines = [line.rstrip() for line in unicodedata.normalize("NFC", text).rstrip().split("\n")]
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()
+
+
+def _portable_names(bundle: Bundle) -> dict[str, str]:
+    """A shipped file goes by a name that says nothing of where rulesrun is installed."""
+    shipped = {games_folder(): "games", LIBRARY: "library"}
+    names = {}
+    for name in bundle.texts:
+        folder = shipped.get(Path(name).parent)
+        portable = f"{folder}/{Path(name).name}"
+        names[name] = portable if folder and portable not in bundle.texts else name
+    return names
