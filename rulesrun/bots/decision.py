@@ -1,0 +1,93 @@
+"""What a bot is asked, and the check of its answer."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cached_property
+from random import Random
+from typing import Any, Protocol
+
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError
+from rulesrun_dsl.source import NOWHERE, Span
+from rulesrun_interpreter.events import Event
+from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.moves import IllegalMove, Move
+from rulesrun_interpreter.state import State
+
+_LONGEST_QUOTE = 80
+
+
+class BotError(RulesError):
+    """A bot that cannot be loaded, that raised, or that answered with something other than a legal move."""
+
+
+class Bot(Protocol):
+    def choose(self, decision: Decision) -> Move | str:
+        """One of `decision.moves`, or its text."""
+
+
+class Decision:
+    """All that the player to move may know, and nothing else."""
+
+    def __init__(self, state: State, entropy: bytes) -> None:
+        if state.to_move is None:
+            raise ValueError("the game is over: there is nothing to decide")
+        self._state, self._entropy = state.copy(), entropy
+        self.game: Game = state.game
+        self.seat: int = state.to_move
+        self.moves: list[Move] = state.moves()
+
+    @cached_property
+    def random(self) -> Random:
+        """The bot's own chance. Draw from this alone, and the same seed gives the same game."""
+        return Random(int.from_bytes(self._entropy, "big"))
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return self._state.view(self.seat)
+
+    @cached_property
+    def log(self) -> list[str]:
+        return self._state.log(self.seat)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The log as data."""
+        return self._state.events(self.seat)
+
+    @cached_property
+    def memory(self) -> dict[str, Any]:
+        return self._state.memory(self.seat)
+
+    def sample(self, seed: int | None = None) -> State:
+        """A state that the seat cannot tell from the real one, to play on. With no seed, a new one each time."""
+        return self._state.sample(self.seat, self.random.getrandbits(64) if seed is None else seed)
+
+    def __repr__(self) -> str:
+        return f"<Decision of seat {self.seat} among {len(self.moves)} moves>"
+
+
+def detached(decision: Decision) -> Decision:
+    """The same decision, built on a sample, so that the real position is not even behind a private name."""
+    return Decision(decision.sample(), decision.random.randbytes(16))
+
+
+def decide(bot: Bot, state: State, seed: int) -> Move:
+    """The bot's move for the player to move. The state does not change."""
+    # A hash, so that the stream says nothing of the game's own chance, which may start from the same seed.
+    entropy = hashlib.blake2b(f"{seed:x} {state.to_move} {state.decisions}".encode(), digest_size=16).digest()
+    return legal_answer(bot.choose(Decision(state, entropy)), state, type(bot).__name__)
+
+
+def legal_answer(answer: object, state: State, bot: str, span: Span = NOWHERE) -> Move:
+    if isinstance(answer, Move) and answer in state.moves() and state.game.move_table[answer.raw] is answer:
+        return answer
+    if isinstance(answer, Move | str):
+        try:
+            return state.parse(str(answer))
+        except IllegalMove as refusal:
+            title = f"the bot `{bot}` chose `{str(answer)[:_LONGEST_QUOTE]}`, which is not legal: {refusal}"
+    else:
+        what = "None" if answer is None else f"a value of type {type(answer).__name__}"
+        title = f"the bot `{bot}` answered with {what}, which is not a move"
+    raise BotError([Diagnostic(title, span, "`choose` must return one of `decision.moves`, or its text")])

@@ -1,0 +1,95 @@
+"""A user's own bot: a class in a Python file. Whatever goes wrong in it is told with its file and line."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import inspect
+import sys
+import traceback
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+
+from rulesrun.bots.decision import Bot, BotError, Decision, detached, legal_answer
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, listed, wrong_setting
+from rulesrun_dsl.source import NOWHERE, Source, Span
+from rulesrun_interpreter.moves import Move
+
+
+class FileBot:
+    def __init__(self, path: str, name: str) -> None:
+        self._path, self._name = path, name
+        made = bot_class(path, name)
+        self._choose_span = _span_of(made.choose, path)
+        with _running(path, f"the bot `{name}` could not be made with no arguments", _span_of(made.__init__, path)):
+            self._bot = made()
+
+    def choose(self, decision: Decision) -> Move:
+        own = detached(decision)
+        with _running(self._path, f"the bot `{self._name}` went wrong", self._choose_span):
+            answer = self._bot.choose(own)
+        return legal_answer(answer, decision.sample(), self._name, self._choose_span)
+
+
+def bot_class(path: str, name: str) -> type[Bot]:
+    try:
+        module = _module(path, Path(path).absolute(), Path(path).read_bytes())
+    except FileNotFoundError:
+        raise wrong_setting(f"there is no file `{path}` for the bot `{name}`") from None
+    except (OSError, ValueError) as error:
+        raise wrong_setting(f"the bot's file `{path}` cannot be read: {getattr(error, 'strerror', error)}") from None
+    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+    if name not in classes:
+        bots = [key for key, value in classes.items() if value.__module__ == module.__name__]
+        others = f"It has {listed(bots, 'and')}." if bots else ""
+        raise wrong_setting(f"`{path}` has no class called `{name}`", did_you_mean(name, bots), others)
+    if not callable(getattr(classes[name], "choose", None)):
+        raise BotError([Diagnostic(f"the class `{name}` in `{path}` has no method `choose(self, decision)`")])
+    return classes[name]
+
+
+@lru_cache(maxsize=32)
+def _module(path: str, absolute: Path, content: bytes) -> ModuleType:
+    """Run a file once for each version of it. It may import the modules beside it, as a script may."""
+    module = ModuleType("rulesrun_bot_" + hashlib.sha256(bytes(absolute) + content).hexdigest()[:16])
+    module.__file__ = str(absolute)
+    # Dataclasses and pickle look a class's module up by its name.
+    sys.modules[module.__name__] = module
+    if str(absolute.parent) not in sys.path:
+        sys.path.append(str(absolute.parent))
+    with _running(path, f"the bot's file `{path}` could not be loaded", NOWHERE):
+        exec(compile(content, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+@contextlib.contextmanager
+def _running(path: str, failure: str, otherwise: Span) -> Iterator[None]:
+    """Run the user's code. What it prints goes to standard error, out of the way of results."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except RulesError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+        reason = str(error)
+        if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
+            lines, reason = [error.lineno], error.msg
+        title = f"{failure} ({type(error).__name__}{': ' * bool(reason)}{reason})"
+        raise BotError([Diagnostic(title, _line(path, lines[-1]) if lines else otherwise)]) from None
+
+
+def _span_of(function: object, path: str) -> Span:
+    code = function.__code__ if inspect.isfunction(function) else None
+    return _line(path, code.co_firstlineno) if code and code.co_filename == path else NOWHERE
+
+
+def _line(path: str, number: int) -> Span:
+    try:
+        source = Source(path, Path(path).read_text(encoding="utf-8", errors="replace"))
+        text, start = source.line_text(number), source.line_starts[number - 1]
+    except (OSError, IndexError):
+        return NOWHERE
+    return Span(source, start + len(text) - len(text.lstrip()), start + len(text))

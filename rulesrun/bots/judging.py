@@ -1,0 +1,133 @@
+"""How good a position is for each seat, and how far to play on before asking. All is learnt from the rules alone."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+
+from attrs import evolve, frozen
+
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.state import State
+
+# A rollout stops to look at the scores after each stretch of so many decisions, and gives up after the longest.
+STRETCH = 10
+LONGEST_ROLLOUT = 600
+_PROBES, _PROBE_STEP = 4, 3
+_LASTING = 0.5
+# What a finished game is worth for its result; the rest is for its margin, so that a bot plays on in earnest.
+_FOR_THE_RESULT = 0.8
+
+
+@frozen
+class Judge:
+    """`sign` is 1 if points are good, -1 if they are bad, and 0 if the rules do not say.
+
+    `shared` scores are the same for everybody. `lasting` points mostly stay once gained, so that a lead in the
+    middle of a game means something. `scale` is an ordinary lead at the end.
+    """
+
+    sign: int
+    zero_sum: bool
+    has_estimate: bool
+    shared: bool = False
+    lasting: bool = False
+    scale: float = 1.0
+
+    def standing(self, state: State) -> list[int]:
+        """A number for each seat, where more is better."""
+        estimates = None if state.over else state.estimates()
+        return estimates or [self.sign * score for score in state.scores]
+
+    def leads(self, state: State) -> list[float]:
+        """How far each seat's side is ahead of the best other side and of their average, half and half."""
+        points, sides = self.standing(state), state.sides
+        if self.shared or self.zero_sum or len(sides) == 1:
+            totals: list[float] = [sum(points[seat] for seat in side) / len(side) for side in sides]
+        else:
+            totals = [sum(points[seat] for seat in side) for side in sides]
+            whole, (second, best) = sum(totals), sorted(totals)[-2:]
+            totals = [
+                own - ((second if own == best else best) + (whole - own) / (len(sides) - 1)) / 2 for own in totals
+            ]
+        leads = [0.0] * len(points)
+        for side, lead in zip(sides, totals, strict=True):
+            for seat in side:
+                leads[seat] = lead
+        return leads
+
+    def worth(self, state: State) -> list[float]:
+        """For each seat, about 0 for a loss and 1 for a win."""
+        scored = self.sign or (self.has_estimate and not state.over)
+        leads = self.leads(state) if scored else [0.0] * state.game.players
+        if self.zero_sum and self.sign:
+            return [0.5 + 0.25 * lead / self.scale for lead in leads]
+        margins = [0.5 + 0.5 * lead / (self.scale + abs(lead)) for lead in leads]
+        if not state.over:
+            return margins
+        winners, share, _ = state.verdict
+        results = [share * (seat in winners) for seat in range(len(leads))]
+        if not scored:
+            return results
+        return [
+            _FOR_THE_RESULT * result + (1 - _FOR_THE_RESULT) * margin
+            for result, margin in zip(results, margins, strict=True)
+        ]
+
+    def played_on(self, state: State, seed: int, played: int, before: list[int]) -> State:
+        """Random moves up to the horizon: the end of the first stretch at which the standing is not as `before`.
+
+        Where a lead means nothing, that is the end of the game. `played` moves of the rollout are made already.
+        """
+        if not (self.lasting or self.has_estimate):
+            return state.playout(seed, LONGEST_ROLLOUT).state
+        for horizon in range(STRETCH, LONGEST_ROLLOUT + 1, STRETCH):
+            if horizon > played:
+                state = state.playout(seed + horizon, horizon - max(played, horizon - STRETCH)).state
+                if state.over or self.standing(state) != before:
+                    break
+        return state
+
+
+@lru_cache(maxsize=16)
+def judge_of(game: Game) -> Judge:
+    """Watch the scores in a few random games. Their seeds are fixed, so this depends on the rules alone."""
+    scoring = game.program.scoring
+    sign = {"highest": 1, "lowest": -1}.get(scoring.order or "", 0) if scoring.lines else 0
+    judge = Judge(sign, scoring.zero_sum, scoring.estimate is not None)
+    if not scoring.lines and not judge.has_estimate:
+        return judge
+    probes = [states for seed in range(_PROBES) if len(states := _probe(game, seed)) > 1]
+    states = [state for probe in probes for state in probe]
+    standings = [state.scores if scoring.lines else judge.standing(state) for state in states]
+    shared = len({tuple(each) for each in standings}) > 1 and all(len(set(each)) == 1 for each in standings)
+    if scoring.lines and not sign and (shared or scoring.zero_sum):
+        sign = 1
+    judge = evolve(judge, sign=sign, shared=shared, lasting=bool(sign) and _points_last(probes))
+    leads = [abs(lead) for probe in probes for lead in judge.leads(probe[-1 if sign else -2])]
+    return evolve(judge, scale=max(1.0, sum(leads) / max(1, len(leads))))
+
+
+def _probe(game: Game, seed: int) -> list[State]:
+    states: list[State] = []
+    try:
+        states.append(game.playout(seed, 0).state)
+        while not states[-1].over and states[-1].decisions < LONGEST_ROLLOUT:
+            states.append(states[-1].playout(seed << 16 | len(states), _PROBE_STEP).state)
+            states[-1].breakdown()
+    except RulesError:
+        # A mistake in the rules is for the game that runs into it to report, with the moves that led there.
+        return states[:-1]
+    return states
+
+
+def _points_last(probes: list[list[State]]) -> bool:
+    """Whether scoring lines mostly move one way, as against swinging to and fro."""
+    net = gross = 0
+    for probe in probes:
+        rows = [[each or 0 for line in state.breakdown().values() for each in line] for state in probe]
+        for course in zip(*rows, strict=True):
+            net += abs(course[-1] - course[0])
+            gross += sum(abs(later - earlier) for earlier, later in pairwise(course))
+    return net > _LASTING * gross

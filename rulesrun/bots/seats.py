@@ -1,0 +1,63 @@
+"""From the words of `--seats` to bots."""
+
+from __future__ import annotations
+
+from rulesrun.bots.decision import Bot
+from rulesrun.bots.from_file import FileBot, bot_class
+from rulesrun.bots.mcts import MctsBot
+from rulesrun.bots.simple import GreedyBot, RandomBot
+from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
+
+HUMAN = "human"
+BEST = "mcts"
+SIMULATIONS = 200
+SIMULATIONS_AT_THE_TABLE = 2_000
+MOST_SIMULATIONS = 1_000_000
+_CHOICES = "The bots are `random`, `greedy`, `mcts`, `mcts:200` (simulations a decision) and `file.py:Name`."
+
+
+def is_from_file(spec: str) -> bool:
+    """Whether making this bot runs somebody's Python."""
+    return spec.rpartition(":")[0].lower().endswith(".py")
+
+
+def parse_seats(text: str) -> list[str]:
+    """The seats in `human,mcts:200,mine.py:Bold`, each checked. A bot's file is run, to find its class."""
+    specs = [spec.strip() for spec in text.split(",")]
+    if not all(specs):
+        raise wrong_setting(f"`{text}` leaves a seat empty", "Name each seat, as in `human,mcts`.", _CHOICES)
+    specs = [spec if is_from_file(spec) or spec.endswith(".py") else spec.lower() for spec in specs]
+    for spec in specs:
+        if is_from_file(spec):
+            bot_class(*spec.rsplit(":", 1))
+        elif spec != HUMAN:
+            make_bot(spec)
+    return specs
+
+
+def make_bot(spec: str, seconds: float | None = None) -> Bot:
+    """A new bot. With `seconds`, plain `mcts` thinks harder, for at most that long; `mcts:N` never looks at a clock."""
+    if is_from_file(spec):
+        return FileBot(*spec.rsplit(":", 1))
+    name, colon, budget = spec.partition(":")
+    if name == "mcts" and colon:
+        return MctsBot(_simulations(spec, budget))
+    if name == "mcts":
+        return MctsBot(SIMULATIONS) if seconds is None else MctsBot(SIMULATIONS_AT_THE_TABLE, seconds)
+    if name in ("random", "greedy"):
+        if colon:
+            raise wrong_setting(f"`{name}` takes no number of simulations", _CHOICES)
+        return RandomBot() if name == "random" else GreedyBot()
+    if spec == HUMAN:
+        raise wrong_setting("a `human` cannot play here: every seat needs a bot", _CHOICES)
+    if spec.endswith(".py"):
+        raise wrong_setting(f"`{spec}` does not name a class", f"Add the bot's class, as in `{spec}:MyBot`.")
+    raise wrong_setting(
+        f"there is no bot called `{spec}`", did_you_mean(name, [HUMAN, "random", "greedy", "mcts"]), _CHOICES
+    )
+
+
+def _simulations(spec: str, budget: str) -> int:
+    if not (budget.isascii() and budget.isdigit() and len(budget) < 10 and 1 <= int(budget) <= MOST_SIMULATIONS):
+        raise wrong_setting(f"`{spec}` needs a whole number of simulations, from 1 to {MOST_SIMULATIONS:,}")
+    return int(budget)

@@ -1,0 +1,32 @@
+"""The bots that do not search."""
+
+from __future__ import annotations
+
+from rulesrun.bots.decision import Decision
+from rulesrun.bots.judging import judge_of
+from rulesrun_interpreter.moves import Move
+
+
+class RandomBot:
+    def choose(self, decision: Decision) -> Move:
+        return decision.random.choice(decision.moves)
+
+
+class GreedyBot:
+    """Takes the move that leaves it furthest ahead at once, on one sample; among equals, any."""
+
+    def choose(self, decision: Decision) -> Move:
+        if len(decision.moves) == 1:
+            return decision.moves[0]
+        judge, start = judge_of(decision.game), decision.sample().silenced()
+        seed, worths = decision.random.getrandbits(64), []
+        # A choice made together shows its effect only once the others have chosen too.
+        replies = decision.game.players - 1 if start.is_simultaneous else 0
+        for move in decision.moves:
+            state = start.copy()
+            state.apply(move)
+            if replies and state.is_simultaneous:
+                state = state.playout(seed, replies).state
+            worths.append(judge.worth(state)[decision.seat])
+        best = max(worths)
+        return decision.random.choice([move for move, each in zip(decision.moves, worths, strict=True) if each == best])
