@@ -8,7 +8,7 @@ from contextlib import suppress
 from attrs import frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.checker import check
+from rulesrun_dsl.checker.game import check
 from rulesrun_dsl.checker.options import as_text
 from rulesrun_dsl.checker.world import GiveUp, World
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError

@@ -12,6 +12,7 @@ Most operations are functions of their arguments, defined in `operations`. These
       where       (condition, clause)
       while       (condition, clause): ends the nearest `for` when the condition fails
       let         (value, clause)
+      each        (clause, ...), one after another
       yield       (value)
     reach       (starts, onward), with `data` the Var that `onward` starts from
     can         (player); `data` is an action's name

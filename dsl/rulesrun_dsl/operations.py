@@ -105,11 +105,16 @@ class Evaluator:
 
     def _yielded(self, clause: Expr, values: dict[Var, Any]) -> Generator[Any, None, bool]:
         """Yields the clause's values, and returns whether a `while` has ended the loop around it."""
+        if clause.op == "each":
+            for each in clause.args:
+                yield from self._yielded(each, values)
+            return False
         head, rest = clause.args[0], clause.args[-1]
         if clause.op == "yield":
             yield self.value(head, values)
         elif clause.op == "for":
-            for values[clause.data] in self._items(head, values):
+            for item in self._items(head, values):
+                values[clause.data] = item
                 self._count(clause, 1 + rest.size // 32)
                 if (yield from self._yielded(rest, values)):
                     break

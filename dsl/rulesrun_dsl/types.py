@@ -54,6 +54,8 @@ class List:
     item: Type
     longest: int = limits.LIST_LENGTH
     distinct: bool = False
+    # Whether it always has `longest` items.
+    exact: bool = False
 
 
 @frozen
@@ -148,7 +150,7 @@ def of_constant(type: Type, value: Any) -> Type:
             if isinstance(item, Number) and value:
                 item = Number(min(value), max(value))
             elif isinstance(item, List) and value:
-                item = evolve(item, longest=max(map(len, value)))
+                item = evolve(item, longest=max(map(len, value)), exact=len(set(map(len, value))) == 1)
             return List(item, len(value), len(set(value)) == len(value))
     return type
 

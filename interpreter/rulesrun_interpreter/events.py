@@ -109,7 +109,7 @@ def _told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Eve
     elif kind in ("shuffle", "restate", "show", "point"):
         yield _handled(event, observer)
     elif kind == "award":
-        yield Event(kind, values[0][0], statement.values[0].data[-1], count=values[0][1])
+        yield Event(kind, values[0][0], statement.data.data[-1], count=values[0][1])
     elif kind == "set":
         yield Event(kind, source=store_name(statement.data, values[0]), message=(Said(statement.data.type, values[1]),))
     elif kind == "random":
@@ -117,7 +117,7 @@ def _told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Eve
     elif kind == "turn":
         yield Event(kind, values[0])
     elif values:
-        yield Event(kind, message=message_of(statement.values[0], values[0]))
+        yield Event(kind, message=message_of(statement.data, values[0]))
     else:
         yield Event(kind, name=t.spell(t.TRUTH, statement.data) if kind == "branch" else statement.data)
 

@@ -108,7 +108,7 @@ class KeepFrames(Statement):
 
 @frozen(eq=False)
 class Note(Statement):
-    """Something for the log alone. The silent build leaves it out."""
+    """Something for the log alone. The silent build leaves it out. For a message, `data` is it as written."""
 
     kind: str
     values: tuple[Expr, ...] = ()
@@ -190,6 +190,7 @@ class Unit:
     flow_frames: list[Variable] = Factory(list)
     inner_frames: list[Variable] = Factory(list)
     setup: Segment = field(init=False)
+    counts_steps: bool = True
 
     def segment(self, name: str, body: Block = (), parameters: tuple[Var, ...] = ()) -> Segment:
         self.segments.append(Segment(len(self.segments), name, parameters, body))

@@ -97,6 +97,8 @@ def with_yield(clause: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """The loop with its `yield` put through a change: from the value yielded to a new last clause."""
     if clause.op == "yield":
         return change(clause.args[0])
+    if clause.op == "each":
+        return clause.map(lambda each: with_yield(each, change))
     return clause.with_args(clause.args[0], with_yield(clause.args[1], change))
 
 
@@ -260,5 +262,5 @@ def joined(first: Expr, second: Expr, span: Span) -> Expr:
     type = t.join(a, b)
     if not isinstance(type, t.List):
         raise mismatch(second, t.describe(a))
-    type = evolve(type, longest=a.longest + b.longest, distinct=False)
+    type = evolve(type, longest=a.longest + b.longest, distinct=False, exact=False)
     return make("concat", [convert(first, type), convert(second, type)], type, span)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
@@ -214,7 +216,7 @@ def combined(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
         both = joined(left, right, span)
         if operator == "+":
             return bounded(both)
-        return make("without", [left, convert(right, list_type(both))], type, span)
+        return make("without", [left, convert(right, list_type(both))], evolve(type, exact=False), span)
     raise mismatch(left, "a number, a bag or a list")
 
 

@@ -77,7 +77,7 @@ class Scope:
 
     def settled(self, expr: Expr) -> Expr:
         """Work out at once what depends on nothing that changes."""
-        if expr.is_const or expr.free or expr.reads:
+        if expr.op in ("const", "message") or expr.free or expr.reads:
             return expr
         try:
             return const(expr.type, self.world.evaluator.value(expr, {}), expr.span)

@@ -126,7 +126,7 @@ class Parameter(Node):
     domain: Node
     where: Node | None
     when: Node | None
-    reason: Message | None
+    reason: Node | None
 
 
 @frozen

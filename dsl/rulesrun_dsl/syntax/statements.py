@@ -98,7 +98,7 @@ class Together(Node):
 @frozen
 class Require(Node):
     condition: Node
-    reason: Message | None
+    reason: Node | None
 
 
 @frozen
@@ -112,7 +112,7 @@ class Spend(Node):
     pieces: Node
     source: Node
     destination: Destination
-    reason: Message | None
+    reason: Node | None
 
 
 @frozen

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from rulesrun_dsl.diagnostics import mistake
+from rulesrun_dsl.expressions import Var
 from rulesrun_dsl.operations import may_fail
 from rulesrun_dsl.statements import Assign, Block, For, If, Let, Statement, While
 from rulesrun_interpreter import ir, zones
@@ -13,13 +14,16 @@ from rulesrun_interpreter.backend.loops import charge, items_of
 from rulesrun_interpreter.backend.moves import transfer
 from rulesrun_interpreter.backend.nodes import expression as py
 from rulesrun_interpreter.backend.values import slot, test, value
-from rulesrun_interpreter.backend.writer import EMIT, SLOTS, Writer
+from rulesrun_interpreter.backend.writer import EMIT, SLOTS, Module, Writer
 
 SEGMENTS = nodes.name("segments")
 
 
-def segment_name(segment: ir.Segment) -> str:
-    return f"g{segment.number}"
+def segment_function(module: Module, segment: ir.Segment) -> ast.expr:
+    state: list[str | Var] = ["s", "e"] if module.narrates else ["s"]
+    return module.function(
+        segment, [*state, *segment.parameters], lambda out: block(out, segment.body), module.narrates
+    )
 
 
 def block(out: Writer, statements: Block) -> None:
@@ -69,23 +73,26 @@ def _statement(out: Writer, statement: Statement) -> None:
                     out.write("_0", value(out, each))
         case ir.Call(segment, arguments):
             out.write(
-                "_0", nodes.call(nodes.name(segment_name(segment)), *state, *(value(out, each) for each in arguments))
+                "_0",
+                nodes.call(segment_function(out.module, segment), *state, *(value(out, each) for each in arguments)),
             )
         case ir.Enter(segments, index, arguments):
             if index.is_const:
-                function = nodes.name(segment_name(segments[index.data]))
+                function = segment_function(out.module, segments[index.data])
             else:
                 numbers = out.constant(tuple(segment.number for segment in segments))
                 function = py("_0[_1[_2]]", SEGMENTS, numbers, value(out, index))
-            out.write("return _0", nodes.call(function, *state, *(value(out, each) for each in arguments)))
+            out.go_on(nodes.call(function, *state, *(value(out, each) for each in arguments)))
         case ir.Jump(segment):
-            out.write("return _0", nodes.name(segment_name(segment)))
+            out.go_on(segment_function(out.module, segment))
         case ir.Goto(segment):
-            out.write("return _0", None if segment.is_const else py("_0[_1]", SEGMENTS, value(out, segment)))
+            out.go_on(None if segment.is_const else py("_0[_1]", SEGMENTS, value(out, segment)))
         case ir.Wait(decision, player):
-            out.write("s[_0] = _1\ns[_2] = _3\nreturn", layout.actor, value(out, player), layout.decision, decision)
+            out.write("s[_0] = _1\ns[_2] = _3", layout.actor, value(out, player), layout.decision, decision)
+            out.go_on(None)
         case ir.Finish():
-            out.write("s[_0] = None\ns[_1] = _2\nreturn", layout.actor, layout.decision, ir.GAME_OVER)
+            out.write("s[_0] = None\ns[_1] = _2", layout.actor, layout.decision, ir.GAME_OVER)
+            out.go_on(None)
         case ir.Charge(steps, what):
             charge(out, value(out, steps), statement.span, what)
         case ir.Fail(reason):

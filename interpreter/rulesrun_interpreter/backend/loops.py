@@ -11,7 +11,7 @@ from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.nodes import expression as py
 from rulesrun_interpreter.backend.values import test, value, writes
 from rulesrun_interpreter.backend.writer import SLOTS, Writer
-from rulesrun_interpreter.budget import Meter
+from rulesrun_interpreter.budget import FRESH, Meter
 
 _START = {"list": "[]", "count": "0", "sum": "0", "min": "None", "max": "None", "first": "None", "any": "False"}
 _STEP = {
@@ -26,6 +26,11 @@ _STEP = {
 def charge(out: Writer, steps: ast.expr, span: Span, what: str = "") -> None:
     meter = out.constant(Meter(out.layout, span, what))
     out.write("s[_0] -= _1\nif s[_0] < 0: _2(s, _1)", out.layout.steps, out.kept(steps), meter)
+
+
+def refresh_steps(out: Writer) -> None:
+    if out.module.unit.counts_steps:
+        out.write("s[_0] = _1", out.layout.steps, FRESH)
 
 
 def items_of(out: Writer, source: Expr) -> ast.expr:

@@ -6,8 +6,10 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
+from threading import RLock
 from typing import Any
 
+from rulesrun_dsl import limits
 from rulesrun_dsl.expressions import Var
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.nodes import Part
@@ -16,6 +18,7 @@ from rulesrun_interpreter.layout import Layout
 
 SLOTS, EMIT = nodes.name("s"), nodes.name("e")
 _SMALL_FAMILY = 512
+_COMPILING = RLock()
 
 
 class Module:
@@ -26,7 +29,7 @@ class Module:
         self.namespace: dict[str, Any] = {"__builtins__": {}}
         self.serial = count()
         self._shared: dict[object, ast.expr] = {}
-        self._unfinished: list[ast.stmt] = []
+        self._unwritten: list[tuple[str, list[str], Callable[[Writer], None], bool]] = []
 
     def constant(self, value: Any) -> ast.expr:
         if value is None or isinstance(value, int):
@@ -43,26 +46,25 @@ class Module:
     def function(
         self, key: object, parameters: list[str | Var], write: Callable[[Writer], None], narrates: bool = False
     ) -> ast.expr:
-        """The name of a function, which is written the first time that it is asked for."""
+        """The name of a function. It is written, once, when the module is next finished."""
         if key not in self._shared:
             identifier = f"f{next(self.serial)}"
             self._shared[key] = nodes.name(identifier)
-            self.define(identifier, parameters, write, narrates)
+            names = [each if isinstance(each, str) else f"v{each.serial}" for each in parameters]
+            self._unwritten.append((identifier, names, write, narrates))
         return self._shared[key]
 
-    def define(
-        self, identifier: str, parameters: list[str | Var], write: Callable[[Writer], None], narrates: bool = False
-    ) -> None:
-        writer = Writer(self, narrates)
-        write(writer)
-        names = [each if isinstance(each, str) else f"v{each.serial}" for each in parameters]
-        self._unfinished.append(nodes.function(identifier, names, writer.body))
-
     def finished(self, function: ast.expr) -> Any:
-        """Compile all that has been written, and give this function."""
-        if self._unfinished:
-            tree, self._unfinished = ast.Module(self._unfinished, []), []
-            exec(compile(tree, "<rules>", "exec"), self.namespace)
+        """Write and compile every function that has been asked for, and give this one."""
+        with _COMPILING, limits.room_to_recurse():
+            written = []
+            while self._unwritten:
+                identifier, names, write, narrates = self._unwritten.pop()
+                writer = Writer(self, narrates)
+                write(writer)
+                written.append(nodes.function(identifier, names, writer.body))
+            if written:
+                exec(compile(ast.Module(written, []), "<rules>", "exec"), self.namespace)
         assert isinstance(function, ast.Name)
         return self.namespace[function.id]
 
@@ -72,9 +74,19 @@ class Writer:
         self.module, self.layout, self.narrates = module, module.layout, narrates
         self.body: list[ast.stmt] = []
         self.constant = module.constant
+        self.in_playout = False
 
     def write(self, template: str, *parts: Part) -> None:
         self.body += nodes.statements(template, *parts)
+
+    def go_on(self, onward: Part) -> None:
+        """Leave a segment for the function of the next, or for a decision (None)."""
+        if not self.in_playout:
+            self.write("return _0", onward)
+        elif onward is None:
+            self.write("continue")
+        else:
+            self.write("onward = _0\nwhile onward: onward = onward(s)\ncontinue", onward)
 
     def var(self, var: Var) -> ast.expr:
         return nodes.name(f"v{var.serial}")

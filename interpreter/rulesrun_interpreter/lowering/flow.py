@@ -153,10 +153,10 @@ class _Flow:
         body = (*self._entering(len(self.open) - 1), Note("turn", (me,), span=span), *body)
         self.open.pop()
         if variables.skips in self.changed:
-            skips = own(variables.skips, span, me)
+            skips, news = own(variables.skips, span, me), message(me, " misses a turn.")
             missed = (
                 Assign(skips, arithmetic("-", skips, number(1))),
-                Note("order", (message(me, " misses a turn."),), span=span),
+                Note("order", (news,), news, span=span),
             )
             body = (If(make("lt", [number(0), skips], t.TRUTH), (*missed, *without_deciding)), *body)
         head.body = (If(turns.until, leave, span=span), *body)

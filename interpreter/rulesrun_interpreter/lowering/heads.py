@@ -46,15 +46,20 @@ def listing(action: Action, action_number: int) -> Listing:
 def refusal(action: Action) -> tuple[Expr, list[Expr]]:
     """Of `me` and the arguments: none if the move is legal, else a reason's place in the list, and its values."""
     reasons: list[Expr] = []
+
+    def refused(reason: Expr) -> Expr:
+        if reason.op == "if":
+            return reason.with_args(reason.args[0], refused(reason.args[1]), refused(reason.args[2]))
+        reasons.append(reason)
+        return Expr("tuple", (number(len(reasons) - 1), reason), t.INTERNAL)
+
     result = NONE
     for step in reversed(_steps(action)):
         if isinstance(step, Let):
             result = Expr("let", (step.value, result), t.INTERNAL, step.span, step.var)
             continue
         for guard in reversed(list(_argument_guards(step))) if isinstance(step, Parameter) else [step]:
-            refused = Expr("tuple", (number(len(reasons)), guard.reason), t.INTERNAL)
-            reasons.append(guard.reason)
-            result = Expr("if", (guard.condition, result, refused), t.INTERNAL)
+            result = Expr("if", (guard.condition, result, refused(guard.reason)), t.INTERNAL)
     return result, reasons
 
 

@@ -75,7 +75,7 @@ class Attacher:
             case Move():
                 yield from self._move(statement)
             case Effect("tell", _, values, kind):
-                yield Note(kind, values, cause=self.cause, span=span)
+                yield Note(kind, values, values[0], self.cause, span=span)
             case Effect():
                 yield from self._handling(statement)
             case Caused(trigger, body):

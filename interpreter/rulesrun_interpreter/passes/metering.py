@@ -5,6 +5,8 @@ A short loop of known greatest length is not counted as it runs: the loop around
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from attrs import define, evolve
 
 from rulesrun_dsl import limits
@@ -19,10 +21,12 @@ from rulesrun_dsl.statements import (
     While,
     blocks_in,
     expressions_in,
+    walk,
     with_blocks,
     with_expressions,
 )
 from rulesrun_interpreter.ir import Charge, Unit
+from rulesrun_interpreter.passes.tables import Table
 
 # Steps that may go uncounted: in all of one segment, and in one pass of a loop that is counted.
 _ALLOWANCE, _ALLOWANCE_IN_A_LOOP = 8192, 32
@@ -58,10 +62,33 @@ def meter(unit: Unit) -> None:
             segment.body = (Charge(number(uncounted // _PARTS_A_STEP)), *segment.body)
     for name, listing in unit.listings.items():
         listing.moves = _Meter(_ALLOWANCE, what=f"listing the moves of `{name}`").value(listing.moves)
+    statements = [statement for segment in unit.segments for statement in walk(segment.body)]
+    exprs = [
+        *(expr for each in statements for expr in expressions_in(each)),
+        *(each.moves for each in unit.listings.values()),
+    ]
+    unit.counts_steps = any(isinstance(each, Charge) for each in statements) or any(map(counts_steps, exprs))
 
 
 def metered(expr: Expr) -> Expr:
     return _Meter(_ALLOWANCE).value(expr)
+
+
+def _meter_table(table: Table, what: str) -> None:
+    if not table.is_metered:
+        table.is_metered, table.body = True, _Meter(_ALLOWANCE, what=what).value(table.body)
+
+
+def _meter_tables_in(exprs: Iterable[Expr], what: str) -> None:
+    for each in (each for expr in exprs for each in expr.walk()):
+        if isinstance(each.data, Table):
+            _meter_table(each.data, what)
+
+
+def counts_steps(expr: Expr) -> bool:
+    return any(
+        each.op == "metered" or (isinstance(each.data, Table) and counts_steps(each.data.body)) for each in expr.walk()
+    )
 
 
 def _longest(items: Expr) -> int:
@@ -82,7 +109,7 @@ def _most_steps(expr: Expr) -> int:
             1 + _most_steps(expr.args[1])
         )
     own = _longest(expr) // _ITEMS_A_STEP if expr.op == "parts" else 0
-    return own + (0 if expr.op == "remembered" else sum(map(_most_steps, expr.args)))
+    return own + sum(map(_most_steps, expr.args))
 
 
 def _most_in_block(block: Block) -> int:
@@ -125,13 +152,12 @@ class _Meter:
 
     def value(self, expr: Expr) -> Expr:
         self.parts += 1
-        if expr.op == "remembered":
-            return expr.with_args(
-                *map(self.value, expr.args[:-1]), _Meter(_ALLOWANCE, what=self.what).value(expr.args[-1])
-            )
+        if isinstance(expr.data, Table):
+            _meter_table(expr.data, self.what)
         if expr.op in ("for", "reach"):
             if self._affords(_most_steps(expr)):
                 self.parts += expr.size
+                _meter_tables_in([expr], self.what)
                 return expr
             inner, source = self._inner(), expr.args[0]
             source = source.map(self.value) if source.op == "range" else self.value(source)
@@ -161,6 +187,7 @@ class _Meter:
             )
         if isinstance(statement, For):
             if self._affords(_most_in_block((statement,))):
+                _meter_tables_in((expr for each in walk((statement,)) for expr in expressions_in(each)), self.what)
                 return statement
             source, body = statement.source, inner.block(statement.body)
             source = source.map(self.value) if source.op == "range" else self.value(source)

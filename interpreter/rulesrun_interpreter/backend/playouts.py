@@ -1,0 +1,67 @@
+"""Listing the legal moves, and a whole random playout as one function."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from rulesrun_dsl import limits
+from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.source import Span
+from rulesrun_interpreter.backend import nodes
+from rulesrun_interpreter.backend.blocks import block
+from rulesrun_interpreter.backend.loops import clause, refresh_steps
+from rulesrun_interpreter.backend.nodes import expression as py
+from rulesrun_interpreter.backend.values import value
+from rulesrun_interpreter.backend.writer import Writer
+from rulesrun_interpreter.passes.metering import most_yields
+
+MOVES = nodes.name("moves")
+# Random play draws from a 64-bit multiplicative generator of its own, so that it never disturbs the game's chance.
+_PICK = f"stream = stream * 0xD1342543DE82EF95 & {2**64 - 1}\n_0 = moves[(stream >> 34) % _1(moves)]"
+_MOST_WRITTEN_OUT = 12
+
+
+def list_moves(actions: tuple[str, ...], out: Writer) -> None:
+    """Leaves the legal moves in MOVES."""
+    out.write("moves = []")
+    refresh_steps(out)
+    most = 0
+    for name in actions:
+        listing = out.module.unit.listings[name]
+        if listing.me in listing.moves.free:
+            out.write("_0 = s[_1]", out.var(listing.me), out.layout.actor)
+        clause(out, listing.moves, lambda move: out.write("moves.append(_0)", value(out, move)))
+        if (most := most + most_yields(listing.moves)) > limits.CANDIDATES:
+            error = out.constant(partial(_too_many, name, listing.span))
+            out.write("if _0(moves) > _1: raise _2()", out.constant(len), limits.CANDIDATES, error)
+
+
+def _too_many(action: str, span: Span) -> RulesError:
+    title = f"with `{action}`, one decision has more than the limit of {limits.CANDIDATES:,} moves"
+    return mistake(title, span, "ask for its arguments one at a time, with a `choose` as its last step")
+
+
+def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
+    """Of `s`, `stream` and `limit`: plays until the end, the limit or a decision with no move, and counts the moves."""
+    decisions = out.module.unit.decisions
+    out.in_playout = True
+    with out.block() as one_move:
+        out.write("decision = s[_0]", out.layout.decision)
+        for decision in decisions if len(decisions) <= _MOST_WRITTEN_OUT else ():
+            with out.block() as written_out:
+                list_moves(decision.actions, out)
+                _pick(out, out.var(decision.resume.parameters[0]))
+                block(out, decision.resume.body)
+            out.body.append(nodes.branch(py("decision == _0", decision.number), written_out))
+        out.write("if decision < 0: return played\nmoves = _0[decision](s)", listers)
+        _pick(out, nodes.name("move"))
+        out.go_on(py("_0[decision](s, move)", resumers))
+    out.body.append(nodes.for_each(nodes.name("played"), py("_0(limit)", out.constant(range)), one_move))
+    out.write("return limit")
+
+
+def _pick(out: Writer, move: ast.expr) -> None:
+    out.write("if not moves: return played")
+    out.write(_PICK, move, out.constant(len))
+    refresh_steps(out)

@@ -1,0 +1,72 @@
+"""Write a segment in where it is called or jumped to, if it is short or is used only there."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from rulesrun_dsl.calls import reached
+from rulesrun_dsl.statements import Block, For, Let, Statement, While, expressions_in, walk, with_blocks
+from rulesrun_interpreter.ir import Call, Enter, Jump, Segment, Unit, successors
+
+_SHORT, _MOST_GROWTH, _DEEPEST = 60, 2_500, 8
+
+
+def size_of(block: Block) -> int:
+    return sum(1 + sum(expr.size for expr in expressions_in(statement)) for statement in walk(block))
+
+
+def inline(unit: Unit) -> None:
+    bodies = {segment: segment.body for segment in unit.segments}
+    sizes = {segment: size_of(body) for segment, body in bodies.items()}
+    onward = {
+        segment: [each for statement in walk(body) for each in successors(statement)]
+        for segment, body in bodies.items()
+    }
+    # The ways in for examples do not count as uses: they are seldom taken.
+    entries = {entry for key, entry in unit.entries.items() if key != (None, False)}
+    uses = Counter(each for segment in reached(set(bodies) - entries, onward.__getitem__) for each in onward[segment])
+    room = 0
+
+    def expanded(block: Block, within: tuple[Segment, ...], looping: bool) -> Block:
+        nonlocal room
+        made: list[Statement] = []
+        for statement in block:
+            target = _sole_target(statement)
+            if (
+                target
+                and target not in within
+                and len(within) < _DEEPEST
+                and not looping
+                and sizes[target] <= (room if uses[target] == 1 else min(room, _SHORT))
+            ):
+                room -= sizes[target]
+                made += map(Let, target.parameters, getattr(statement, "arguments", ()))
+                made += expanded(bodies[target], (*within, target), looping)
+            else:
+                inside = looping or isinstance(statement, For | While)
+                made.append(with_blocks(statement, lambda inner, inside=inside: expanded(inner, within, inside)))  # type: ignore[misc]
+        return tuple(made)
+
+    # Only a segment that something still leads to is worth the work.
+    waiting = [unit.setup, unit.entries[None, False], *(decision.resume for decision in unit.decisions)]
+    waiting += [
+        each.data
+        for body in bodies.values()
+        for s in walk(body)
+        for expr in expressions_in(s)
+        for each in expr.walk()
+        if each.op == "address"
+    ]
+    done = set()
+    for segment in waiting:
+        if segment not in done:
+            done.add(segment)
+            room = _MOST_GROWTH
+            segment.body = expanded(bodies[segment], (segment,), False)
+            waiting += [each for statement in walk(segment.body) for each in successors(statement)]
+
+
+def _sole_target(statement: Statement) -> Segment | None:
+    if isinstance(statement, Enter):
+        return statement.segments[statement.index.data] if statement.index.is_const else None
+    return statement.segment if isinstance(statement, Call | Jump) else None

@@ -1,0 +1,65 @@
+"""Move the part of a loop that hardly depends on the state into the list that the loop goes through.
+
+`for line in lines where cell in line and ...` then goes through a table of the lines of each cell.
+"""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulesrun_dsl import types as t
+from rulesrun_dsl.checker.conversions import collect, list_type, loop, yielding
+from rulesrun_dsl.expressions import Expr, Var, local
+from rulesrun_interpreter.passes.inputs import has_few_inputs
+from rulesrun_interpreter.passes.simplify import is_harmless
+
+
+def split_conditions(clause: Expr) -> Expr:
+    """`where a and b` as two clauses, down to the next loop."""
+    if clause.op not in ("where", "let"):
+        return clause
+    head, rest = clause.args
+    if clause.op == "where" and head.op == "and":
+        return split_conditions(clause.with_args(head.args[0], clause.with_args(head.args[1], rest)))
+    return clause.with_args(head, split_conditions(rest))
+
+
+def chained(steps: list[Expr], last: Expr) -> Expr:
+    for step in reversed(steps):
+        last = step.with_args(step.args[0], last)
+    return last
+
+
+def tabulated(expr: Expr) -> Expr:
+    expr = expr.map(tabulated)
+    if expr.op != "for" or list_type(expr.args[0]).longest > 10_000 or not has_few_inputs(expr.args[0]):
+        return expr
+    source, rest = expr.args[0], split_conditions(expr.args[1])
+    moved: list[Expr] = []
+    kept: list[Expr] = []
+    own, unknown = [expr.data], set[Var]()
+    while rest.op in ("where", "let"):
+        step, rest = rest, rest.args[1]
+        value = step.args[0]
+        # What may fail stays behind the conditions that may be there to prevent that.
+        in_order = is_harmless(value) or not any(each.op == "where" for each in kept)
+        so_far = loop(expr.data, source, chained([*moved, step], yielding(local(expr.data))))
+        if in_order and value.free & set(own) and not value.free & unknown and has_few_inputs(so_far):
+            moved.append(step)
+            own += [step.data] if step.op == "let" else []
+        else:
+            kept.append(step)
+            unknown |= {step.data} if step.op == "let" else set()
+    rest = chained(kept, rest)
+    if not moved or not rest.reads:
+        return expr
+    needed = [var for var in own if var in rest.free] or own[:1]
+    row = needed[0] if len(needed) == 1 else Var("row", t.INTERNAL)
+    item = local(row) if len(needed) == 1 else Expr("tuple", tuple(map(local, needed)), t.INTERNAL)
+    type = evolve(list_type(source), item=row.type, distinct=False, exact=False)
+    table = collect("list", expr.with_args(source, chained(moved, yielding(item))), type, expr.span)
+    for position, var in enumerate(needed if len(needed) > 1 else ()):
+        rest = Expr(
+            "let", (Expr("part", (local(row),), var.type, expr.span, position), rest), t.INTERNAL, expr.span, var
+        )
+    return loop(row, table, rest, expr.span)

@@ -1,0 +1,86 @@
+"""Remember costly values by their inputs, so that a term such as "the sets that beat this one" is a look-up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import define
+
+from rulesrun_dsl.builtins.bags import family_of
+from rulesrun_dsl.expressions import Expr, Var
+from rulesrun_dsl.operations import Evaluator, may_fail, operation
+from rulesrun_interpreter.passes.inputs import are_few, as_function
+
+_LOOPS = {"for", "reach", "parts", "ranked", "best", "bag_sum", "pack", "distinct"}
+_SLOW = {"ray", "toward", "cell_at", "along", "make_piece", "mask", "position", "narrow", "unpack", "faces", "blanked"}
+COSTLY = _LOOPS | _SLOW
+_CLAUSES = {"for", "where", "while", "yield", "each"}
+_MOST_INPUTS = 3
+# The bags of a family with no more pieces than this come round again often enough to remember.
+_SMALL_FAMILY = 8
+
+
+@define(eq=False)
+class Table:
+    """`body` is `original` made ready for the back end; both are in terms of `inputs`."""
+
+    inputs: tuple[Var, ...]
+    original: Expr
+    body: Expr
+    evaluator: Evaluator
+    is_metered: bool = False
+
+
+def _worked_out(expr: Expr, *values: Any) -> Any:
+    table: Table = expr.data
+    return table.evaluator.value(table.original, dict(zip(table.inputs, values, strict=True)))
+
+
+# The two differ only in whether they can raise an error.
+operation("remembered")(_worked_out)
+operation("remembered or failed", may_fail=True)(_worked_out)
+
+
+def remembering(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr], Expr]) -> Expr:
+    def inside(outer: Expr) -> Expr:
+        return outer.map(lambda arg: remembering(arg, evaluator, finish))
+
+    ops = {each.op for each in expr.walk()}
+    if not ops & COSTLY:
+        return expr
+    function = None if expr.op == "read" or _is_clause(expr) else as_function(expr)
+    if function is None or not _pays(expr, function[0]):
+        return inside(expr)
+    inputs, body = function
+    table = Table(tuple(inputs), body, body, evaluator)
+    table.body = finish(_with_inner_tables(body, evaluator, finish))
+    return Expr(
+        "remembered or failed" if may_fail(body) else "remembered", tuple(inputs.values()), expr.type, expr.span, table
+    )
+
+
+def _with_inner_tables(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr], Expr]) -> Expr:
+    """Inside a table, only what is worked out within a loop is worth a table of its own."""
+    if expr.op in ("for", "reach"):
+        return expr.with_args(
+            _with_inner_tables(expr.args[0], evaluator, finish), remembering(expr.args[1], evaluator, finish)
+        )
+    if expr.op == "mask":
+        return expr.map(lambda arg: remembering(arg, evaluator, finish))
+    return expr.map(lambda arg: _with_inner_tables(arg, evaluator, finish))
+
+
+def _is_clause(expr: Expr) -> bool:
+    return expr.op in _CLAUSES or (expr.op == "let" and _is_clause(expr.args[1]))
+
+
+def _pays(expr: Expr, inputs: dict[Var, Expr]) -> bool:
+    if not inputs or len(inputs) > _MOST_INPUTS + 1:
+        return False
+    if are_few(inputs):
+        return True
+    if expr.op in ("unpack", "faces"):
+        return expr.args[0].op in ("read", "local") and len(family_of(expr).names) <= _SMALL_FAMILY
+    # With many possible inputs, take the loop alone: anything round it would only add inputs that make it miss.
+    return len(inputs) <= _MOST_INPUTS and expr.op in ("collect", "reach", "parts", "ranked", "best", "distinct")
