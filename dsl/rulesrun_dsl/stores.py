@@ -66,6 +66,8 @@ class Zone(Store):
     viewers: tuple[frozenset[int], ...] | None = field(default=None, repr=False)
     top_shown: bool = False
     count_hidden: bool = False
+    # The board, if this is the only zone that its places have.
+    only_zone_of: str | None = None
 
     @property
     def family(self) -> Family:

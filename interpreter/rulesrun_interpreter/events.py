@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import listed
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.stores import Store
+from rulesrun_dsl.stores import Store, Zone
 from rulesrun_interpreter.history import Moved, Observer, RawEvent, sees
 from rulesrun_interpreter.layout import Layout
 from rulesrun_interpreter.moves import MoveTable
@@ -61,7 +61,7 @@ def store_name(store: Store, index: int) -> ZoneName:
     for owner in reversed(store.owners):
         index, at = divmod(index, len(owner.names))
         owners.append(owner.names[at])
-    return ZoneName(store.name, tuple(reversed(owners)))
+    return ZoneName(store.name, tuple(reversed(owners)), store.only_zone_of if isinstance(store, Zone) else None)
 
 
 def told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Event]:

@@ -74,7 +74,7 @@ class _Table:
     wanted: dict[int, tuple[list[int], s.Node]] = Factory(dict)
 
     def place(self, line: s.Placing) -> None:
-        for store, slot in self._targets(line.target):
+        for store, slot in (each for target in line.targets for each in self._targets(target)):
             want = t.List(store.holds) if isinstance(store, Zone) else store.type
             value = Scope(self.game.checked.world, "an example").value(line.value, want)
             if not isinstance(store, Zone):

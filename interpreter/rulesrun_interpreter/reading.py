@@ -129,7 +129,9 @@ class Reader:
             else:
                 self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
         elif at < len(typed):
-            yield from ((value, at + 1) for value in self._named(type, self._values(type), typed, at))
+            yield from (
+                (value, at + 1) for value in self._named(type, _with_short_names(self._values(type)), typed, at)
+            )
 
     def _named(self, type: t.Type, known: Vocabulary, typed: list[str], at: int) -> list[Any]:
         values = _matches(typed[at], known)
@@ -159,6 +161,15 @@ class Reader:
             at += 1
             found += [(bag, at) for bag in bags]
         return found
+
+
+def _with_short_names(known: Vocabulary) -> Vocabulary:
+    """One piece may be named by what is in its brackets: `10` for `card(10)`."""
+    short: Vocabulary = {}
+    for name, values in known.items():
+        if name.endswith(")"):
+            short.setdefault(name[:-1].partition("(")[2], []).extend(values)
+    return short | known
 
 
 def _matches(word: str, known: Vocabulary) -> list[Any]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import listed
@@ -23,8 +23,11 @@ class Said:
 
 @frozen
 class ZoneName:
+    """`board` is given if the last owner is a place that has no other zone, so that the place can stand for it."""
+
     name: str
     owners: tuple[str, ...] = ()
+    board: str | None = field(default=None, eq=False)
 
 
 Message = tuple[str | Said, ...]
@@ -77,6 +80,9 @@ class Words:
 
     def zone(self, zone: ZoneName) -> str:
         name, owners = self.name("zone", zone.name), [self.name("thing", owner) for owner in zone.owners]
+        if zone.board:
+            place = f"{zone.board.lower()} {owners[-1]}" if owners[-1].isdigit() else owners[-1]
+            return f"{owners[0]}'s {place}" if len(owners) > 1 else place
         if not owners:
             return f"the {name}"
         if owners[0].isdigit():

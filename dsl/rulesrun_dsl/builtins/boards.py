@@ -22,6 +22,13 @@ operation("cell_at")(lambda expr, column, row: expr.data.at(column, row))
 operation("along")(lambda expr, place, steps: place + steps if 0 <= place + steps < len(expr.data.names) else None)
 
 
+@operation("place_numbered", may_fail=True)
+def _place_numbered(expr: Expr, number: int) -> int:
+    if not 1 <= number <= len(expr.data.names):
+        raise mistake(f"there is no {expr.data.name} {number}", expr.span, f"they go from 1 to {len(expr.data.names)}")
+    return number - 1
+
+
 @operation("ray")
 def _cells_toward(expr: Expr, cell: int | None, direction: int) -> tuple[int, ...]:
     cells = []

@@ -106,6 +106,10 @@ def _is_query(items: Expr) -> bool:
     return (items.args[0] if items.op == "bounded" else items).op == "collect" and isinstance(items.type, t.List)
 
 
+def _zone_in(bag: Expr) -> Expr:
+    return next(each for each in bag.walk() if is_zone(each))
+
+
 def _items(scope: Scope, node: s.Node) -> tuple[Expr, t.List]:
     items = as_list(scope.value(node))
     return items, list_type(items)
@@ -128,6 +132,10 @@ def _count(scope: Scope, span: Span, node: s.Node, which: s.Node | None = None) 
     if which is not None:
         return count_among(scope, span, node, which)
     items = scope.value(node)
+    if items.op == "bag_sum" and items.data:
+        # Several zones are counted one by one, since each count is public where the pieces may not be.
+        sizes = with_yield(items.args[0].args[0], lambda bag: yielding(size_of(_zone_in(bag), span)))
+        return collect("sum", sizes, t.Number(0, items.data.family.total), span)
     if _is_query(items):
         clause, type = clauses_of(items)
         return collect("count", clause, t.Number(0, type.longest), span)

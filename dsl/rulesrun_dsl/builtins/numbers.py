@@ -40,7 +40,7 @@ operation("tuple")(lambda _, *values: values)
 @operation("some", may_fail=True)
 def _some(expr: Expr, value: Any) -> Any:
     if value is None:
-        raise mistake(f"`{expr.span.text}` is none here, where {t.describe(expr.type)} is needed", expr.span)
+        raise mistake(f"`{expr.span.text}` is none here, where {expr.data} is needed", expr.span)
     return value
 
 

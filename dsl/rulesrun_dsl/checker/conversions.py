@@ -8,7 +8,7 @@ from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.expressions import Expr, Var, const, local
-from rulesrun_dsl.operations import make
+from rulesrun_dsl.operations import Evaluator, make
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.stores import Zone
 
@@ -60,10 +60,9 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
             return _converted(as_list(expr), want, span)
         return _converted(present(expr, span), want, span)
     match have, want:
-        case t.Number(), t.Named(domain) if domain.is_numbered and expr.is_const:
-            if not 1 <= expr.data <= len(domain.names):
-                raise mistake(f"there is no {domain.name} {expr.data}", span, f"they go from 1 to {len(domain.names)}")
-            return const(want, expr.data - 1, span)
+        case t.Number(), t.Named(domain) if domain.is_numbered:
+            place = Expr("place_numbered", (expr,), want, span, domain)
+            return const(want, Evaluator().value(place, {}), span) if expr.is_const else place
         case t.Piece(), t.Piece() if set(have.types) & set(want.types):
             return make("narrow", [expr], want, span)
         case t.Bag(), t.Bag() if set(have.item.types) & set(want.item.types):
@@ -121,7 +120,11 @@ def is_zone(expr: Expr) -> bool:
 
 def present(expr: Expr, span: Span | None = None) -> Expr:
     """The value, with an error in play if it turns out to be none."""
-    return make("some", [expr], expr.type.inner, span or expr.span) if isinstance(expr.type, t.Maybe) else expr
+    return (
+        make("some", [expr], expr.type.inner, span or expr.span, t.describe(expr.type.inner))
+        if isinstance(expr.type, t.Maybe)
+        else expr
+    )
 
 
 def as_number(expr: Expr) -> tuple[Expr, t.Number]:

@@ -19,6 +19,7 @@ from rulesrun_dsl.checker.scoring import score_of
 from rulesrun_dsl.checker.stores import own_fields
 from rulesrun_dsl.checker.turn_order import own
 from rulesrun_dsl.checker.world import World
+from rulesrun_dsl.checker.zones import all_together, each_store
 from rulesrun_dsl.diagnostics import RulesError, listed, mistake
 from rulesrun_dsl.expressions import Expr, const, number
 from rulesrun_dsl.operations import make
@@ -48,10 +49,7 @@ def _field(scope: Scope, node: s.Field, want: t.Type | None) -> Expr:
         raise _no_such_field(world, owner.type, name)
     store = store_called(world, name)
     if len(store.owners) > 1:
-        place = t.bare_name(store.owners[1].type)
-        raise mistake(
-            f"each player has a `{name.text}` for each {place}", span, f"say which: `{span.text}[{place.lower()}]`"
-        )
+        return all_together(store, owner, span)
     return read(store, owner_index(store.owners[0], owner), span)
 
 
@@ -224,7 +222,7 @@ def _piece(
 
 @checks_value(s.Can)
 def _can(scope: Scope, node: s.Can, want: t.Type | None) -> Expr:
-    player = scope.player(node.span)
+    player = scope.typed(node.player, scope.world.player) if node.player else scope.player(node.span)
     asked = [Expr("can", (player,), t.TRUTH, node.span, name) for name in actions_called(scope.world, node.name)]
     return reduce(lambda a, b: make("or", [a, b], t.TRUTH, node.span), asked, const(t.TRUTH, False))
 
@@ -245,8 +243,10 @@ def actions_called(world: World, name: s.Name) -> list[str]:
 
 @checks_value(s.Each)
 def _each(scope: Scope, node: s.Each, want: t.Type | None) -> Expr:
-    hint = f"for a value from each, write `[p.{node.name.text} for p in Player]`"
-    raise mistake("`each` cannot be used as a value", node.span, hint)
+    declared = scope.world.rules.components.get(node.name.text)
+    return all_together(
+        each_store(scope, node, s.Variable if isinstance(declared, s.Variable) else s.Zone), None, node.span
+    )
 
 
 @checks_value(s.Walk)

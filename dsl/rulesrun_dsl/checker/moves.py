@@ -66,7 +66,7 @@ def _move_pieces(scope: Scope, node: s.MovePieces) -> list[Statement]:
     how, pieces = _pieces(scope, node.pieces, _likely_type(scope, *node.sources, target_node))
     if node.up_to:
         how, pieces = "bag", as_bag(pieces)
-    if len(node.sources) > 1 or isinstance(node.sources[0], s.Each) or isinstance(target_node, s.Each):
+    if len(node.sources) > 1 or zones.is_several(scope, node.sources[0]) or zones.is_several(scope, target_node):
         pieces = shared(pieces, "pieces", lets, node.span)
 
     def between(source: Expr) -> list[Statement]:
@@ -121,7 +121,7 @@ def _move_zones(scope: Scope, node: s.MoveZones) -> list[Statement]:
         return [_move(scope, "position" if position else "all", position or NONE, source, target, node, source.type)]
 
     for source in node.sources:
-        if isinstance(source, s.Each):
+        if zones.is_several(scope, source):
             made += zones.over(scope, source, None, send)
             continue
         value = scope.value(source, _likely_type(scope, node.destination.zone) if zones.is_box(scope, source) else None)

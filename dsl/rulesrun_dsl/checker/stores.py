@@ -46,9 +46,17 @@ def declare_store(world: World, node: s.Zone | s.Variable) -> Store:
     type = bag if node.kind == "bag" else t.Maybe(holds) if node.kind == "slot" else t.List(holds, holds.family.total)
     words = [sight.word for sight in node.sights]
     viewers = _viewers(world, node, owners)
+    common["only_zone_of"] = _only_zone_of(world, node)
     return Zone(
         node.name.text, type, node.kind, holds, viewers, "top shown" in words, "count hidden" in words, **common
     )
+
+
+def _only_zone_of(world: World, node: s.Zone) -> str | None:
+    board = world.types.get(node.owners[-1].text) if node.owners else None
+    zones = [each for each in world.rules.components.values() if isinstance(each, s.Zone)]
+    is_only = sum(each.owners == node.owners for each in zones) == 1
+    return board.name if isinstance(board, Domain) and board.is_board and is_only else None
 
 
 def _owner(world: World, name: s.Name, owned: s.Name) -> Owner:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
+from rulesrun_dsl.builtins.numbers import arithmetic, position_of
 from rulesrun_dsl.checker import names
-from rulesrun_dsl.checker.conversions import is_zone
+from rulesrun_dsl.checker.conversions import as_bag, collect, is_zone, loop, yielding
 from rulesrun_dsl.checker.scope import Scope, shared
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.expressions import Expr, Var, const, local, number
@@ -24,8 +25,9 @@ def is_box(scope: Scope, node: s.Node) -> bool:
 
 def zone(scope: Scope, node: s.Node, pieces: t.Type | None = None) -> Expr:
     """One zone. `pieces` says which part of the box is meant."""
-    if isinstance(node, s.Each):
-        raise mistake("only one zone can stand here, not `each`", node.span)
+    if is_several(scope, node):
+        hint = "say whose" if isinstance(node, s.Each) else f"say which, as in `{node.span.text}[place]`"
+        raise mistake("this is several zones, and only one can stand here", node.span, hint)
     if isinstance(node, s.Name) and not is_known(scope, node.text):
         raise names.unknown_name(scope, node, "zone")
     value = scope.value(node, pieces if is_box(scope, node) else None)
@@ -59,21 +61,56 @@ def each_store(scope: Scope, node: s.Each, kind: type[s.Zone | s.Variable] = s.Z
 
 
 def declared_zone(scope: Scope, node: s.Node, pieces: t.Type | None = None) -> Zone:
-    store = each_store(scope, node) if isinstance(node, s.Each) else zone(scope, node, pieces).data
+    store = (
+        each_store(scope, node)
+        if isinstance(node, s.Each)
+        else _personal_board(scope, node) or zone(scope, node, pieces).data
+    )
     assert isinstance(store, Zone)
     return store
 
 
-def over_all(store: Store, span: Span, body: Body) -> list[Statement]:
+def _each_of(store: Store, player: Expr | None, span: Span) -> tuple[Var, Expr, Expr]:
+    """A local, the list that it goes through, and the zone or variable that it picks: everybody's, or one player's."""
+    count = len(store.owners[1].names) if player else store.count
+    var = Var("owner", t.Number(0, count - 1))
+    index = arithmetic("+", arithmetic("*", position_of(player), number(count)), local(var)) if player else local(var)
+    return var, const(t.List(t.NUMBER), tuple(range(count)), span), names.read(store, index, span)
+
+
+def all_together(store: Store, player: Expr | None, span: Span) -> Expr:
+    """Several zones as one bag of all their pieces, or several variables as a list."""
+    var, indexes, one = _each_of(store, player, span)
+    one = as_bag(one) if isinstance(store, Zone) else one
+    each = collect("list", loop(var, indexes, yielding(one), span), t.List(one.type, len(indexes.data)), span)
+    return Expr("bag_sum", (each,), one.type, span, store) if isinstance(store, Zone) else each
+
+
+def _personal_board(scope: Scope, node: s.Node) -> Store | None:
+    declared = scope.world.rules.components.get(node.name.text) if isinstance(node, s.Field) else None
+    if isinstance(node, s.Field) and isinstance(declared, s.Zone) and len(declared.owners) == 2:
+        return names.store_called(scope.world, node.name)
+    return None
+
+
+def is_several(scope: Scope, node: s.Node) -> bool:
+    """Whether this is `each ZONE`, or the whole of one player's board."""
+    return isinstance(node, s.Each) or _personal_board(scope, node) is not None
+
+
+def over_all(store: Store, span: Span, body: Body, player: Expr | None = None) -> list[Statement]:
     if not store.owners:
         return list(body(names.read(store, number(0), span)))
-    var = Var("owner", t.Number(0, store.count - 1))
-    indexes = const(t.List(t.NUMBER), tuple(range(store.count)), span)
-    return [For(var, indexes, tuple(body(names.read(store, local(var), span))), span=span)]
+    var, indexes, one = _each_of(store, player, span)
+    return [For(var, indexes, tuple(body(one)), span=span)]
 
 
 def over(scope: Scope, node: s.Node, pieces: t.Type | None, body: Body) -> list[Statement]:
     """Do something with one zone, or with `each` of a name in its owners' order."""
     if isinstance(node, s.Each):
         return over_all(each_store(scope, node), node.span, body)
+    if isinstance(node, s.Field) and (board := _personal_board(scope, node)):
+        lets: list[Let] = []
+        player = shared(scope.typed(node.owner, scope.world.player), "player", lets, node.span)
+        return [*lets, *over_all(board, node.span, body, player)]
     return list(body(zone(scope, node, pieces)))

@@ -106,6 +106,8 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "query": lambda element, first, others: s.Query(element, (first, *others)),
     "call_on_query": lambda name, query: s.Call(name, (query,)),
     "walk": _walk,
+    "player_can": lambda player, name: s.Can(name, player),
+    "placing": lambda *parts: s.Placing(parts[:-1], parts[-1]),
     "otherwise": lambda value: s.Case(value, None),
     "bag_type": lambda _word, name: s.BagType(name),
     "elif_": lambda condition, line: s.Else(condition, _body(line)),

@@ -29,7 +29,7 @@ class Seed(Node):
 
 @frozen
 class Placing(Node):
-    target: Node
+    targets: tuple[Node, ...]
     value: Node
 
 

@@ -94,6 +94,7 @@ class ListOf(Node):
 @frozen
 class Can(Node):
     name: Name
+    player: Node | None = None
 
 
 @frozen
