@@ -95,7 +95,7 @@ def after(state, *moves):
 
 def bids(state):
     """The last three bids, once all are made."""
-    return [event.arguments["value"] for event in state.events() if event.kind == "revealed"][-3:]
+    return [event.arguments["card"] for event in state.events() if event.kind == "revealed"][-3:]
 
 
 def test_a_pending_bid_is_hidden_from_view_log_and_samples(three_bidders):
@@ -114,6 +114,7 @@ def test_a_pending_bid_is_hidden_from_view_log_and_samples(three_bidders):
 def test_a_sample_keeps_its_own_pending_bid_and_makes_the_others_again(three_bidders):
     state = after(three_bidders.start(1), "bid 1", "bid 1", "bid 1", "bid 2", "bid 3")
     sampled = [bids(after(state.sample(0, seed), "bid 4")) for seed in range(800)]
-    assert {(first, third) for first, _, third in sampled} == {(2, 4)}
+    assert {(first, third) for first, _, third in sampled} == {("card(2)", "card(4)")}
     # An even choice among the four cards left passes 16.3 once in a thousand times.
-    assert chi_squared(Counter(second for _, second, _ in sampled), dict.fromkeys([2, 3, 4, 5], 1 / 4)) < 16.3
+    odds = {f"card({value})": 1 / 4 for value in range(2, 6)}
+    assert chi_squared(Counter(second for _, second, _ in sampled), odds) < 16.3

@@ -3,7 +3,7 @@ from tests.games.differential.harness import Pairing, agree
 
 class Goofspiel(Pairing):
     def move(self, match, player, action):
-        return f"bid {action + 1}"
+        return f"bid card({action + 1})"
 
     def outcome(self, match, action):
         return f"prize({action + 1})"

@@ -24,7 +24,7 @@ def test_agrees_with_openspiel(pairing):
         ("tictactoe", "lines(Cell, 3)", "lines(Cell, 2)", "whether the game is over"),
         ("kalah", "give turn to me", 'say "No extra turn."', "the player to move"),
         ("liars_dice", "face > bid_face", "face >= bid_face", "the legal moves"),
-        ("liars_dice", "one.pips == 6", "one.pips == 1", "the winners"),
+        ("liars_dice", "die.pips == 6", "die.pips == 1", "the winners"),
         ("pig", "pips: 1..6", "pips: 1..8", "the odds"),
         ("kuhn_poker", "count(me.chips) - 2", "count(me.chips)", "the winnings"),
     ],
