@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from rulesrun.bots.decision import Bot
-from rulesrun.bots.from_file import FileBot, bot_class
+from rulesrun.bots.from_file import FileBot, bot_class, file_spec
 from rulesrun.bots.mcts import MctsBot
 from rulesrun.bots.simple import GreedyBot, RandomBot
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
@@ -21,24 +23,31 @@ def is_from_file(spec: str) -> bool:
     return spec.rpartition(":")[0].lower().endswith(".py")
 
 
-def parse_seats(text: str) -> list[str]:
-    """The seats in `human,mcts:200,mine.py:Bold`, each checked. A bot's file is run, to find its class."""
+def parse_seats(text: str, folder: Path | None = None) -> list[str]:
+    """The seats in `human,mcts:200,mine.py:Bold`, each checked.
+
+    A bot's file is looked for from `folder`, and run to find its class. Its seat keeps the file's text when pickled.
+    """
     specs = [spec.strip() for spec in text.split(",")]
     if not all(specs):
         raise wrong_setting(f"`{text}` leaves a seat empty", "Name each seat, as in `human,mcts`.", _CHOICES)
-    specs = [spec if is_from_file(spec) or spec.endswith(".py") else spec.lower() for spec in specs]
-    for spec in specs:
-        if is_from_file(spec):
-            bot_class(*spec.rsplit(":", 1))
-        elif spec != HUMAN:
-            make_bot(spec)
-    return specs
+    return [_checked(spec, folder) for spec in specs]
+
+
+def _checked(spec: str, folder: Path | None) -> str:
+    if is_from_file(spec):
+        bot_class(read := file_spec(spec, folder))
+        return read
+    spec = spec if spec.endswith(".py") else spec.lower()
+    if spec != HUMAN:
+        make_bot(spec)
+    return spec
 
 
 def make_bot(spec: str, seconds: float | None = None) -> Bot:
     """A new bot. With `seconds`, plain `mcts` thinks harder, for at most that long; `mcts:N` never looks at a clock."""
     if is_from_file(spec):
-        return FileBot(*spec.rsplit(":", 1))
+        return FileBot(file_spec(spec))
     name, colon, budget = spec.partition(":")
     if name == "mcts" and colon:
         return MctsBot(_simulations(spec, budget))

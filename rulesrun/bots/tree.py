@@ -12,6 +12,7 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.bots.judging import Judge
+from rulesrun_dsl.program import Program
 from rulesrun_dsl.stores import Zone
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import Move
@@ -103,13 +104,18 @@ class Tree:
         return self._nodes[key]
 
 
+def has_secrets(program: Program) -> bool:
+    """Whether any zone or argument is hidden. The box alone hides nothing: it holds what is nowhere else."""
+    return any(zone.viewers is not None and not zone.is_box for zone in program.zones) or any(
+        parameter.secret for action in program.actions.values() for parameter in action.parameters
+    )
+
+
 @lru_cache(maxsize=16)
 def _sights(game: Game) -> tuple[bool, list[Callable[[list[Any]], Hashable]]]:
     """Whether the game is without secrets, and for each seat a function from a state's slots to those that it sees."""
     program, layout = game.program, game.layout
-    is_open = all(zone.viewers is None or zone.is_box for zone in program.zones) and not any(
-        parameter.secret for action in program.actions.values() for parameter in action.parameters
-    )
+    is_open = not has_secrets(program)
     unseen = {layout.chance, layout.steps, layout.trail, layout.pending}
     public = {*program.stores.values(), *program.awards.values()}
 
