@@ -1,0 +1,132 @@
+"""Any game as a PettingZoo AEC environment."""
+
+from __future__ import annotations
+
+import operator
+from random import Random
+from typing import Any
+
+from rulesrun.adapters.extra import needs_the_extra
+
+with needs_the_extra("PettingZoo"):
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from rulesrun.adapters.actions import Actions, Steps
+from rulesrun.adapters.observations import Observations
+from rulesrun.adapters.recall import view_text
+from rulesrun.adapters.returns import MAX_MOVES, Kind, Returns
+from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.history import PUBLIC
+from rulesrun_interpreter.state import State
+
+__all__ = ["Environment", "env"]
+
+Observation = dict[str, Any]
+_RENDER_MODES = ["ansi", "human"]
+_LARGEST = 2.0**63
+
+
+def env(
+    game: Game, *, returns: Kind | None = None, max_moves: int = MAX_MOVES, render_mode: str | None = None
+) -> AECEnv[str, Observation, int | None]:
+    """`returns` is "scores" or "win_loss"; by default the scores, if the rules declare them zero-sum.
+
+    A game that has not ended after `max_moves` is truncated.
+    """
+    return OrderEnforcingWrapper(Environment(game, returns=returns, max_moves=max_moves, render_mode=render_mode))
+
+
+class Environment(AECEnv[str, Observation, int | None]):
+    """Seat 0 is the agent `player_0`. `game_state` is the true state, and so is not for an agent's eyes."""
+
+    game_state: State
+
+    def __init__(
+        self, game: Game, *, returns: Kind | None = None, max_moves: int = MAX_MOVES, render_mode: str | None = None
+    ) -> None:
+        if render_mode not in (None, *_RENDER_MODES):
+            raise wrong_setting(f'`render_mode` must be "ansi" or "human", not {render_mode!r}')
+        self.game, self.render_mode = game, render_mode
+        self.metadata = {"name": game.title, "render_modes": _RENDER_MODES, "is_parallelizable": False}
+        self._returns = Returns.of(game, returns, max_moves)
+        self.actions = Actions(game)
+        self.observations = Observations(game, self.actions)
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-_LARGEST, _LARGEST, (self.observations.size,), np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.actions),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._seeds = Random()
+        self._begun: Steps = ()
+
+    def observation_space(self, agent: str) -> spaces.Space[Observation]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal the game of `game.start(seed)`. Later resets with no seed follow from the last one given."""
+        if seed is not None:
+            self._seeds = Random(operator.index(seed))
+        self.game_state = self.game.start(self._seeds.getrandbits(64) if seed is None else seed)
+        self.agents = self.possible_agents[:]
+        self.agent_selection = self.agents[0]
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos = {agent: {} for agent in self.agents}
+        self._arrive(())
+
+    def step(self, action: int | None) -> None:
+        """An action outside the mask raises IllegalMove, and changes nothing."""
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise ValueError(f"{agent} is still in the game, and needs an action")
+        number = operator.index(action)
+        if number not in self._onward:
+            raise self.actions.refusal(number)
+        if (move := self._onward[number]) is not None:
+            self.game_state.apply(move)
+        self._cumulative_rewards[agent] = 0.0
+        self._arrive((*self._begun, number) if move is None else ())
+        if self.render_mode == "human" and move is not None:
+            self.render()
+
+    def _arrive(self, begun: Steps) -> None:
+        state = self.game_state
+        is_cut_off = self._returns.is_cut_off(state)
+        self._begun, self._onward = begun, {} if is_cut_off else self.actions.onward(state, begun)
+        self.terminations = dict.fromkeys(self.agents, state.over)
+        self.truncations = dict.fromkeys(self.agents, is_cut_off)
+        self.rewards = dict(zip(self.agents, self._returns.paid(state), strict=True))
+        self._accumulate_rewards()
+        if state.to_move is not None:
+            self.agent_selection = self.possible_agents[state.to_move]
+
+    def observe(self, agent: str) -> Observation:
+        seat, numbers = self.possible_agents.index(agent), self.observations.blank()
+        self.observations.write(numbers, self.game_state, seat, self._begun)
+        mask = np.zeros(len(self.actions), np.int8)
+        if seat == self.game_state.to_move:
+            mask[list(self._onward)] = 1
+        return {"observation": numbers, "action_mask": mask}
+
+    def render(self) -> str | None:
+        """What everybody can see."""
+        text = view_text(self.game_state, PUBLIC)
+        if self.render_mode == "human":
+            print(text, end="\n\n")
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,86 @@
+"""What a seat sees, and all that it has ever seen, as text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulesrun_dsl.source import printable
+from rulesrun_interpreter.events import sentence
+from rulesrun_interpreter.history import PUBLIC
+from rulesrun_interpreter.state import State
+
+
+def view_text(state: State, observer: int | None) -> str:
+    """A line for each zone and variable that is not empty. An observer of None sees all."""
+    return "\n".join(f"{name}: {value}" for name, value in _entries(state, observer).items() if value != "[]")
+
+
+def observation_text(state: State, seat: int) -> str:
+    remembered = _flat(state.memory(seat), "known in ")
+    lines = [f"{name}: {value}" for name, value in remembered.items() if value.strip("[]?, ") not in ("", "none")]
+    return "\n".join([view_text(state, seat), *lines, *(f"offered: {name}" for name in state.offered)])
+
+
+class Past:
+    """The states of a game so far, linked backwards. Each one's text is made when it is first asked for.
+
+    A state that was sampled for a seat has the real past behind it, of which other seats get only the public part.
+    """
+
+    __slots__ = ("_chapters", "_earlier", "_sampled_for", "state")
+
+    def __init__(self, earlier: Past | None, state: State, sampled_for: int | None = None) -> None:
+        self._earlier, self.state, self._sampled_for = earlier, state, sampled_for
+        self._chapters: dict[int, str] = {}
+
+    def recalled_by(self, seat: int) -> str:
+        """Each line that the seat was told and each change that it saw, in order: so it forgets nothing."""
+        unwritten: list[tuple[Past, int]] = []
+        chapters: list[tuple[Past, int]] = []
+        past: Past | None = self
+        while past is not None:
+            chapters.append((past, seat))
+            if seat not in past._chapters:
+                unwritten.append((past, seat))
+            past, seat = past._earlier, past._reader_before(seat)
+        last: tuple[Past, dict[str, str]] | None = None
+        for past, reader in reversed(unwritten):
+            earlier, now = past._earlier, _entries(past.state, reader)
+            if earlier is None:
+                before = dict.fromkeys(now, "[]")
+            else:
+                before = (
+                    last[1] if last and last[0] is earlier else _entries(earlier.state, past._reader_before(reader))
+                )
+            past._chapters[reader], last = past._chapter(reader, before, now), (past, now)
+        return "".join([past._chapters[reader] for past, reader in reversed(chapters)])
+
+    def _reader_before(self, reader: int) -> int:
+        return reader if self._sampled_for in (None, reader) else PUBLIC
+
+    def _chapter(self, reader: int, before: dict[str, str], now: dict[str, str]) -> str:
+        events = self.state.events(reader, last=1) if self._sampled_for is None else []
+        lines = [printable(line) for event in events if (line := sentence(event)) is not None]
+        lines += [f"  {name}: {value}" for name, value in now.items() if before[name] != value]
+        return "".join(line + "\n" for line in lines)
+
+
+def _entries(state: State, observer: int | None) -> dict[str, str]:
+    entries = _flat(state.snapshot() if observer is None else state.view(observer), "")
+    return entries | {"to move": "nobody" if state.to_move is None else f"p{state.to_move + 1}"}
+
+
+def _flat(data: dict[str, Any], prefix: str) -> dict[str, str]:
+    entries = {}
+    for name, value in data.items():
+        if isinstance(value, dict):
+            entries |= _flat(value, f"{prefix}{name}.")
+        else:
+            entries[prefix + name] = "none" if value is None else _text(value)
+    return entries
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join([each if type(each) is str else _text(each) for each in value])}]"
+    return "?" if value is None else str(value)
