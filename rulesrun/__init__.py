@@ -11,7 +11,8 @@ from rulesrun_dsl.diagnostics import RulesError, SettingError
 from rulesrun_interpreter.events import Event
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import Outcome, State
+from rulesrun_interpreter.playouts import Outcome
+from rulesrun_interpreter.state import State
 
 __all__ = [
     "Event",

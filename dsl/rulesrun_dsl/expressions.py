@@ -21,7 +21,7 @@ Most operations are functions of their arguments, defined in `operations`. These
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
@@ -95,7 +95,7 @@ class Expr:
             yield expr
             waiting += reversed(expr.args)
 
-    def key(self) -> Hashable:
+    def key(self) -> tuple[Any, ...]:
         """Equal for two expressions that are written alike."""
         data = id(self.data) if isinstance(self.data, dict) else self.data
         return (self.op, data, self.op == "const" and type(data), *(arg.key() for arg in self.args))

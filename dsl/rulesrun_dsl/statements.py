@@ -160,17 +160,22 @@ class DoEffect(Statement):
 
 
 @cache
-def _fields(kind: type[Statement], *annotations: str) -> tuple[str, ...]:
+def _fields(kind: Any, *annotations: str) -> tuple[str, ...]:
     return tuple(attribute.name for attribute in fields(kind) if attribute.type in annotations)
 
 
+def _block_fields(statement: Statement) -> tuple[str, ...]:
+    kind: Any = type(statement)
+    return _fields(kind, "Block")
+
+
 def blocks_in(statement: Statement) -> list[Block]:
-    return [getattr(statement, name) for name in _fields(type(statement), "Block")]
+    return [getattr(statement, name) for name in _block_fields(statement)]
 
 
 def expressions_in(statement: Statement) -> list[Expr]:
     """The statement's own expressions, without those of its blocks."""
-    kind = type(statement)
+    kind: Any = type(statement)
     found = [getattr(statement, name) for name in _fields(kind, "Expr", "Expr | None")]
     found += [expr for name in _fields(kind, "tuple[Expr, ...]") for expr in getattr(statement, name)]
     return [expr for expr in found if expr is not None]
@@ -186,12 +191,12 @@ def walk(block: Block) -> Iterator[Statement]:
 
 
 def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
-    changed: dict[str, Any] = {name: change(getattr(statement, name)) for name in _fields(type(statement), "Block")}
+    changed: dict[str, Any] = {name: change(getattr(statement, name)) for name in _block_fields(statement)}
     return evolve(statement, **changed) if changed else statement
 
 
 def with_expressions(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:
-    kind = type(statement)
+    kind: Any = type(statement)
     changed: dict[str, Any] = {
         name: change(expr) for name in _fields(kind, "Expr", "Expr | None") if (expr := getattr(statement, name))
     }

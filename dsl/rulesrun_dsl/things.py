@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import compress
 from math import prod
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, define, field, frozen
@@ -24,6 +26,7 @@ _STEPS = {
     "hex": (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1)),
 }
 _SMALLEST_BAG = 127
+_FEW_PIECES = 8
 
 
 @frozen(eq=False)
@@ -169,7 +172,13 @@ class Family:
 
     @cached_property
     def width(self) -> int:
-        return max(_SMALLEST_BAG, 2 * self.total).bit_length() + 1
+        bits = max(_SMALLEST_BAG, 2 * self.total).bit_length() + 1
+        # With many pieces, fields of whole bytes let `struct` take a bag apart.
+        return bits if len(self.names) <= _FEW_PIECES else 8 if bits <= 8 else 16
+
+    @cached_property
+    def _fields(self) -> Struct | None:
+        return Struct(f"<{len(self.names)}{'B' if self.width == 8 else 'H'}") if self.width in (8, 16) else None
 
     @cached_property
     def full(self) -> int:
@@ -221,7 +230,17 @@ class Family:
             found.append((piece, count))
         return reversed(found)
 
+    def faces(self, bag: int) -> list[int]:
+        """Each piece in a bag once, in declaration order."""
+        fields, pieces = self._fields, len(self.names)
+        if fields is None or bag.bit_count() * 12 < pieces:
+            return [piece for piece, _ in self.counts(bag)]
+        data = bag.to_bytes(fields.size, "little")
+        return [*compress(range(pieces), data if fields.size == pieces else fields.unpack(data))]
+
     def unpack(self, bag: int) -> list[int]:
+        if bag & self.ones == bag:
+            return self.faces(bag)
         pieces: list[int] = []
         for piece, count in self.counts(bag):
             pieces += [piece] * count

@@ -9,11 +9,8 @@ from attrs import frozen
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import Label, mistake
 from rulesrun_dsl.source import Span
+from rulesrun_interpreter.ir import WATCHED_STEPS
 from rulesrun_interpreter.layout import Layout
-
-# The last steps of the budget are watched, to find out which lines are going round.
-_WATCHED = 2_000
-FRESH = limits.STEPS - _WATCHED
 
 
 @frozen(eq=False)
@@ -30,7 +27,7 @@ class Meter:
         if self.span.source.name and all(each.span != self.span for each in trail):
             trail = (*trail, self)
         slots[self.layout.trail] = trail
-        if left < -_WATCHED:
+        if left < -WATCHED_STEPS:
             first, *others = sorted(trail or [self], key=lambda each: each.span.start)
             raise mistake(
                 f"this goes on for more than {limits.STEPS:,} steps with no decision, which is the limit",

@@ -60,7 +60,7 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
         if not any(isinstance(line, s.Expect | s.Play | s.Refused | s.OnlyMoves | s.Told) for line in example.body):
             raise mistake("this example tests nothing", example.span, "add a move, or `expect`")
     except RulesError as error:
-        return ExampleResult(example.title.value, error.diagnostics, run and run.started)
+        return ExampleResult(example.title.value, error.diagnostics, run.started if run else None)
     return ExampleResult(example.title.value, (), run.started)
 
 
@@ -192,7 +192,7 @@ def evaluate(state: State, node: s.Node) -> tuple[t.Type, Any]:
         name: value for name, value in known.items() if name not in {*rules.components, *rules.terms, *rules.options}
     }
     me = Var("me", player)
-    expr = game.checked_value(node, None if state.over else me, **known)
+    expr = game.checked_value(node, None if state.over else me, known=known)
     return expr.type, game.function([me], expr)(state.slots, state.to_move)
 
 

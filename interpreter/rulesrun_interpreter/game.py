@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from random import SystemRandom
 from typing import Any
 
 from rulesrun_dsl import limits
@@ -17,15 +17,18 @@ from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.expressions import Expr, Var, local
 from rulesrun_dsl.things import PieceType
-from rulesrun_interpreter import budget, chance, passes
+from rulesrun_interpreter import passes
 from rulesrun_interpreter.backend import Build
+from rulesrun_interpreter.chance import MASK, Script, Scripted
+from rulesrun_interpreter.dealing import secretly_changing
+from rulesrun_interpreter.faults import with_the_way_there
 from rulesrun_interpreter.layout import Layout
 from rulesrun_interpreter.lowering import lower
 from rulesrun_interpreter.lowering.heads import refusal
 from rulesrun_interpreter.moves import MoveTable
+from rulesrun_interpreter.playouts import Outcome, play_out
 from rulesrun_interpreter.results import Scorer
-from rulesrun_interpreter.sampling import secretly_changing
-from rulesrun_interpreter.state import Outcome, State, begin, play_out
+from rulesrun_interpreter.state import State
 from rulesrun_interpreter.words import Words, message_of
 
 
@@ -41,6 +44,7 @@ class Game:
             self.layout = Layout(self.unit)
             passes.prepare(self.unit, optimise)
         self.move_table = MoveTable(self.program)
+        self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
         self._refusals: dict[int, tuple[Callable[..., Any], list[Expr]]] = {}
 
@@ -65,15 +69,30 @@ class Game:
         """All that is needed to load this game again, without its files."""
         return self.checked.recipe
 
-    def start(self, seed: int | None = None, chance: chance.Script | None = None) -> State:
+    def start(self, seed: int | None = None, chance: Script | None = None) -> State:
         """The game at its first decision. `chance`, if given, decides the outcomes of chance until then."""
-        return begin(self, secrets.randbits(32) if seed is None else operator.index(seed), chance)
+        seed = SystemRandom().getrandbits(32) if seed is None else operator.index(seed)
+        build, slots = self.narrating, self.layout.initial[:]
+        state = State(self, build, seed)
+        slots[self.layout.chance] = seed & MASK if chance is None else Scripted(chance, seed & MASK)
+        events: list[Any] = []
+        try:
+            for onward in build.starting:
+                while onward:
+                    onward = onward(slots, events.append)
+            if chance is not None:
+                slots[self.layout.chance] = slots[self.layout.chance].seed
+            state.history = (None, events)
+            state.arrive(slots)
+        except RulesError as error:
+            raise with_the_way_there(error, self, seed, []) from None
+        return state
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """One game of uniformly random moves, dealt as `start(seed)` deals it."""
         slots = self.layout.initial[:]
-        slots[self.layout.chance], slots[self.layout.steps] = seed & chance.MASK, budget.FRESH
-        for onward in self._silent_start:
+        slots[self.layout.chance] = seed & MASK
+        for onward in self.silent.starting:
             while onward:
                 onward = onward(slots)
         return play_out(self, slots, seed, limit, 0)
@@ -93,10 +112,6 @@ class Game:
         return Build(self.unit, self.layout, narrates=False)
 
     @cached_property
-    def _silent_start(self) -> tuple[Any, Any]:
-        return self.silent.segment(self.unit.setup), self.silent.segment(self.unit.entries[None, False])
-
-    @cached_property
     def secretly_changing(self) -> set[PieceType]:
         return secretly_changing(self.program)
 
@@ -106,11 +121,13 @@ class Game:
         with limits.room_to_recurse():
             return build.function(parameters, passes.prepared(expr, self.optimise))
 
-    def checked_value(self, node: s.Node, me: Var | None = None, part: str = "a question", **known: Expr) -> Expr:
+    def checked_value(
+        self, node: s.Node, me: Var | None = None, part: str = "a question", known: Mapping[str, Expr] | None = None
+    ) -> Expr:
         """Check a value that is written after loading: in an example, in `display`, or at the table."""
         world = self.checked.world
         world.start_afresh()
-        scope = Scope(world, part, local(me) if me else None, dict(known))
+        scope = Scope(world, part, local(me) if me else None, dict(known or {}))
         try:
             with limits.room_to_recurse():
                 return scope.certain(scope.value(node), part)

@@ -12,6 +12,7 @@ from typing import Any
 
 from attrs import Factory, define, field, frozen
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
 from rulesrun_dsl.expressions import Expr, Var, number
@@ -22,8 +23,13 @@ from rulesrun_dsl.statements import Block, Move, Statement
 from rulesrun_dsl.stores import Store, Variable
 
 GAME_OVER = -1
+# The last steps of the budget are watched, to find out which lines are going round.
+WATCHED_STEPS = 2_000
+FRESH_STEPS = limits.STEPS - WATCHED_STEPS
 
 operation("part")(lambda expr, values: values[expr.data])
+# The mask of one piece.
+operation("field")(lambda expr, piece: family_of(expr).full << family_of(expr).width * piece)
 operation("rest")(lambda _, items: items[1:])
 operation("lacking")(lambda expr, wanted, held: family_of(expr).without(wanted, held))
 # The back end also knows `address` (of a segment), `each` (clauses, one after another),
@@ -162,7 +168,7 @@ class Machine:
     decision: Variable = Factory(lambda: system("decision", GAME_OVER))
     actor: Variable = Factory(lambda: system("actor"))
     chance: Variable = Factory(lambda: system("chance", 0))
-    steps: Variable = Factory(lambda: system("steps", 0))
+    steps: Variable = Factory(lambda: system("steps", FRESH_STEPS))
     trail: Variable = Factory(lambda: system("trail", ()))
     phase: Variable = Factory(lambda: system("phase"))
     returns: Variable = Factory(lambda: system("returns"))

@@ -38,6 +38,10 @@ class Layout:
     def slots(self, store: Store) -> range:
         return range(self.start[store], self.start[store] + store.count)
 
+    def is_seen(self, slot: int, seat: int) -> bool:
+        zone, index = self.zone_at(slot)
+        return zone.seen_by(seat, index)
+
     def zone_at(self, slot: int) -> tuple[Zone, int]:
         zone, index = self.owner[slot]
         assert isinstance(zone, Zone)

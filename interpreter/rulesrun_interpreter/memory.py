@@ -17,7 +17,7 @@ ANYTHING = -1
 
 
 class Known(NamedTuple):
-    """`bag` is sure to be in the zone. `masks` has, for each position of an ordered zone, a bit for each piece it may be."""
+    """`bag` is sure to be in the zone. `masks` has, for each position, a bit for each piece that it may hold."""
 
     bag: int
     masks: tuple[int, ...]

@@ -19,10 +19,10 @@ class IllegalMove(ValueError):
 class Move:
     """`str(move)` is what a player types. Two moves are equal when they read the same."""
 
-    __slots__ = ("_declared", "_text", "raw")
+    __slots__ = ("_declared", "_text", "program", "raw")
 
-    def __init__(self, declared: Action, raw: tuple[Any, ...]) -> None:
-        self._declared, self.raw = declared, raw
+    def __init__(self, program: Program, declared: Action, raw: tuple[Any, ...]) -> None:
+        self.program, self._declared, self.raw = program, declared, raw
         self._text: str | None = None
 
     @property
@@ -77,10 +77,10 @@ class MoveTable(dict[tuple[Any, ...], Move]):
     """Each raw move's Move, made once."""
 
     def __init__(self, program: Program) -> None:
-        self.actions = list(program.actions.values())
+        self.program, self.actions = program, list(program.actions.values())
 
     def __missing__(self, raw: tuple[Any, ...]) -> Move:
         if len(self) >= _MOST_KEPT:
             self.clear()
-        move = self[raw] = Move(self.actions[raw[0]], raw)
+        move = self[raw] = Move(self.program, self.actions[raw[0]], raw)
         return move

@@ -14,11 +14,11 @@ from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.stores import Store, Zone
-from rulesrun_interpreter import budget, chance
+from rulesrun_interpreter import chance
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.history import PUBLIC, Restart
 from rulesrun_interpreter.memory import blank_memory
-from rulesrun_interpreter.state import State, blank_state
+from rulesrun_interpreter.state import State
 
 
 def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script) -> State:
@@ -33,8 +33,8 @@ def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script)
         )
     if (phase, bool(given.player)) not in unit.entries:
         raise mistake("no turns are taken there", given.span, "leave out who is to move")
-    state, slots = blank_state(game, build, None), layout.initial[:]
-    slots[layout.chance], slots[layout.steps] = seed & chance.MASK, budget.FRESH
+    state, slots = State(game, build, None), layout.initial[:]
+    slots[layout.chance] = seed & chance.MASK
     state.run(slots, build.segment(unit.setup), None)
     if slots[layout.decision] >= 0:
         raise mistake("a player decides before the flow starts, so no position can be given yet", given.span)
@@ -103,9 +103,9 @@ class _Table:
             if store is None:
                 raise game.checked.world.unknown("zone or variable", node.name, game.program.stores)
             return [(store, slot) for slot in layout.slots(store)]
-        if isinstance(node, s.Name) and node.text not in game.program.stores:
-            if frames := [each for each in game.unit.flow_frames if each.name == node.text]:
-                return [(each, layout.start[each]) for each in frames]
+        frames = [each for each in game.unit.flow_frames if isinstance(node, s.Name) and each.name == node.text]
+        if frames and frames[0].name not in game.program.stores:
+            return [(each, layout.start[each]) for each in frames]
         target = game.checked_value(node, part="an example")
         if target.op != "read" or (is_zone(target) and target.data.is_box):
             raise mistake("only a zone, a variable or an awarded line can be given", node.span)

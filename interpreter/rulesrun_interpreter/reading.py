@@ -43,7 +43,7 @@ class Reader:
     def readings(self, text: str, offered: Sequence[str]) -> list[RawMove]:
         """Every move, legal or not, that the text can mean. Raises IllegalMove if there is none."""
         typed = self._split(text)
-        usable = listed(self.words.name("action", name) for name in offered)
+        usable = listed(f"`{self.words.name('action', name)}`" for name in offered)
         if not typed:
             raise IllegalMove(f"type a move: {usable}")
         actions = self.program.actions
@@ -54,10 +54,10 @@ class Reader:
             guess = closest(typed[0], on_offer)
             raise IllegalMove(
                 f"there is no move called `{_shown(typed[0])}`; "
-                + (f"did you mean `{guess}`?" if guess else f"you may {usable}")
+                + (f"did you mean `{guess}`?" if guess else f"choose {usable}")
             )
         if names[0] not in offered:
-            raise IllegalMove(f"you cannot {self.words.name('action', names[0])} now; you may {usable}")
+            raise IllegalMove(f"`{self.words.name('action', names[0])}` is not a move now; choose {usable}")
         numbers = {name: number for number, name in enumerate(actions)}
         found = [
             (numbers[name], *arguments)

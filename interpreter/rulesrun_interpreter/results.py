@@ -18,7 +18,7 @@ Compile = Callable[[Sequence[Var], Expr], Callable[..., Any]]
 
 
 class Verdict(NamedTuple):
-    """`share` is what the win counts for each winner: 1, or 1/k in a tie among k. `tie_break` is the one that decided."""
+    """`share` is what the win counts for each winner: 1/k in a tie among k. `tie_break` is the one that decided."""
 
     winners: list[int]
     share: float
@@ -82,12 +82,13 @@ class Scorer:
         named: Sequence[int] | None = slots[self._named]
         return self._won_by(slots) if named is None and self._won_by else named
 
-    def verdict(self, slots: Slots, scores: list[int]) -> Verdict:
+    def verdict(self, slots: Slots) -> Verdict:
         if (named := self._named_winners(slots)) is not None:
             return Verdict(sorted(set(named)), 1.0)
         sides = self.sides(slots)
         tie_break = None
         if self.scoring.order:
+            scores = self.scores(slots, True)
             totals = [sum(scores[seat] for seat in side) for side in sides]
             best = max(totals) if self.scoring.order == "highest" else min(totals)
             sides = [side for side, total in zip(sides, totals, strict=True) if total == best]

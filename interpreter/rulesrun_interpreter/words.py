@@ -40,7 +40,7 @@ def message_of(expr: Expr, values: Iterable[Any]) -> Message:
 
 @frozen
 class Words:
-    """`labels` are by category and name. The categories are thing (a piece, place, value or player), zone, action, phase and line."""
+    """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line."""
 
     labels: Mapping[tuple[str, str], str] = Factory(dict)
 
@@ -64,6 +64,13 @@ class Words:
         if isinstance(type, t.Bag):
             return self.pieces(t.plain(type, value))
         if isinstance(type, t.List):
+            spelt = [t.plain(type.item, each) for each in value]
+            if (
+                len(spelt) > 3
+                and str(spelt[0]).isdigit()
+                and list(map(str, spelt)) == [str(int(spelt[0]) + at) for at in range(len(spelt))]
+            ):
+                return f"{spelt[0]} to {spelt[-1]}"
             nested = isinstance(type.item, t.Bag | t.List)
             return (
                 listed(

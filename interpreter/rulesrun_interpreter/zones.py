@@ -1,4 +1,4 @@
-"""What statements do to zones, in full. The back end writes out the common cases of a move, and leaves the rest to these.
+"""What statements do to zones, in full. The back end writes out only the common cases of a move.
 
 Each is given its site, the state's slots and, in the narrating build, what to call with its event.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import quantity
@@ -33,6 +33,7 @@ class Site:
     layout: Layout
     # For a move that the back end wrote out: whether its event carries a piece or a bag.
     carries: str = ""
+    pools: dict[int, list[int]] = Factory(dict)
 
 
 def zone_name(layout: Layout, slot: int) -> str:
@@ -68,14 +69,41 @@ def transfer(
         if len(moved) + (there is not None) > 1:
             raise _slot_is_full(site, target, there, moved)
         slots[target] = moved[0] if moved else there
-    elif goal.kind == "row" or move.bottom:
-        slots[target] = there + tuple(moved)
     else:
-        # Dealt one at a time, the last piece ends on top; moved together, they keep their order.
-        slots[target] = tuple(reversed(moved) if move.how == "deal" else moved) + there
+        slots[target] = _added(move, there, moved)
     if emit:
         emit((site, source, target, moved, actor, left, slots[target], positions))
     return tuple(moved)
+
+
+def deal(site: Site, slots: Slots, emit: Emit, source: int, target: int, count: int, among: Any, actor: Any) -> Any:
+    """`transfer`, made quick for a plain deal from a bag that has enough, to a zone that can take it."""
+    move: Transfer = site.statement
+    family, goal, held, there = move.source.data.family, move.target.data, slots[source], slots[target]
+    pool = site.pools.get(held) if among is None else None
+    pool = family.unpack(held if among is None else held & among) if pool is None else pool[:]
+    if not 0 < count <= len(pool) or source == target or (goal.kind == "slot" and (count > 1 or there is not None)):
+        return transfer(site, slots, emit, source, target, count, among, actor)
+    moved = chance.draw(slots, site.layout.chance, pool, count, family.names.__getitem__)
+    bag = family.pack(moved)
+    slots[source] = held - bag
+    if among is None:
+        # The next share of a deal starts from what this one leaves.
+        site.pools.clear()
+        site.pools[held - bag] = pool
+    slots[target] = (
+        there + bag if goal.kind == "bag" else moved[0] if goal.kind == "slot" else _added(move, there, moved)
+    )
+    if emit:
+        emit((site, source, target, moved, actor, slots[source], slots[target], None))
+    return tuple(moved)
+
+
+def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[int, ...]:
+    if move.target.data.kind == "row" or move.bottom:
+        return there + tuple(moved)
+    # Dealt one at a time, the last piece ends on top; moved together, they keep their order.
+    return tuple(reversed(moved) if move.how == "deal" else moved) + there
 
 
 def _take_from_bag(site: Site, slots: Slots, source: int, amount: Any, among: Any) -> tuple[list[int], int]:

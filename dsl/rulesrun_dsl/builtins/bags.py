@@ -26,7 +26,7 @@ def family_of(expr: Expr) -> Family:
 
 operation("single")(lambda expr, piece: 1 << family_of(expr).width * piece)
 operation("unpack")(lambda expr, bag: tuple(family_of(expr).unpack(bag)))
-operation("faces")(lambda expr, bag: tuple(piece for piece, _ in family_of(expr).counts(bag)))
+operation("faces")(lambda expr, bag: tuple(family_of(expr).faces(bag)))
 operation("size")(lambda expr, bag: family_of(expr.args[0]).size(bag))
 operation("within")(lambda expr, part, whole: family_of(expr.args[0]).within(part, whole))
 operation("mask")(lambda expr, bag: family_of(expr).mask(bag))

@@ -83,7 +83,7 @@ def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
         raise mistake("a line has at least one cell", length_node.span)
     if 4 * len(board.names) * min(length, max(board.columns, board.rows)) > _MOST_CELLS_IN_LINES:
         raise mistake(f"these lines pass the limit of {_MOST_CELLS_IN_LINES:,} cells in all", span)
-    lines = {}
+    lines: dict[tuple[int, ...], None] = {}
     for start in range(len(board.names)):
         for direction in _FORWARD:
             cells = [start]
@@ -96,7 +96,10 @@ def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
 
 @builtin("reachable(here from start through onward)")
 def _reachable(scope: Scope, span: Span, node: s.Node) -> Expr:
-    """`start`, one place or a list, and all that can be reached from it: `onward` lists the places one step from `here`."""
+    """`start`, one place or a list, and all that can be reached from it.
+
+    `onward` lists the places one step from `here`.
+    """
     if not isinstance(node, s.Walk):
         raise mistake(
             "this needs a start and a way onward", node.span, "write `reachable(here from START through LIST)`"

@@ -109,7 +109,7 @@ def check_action(world: World, node: s.Action) -> Action:
 
 def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
     def condition(inner: Scope, clause: s.Node | None) -> Expr | None:
-        return clause and inner.certain(inner.typed(clause, t.TRUTH), "whether a move is legal")
+        return inner.certain(inner.typed(clause, t.TRUTH), "whether a move is legal") if clause else None
 
     domain = scope.settled(without_repeats(as_list(scope.certain(scope.value(node.domain), "a choice"))))
     type = list_type(domain).item

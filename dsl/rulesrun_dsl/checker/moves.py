@@ -142,7 +142,7 @@ def _move_zones(scope: Scope, node: s.MoveZones) -> list[Statement]:
 def _deal(scope: Scope, node: s.Deal) -> list[Statement]:
     amount, which = node.amount, None
     if isinstance(amount, s.Binary) and amount.operator == "of":
-        amount, which = amount.left, amount.right
+        which, amount = amount.right, amount.left
     return _dealing(scope, node, scope.typed(amount, t.NUMBER), which, bool(node.up_to))
 
 

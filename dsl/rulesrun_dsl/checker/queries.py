@@ -17,7 +17,7 @@ from rulesrun_dsl.checker.conversions import (
 )
 from rulesrun_dsl.checker.scope import Scope, checks_value
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_dsl.expressions import Expr, number
+from rulesrun_dsl.expressions import Expr, Var, number
 from rulesrun_dsl.operations import make
 
 
@@ -27,10 +27,11 @@ def query(scope: Scope, node: s.Query, want: t.Type | None = None) -> Expr:
     if not isinstance(clauses[0], s.ForClause):
         if not (isinstance(element, s.Binary) and element.operator == "in" and isinstance(element.left, s.Name)):
             raise mistake("this does not say what to go through", element.span, "start with `NAME in LIST`")
-        element, clauses = element.left, (s.ForClause(element.left, element.right, span=element.span), *clauses)
+        clauses = (s.ForClause(element.left, element.right, span=element.span), *clauses)
+        element = element.left
     order = clauses[-1] if isinstance(clauses[-1], s.OrderClause) else None
     opened: list[Expr] = []
-    longest, loops, distinct = 1, [], True
+    longest, loops, distinct = 1, list[Var](), True
     for clause in clauses[:-1] if order else clauses:
         if isinstance(clause, s.ForClause):
             source = as_list(scope.value(clause.source))

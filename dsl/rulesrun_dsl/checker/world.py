@@ -148,7 +148,7 @@ class World:
         self._work, self.evaluator = 0, Evaluator()
 
     def too_large(self, span: Span) -> RulesError:
-        title = f"with each term and step written out where it is used, the rules pass the limit of {limits.CODE_SIZE:,} parts"
+        title = f"with terms and steps written out where used, the rules pass the limit of {limits.CODE_SIZE:,} parts"
         return mistake(title, span)
 
     def report(self, error: RulesError) -> None:

@@ -63,7 +63,7 @@ class _Reader:
             nodes.append(s.Broken(span=line.span(self.source)))
         return self._join_else(nodes)
 
-    def _with_children(self, node: Any, line: Line) -> s.Node:
+    def _with_children(self, node: Any, line: Line) -> Any:
         if isinstance(node, s.Replace):
             return evolve(node, declaration=self._with_children(node.declaration, line))
         node = evolve(node, doc=line.doc) if line.doc else node

@@ -36,14 +36,14 @@ def _build(source: Source, tree: Any) -> Any:
         return tree
     rule = str(tree.data)
     if rule in ("word", "section_kind"):
-        return " ".join(tree.children)
+        return " ".join(map(str, tree.children))
     if rule == "sequence":
         return tuple(_build(source, child) for child in tree.children)
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
     if rule == "message":
         return _message(span)
     if rule == "typed_move":
-        return s.Text(span.text, span=span)
+        return s.Text(" ".join(re.sub("#.*", "", source.text[span.start : span.end]).split()), span=span)
     children = [_build(source, child) for child in tree.children]
     if rule in _SPECIAL:
         return _placed(_SPECIAL[rule](*children), span)

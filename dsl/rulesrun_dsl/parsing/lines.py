@@ -21,7 +21,7 @@ _Stack = tuple[int, Any]
 
 def parse_line(source: Source, tokens: Sequence[Token], start: str) -> Tree[Token]:
     slips.check_tokens(source, tokens)
-    parser = grammar().parse_interactive(start=start)
+    parser: Any = grammar().parse_interactive(start=start)
     for token, kind in zip(tokens, _token_kinds(source, tokens, start), strict=True):
         parser.feed_token(token if kind == token.type else token.update(type=kind))
     tree: Tree[Token] = parser.feed_eof(tokens[-1])

@@ -1,4 +1,4 @@
-"""The Python back end: the intermediate form becomes `ast` nodes, and then functions. No text from a rules file is code."""
+"""The Python back end: `ast` nodes, and then functions. No text from a rules file is ever code."""
 
 from rulesrun_interpreter.backend.build import Build
 

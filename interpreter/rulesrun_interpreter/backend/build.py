@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from rulesrun_dsl.expressions import Expr, Var
-from rulesrun_interpreter import budget
 from rulesrun_interpreter.backend import playouts, tables
-from rulesrun_interpreter.backend.blocks import segment_function
+from rulesrun_interpreter.backend.blocks import block, segment_function
+from rulesrun_interpreter.backend.loops import refresh_steps
 from rulesrun_interpreter.backend.values import value
 from rulesrun_interpreter.backend.writer import Module, Writer
-from rulesrun_interpreter.ir import Segment, Unit
+from rulesrun_interpreter.ir import FRESH_STEPS, Segment, Unit
 from rulesrun_interpreter.layout import Layout
 
 # Importing `tables` registers how a remembered value is written.
@@ -38,13 +38,29 @@ class Build:
 
     def __init__(self, unit: Unit, layout: Layout, narrates: bool) -> None:
         self.unit, self.layout, self.narrates = unit, layout, narrates
+        self.program, self.decision_slot, self.actor_slot = unit.program, layout.decision, layout.actor
         self.module = Module(unit, layout, narrates)
         self.module.namespace["segments"] = OnDemand(lambda number: self.segment(unit.segments[number]))
         self.listers = OnDemand(self._lister)
-        self.resumers = OnDemand(lambda number: self.segment(unit.decisions[number].resume))
+        self.resumers = OnDemand(self._resumer)
 
     def segment(self, segment: Segment) -> Any:
         return self.module.finished(segment_function(self.module, segment))
+
+    @cached_property
+    def starting(self) -> tuple[Any, Any]:
+        """The setup, and then the flow."""
+        return self.segment(self.unit.setup), self.segment(self.unit.entries[None, False])
+
+    def _resumer(self, decision: int) -> Any:
+        resume = self.unit.decisions[decision].resume
+
+        def write(out: Writer) -> None:
+            refresh_steps(out)
+            block(out, resume.body)
+
+        parameters: list[str | Var] = ["s", *["e"] * self.narrates, *resume.parameters]
+        return self.module.finished(self.module.function(("resume", decision), parameters, write, self.narrates))
 
     def _lister(self, decision: int) -> Any:
         actions = self.unit.decisions[decision].actions
@@ -59,17 +75,17 @@ class Build:
         """A function of the slots and these parameters, for an expression that changes nothing."""
 
         def write(out: Writer) -> None:
-            out.write("s[_0] = _1", self.layout.steps, budget.FRESH)
+            out.write("s[_0] = _1", self.layout.steps, FRESH_STEPS)
             out.write("return _0", value(out, expr))
 
         made: Callable[..., Any] = self.module.finished(self.module.function(expr, ["s", *parameters], write))
         return made
 
     @cached_property
-    def playout(self) -> Callable[[Slots, int, int], int]:
+    def playout(self) -> Callable[[Slots, Sequence[int]], int]:
         module = self.module
         write = partial(playouts.playout, module.constant(self.listers), module.constant(self.resumers))
-        made: Callable[[Slots, int, int], int] = module.finished(
-            module.function("playout", ["s", "stream", "limit"], write)
+        made: Callable[[Slots, Sequence[int]], int] = module.finished(
+            module.function("playout", ["s", "numbers"], write)
         )
         return made

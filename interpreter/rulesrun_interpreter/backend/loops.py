@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from typing import Any
 
+from rulesrun_dsl import types as t
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.nodes import expression as py
-from rulesrun_interpreter.backend.values import test, value, writes
+from rulesrun_interpreter.backend.values import pieces_of, test, value, writes
 from rulesrun_interpreter.backend.writer import SLOTS, Writer
-from rulesrun_interpreter.budget import FRESH, Meter
+from rulesrun_interpreter.budget import Meter
+from rulesrun_interpreter.ir import FRESH_STEPS
 
 _START = {"list": "[]", "count": "0", "sum": "0", "min": "None", "max": "None", "first": "None", "any": "False"}
 _STEP = {
@@ -30,12 +33,14 @@ def charge(out: Writer, steps: ast.expr, span: Span, what: str = "") -> None:
 
 def refresh_steps(out: Writer) -> None:
     if out.module.unit.counts_steps:
-        out.write("s[_0] = _1", out.layout.steps, FRESH)
+        out.write("s[_0] = _1", out.layout.steps, FRESH_STEPS)
 
 
 def items_of(out: Writer, source: Expr) -> ast.expr:
     """What a loop goes through. A range is never built as a list, and so may be longer than one."""
     listed = source.args[0] if source.op == "metered" else source
+    if source.op in ("faces", "unpack"):
+        return pieces_of(out, source)
     if listed.op != "range":
         return value(out, source)
     low, high = (out.kept(value(out, end)) for end in listed.args)
@@ -56,9 +61,17 @@ def _metered(out: Writer, expr: Expr) -> ast.expr:
 
 
 def clause(
-    out: Writer, expr: Expr, take: Callable[[Expr], None], stop: ast.expr | None = None, looping: bool = False
+    out: Writer,
+    expr: Expr,
+    take: Callable[[Expr], None],
+    stop: ast.expr | None = None,
+    looping: bool = False,
+    take_all: Callable[[tuple[Any, ...]], None] | None = None,
 ) -> None:
-    """`take` writes what is done with each value. Once `stop` holds, every loop of the query ends."""
+    """`take` writes what is done with each value, and `take_all` with a run of known ones.
+
+    Once `stop` holds, every loop of the query ends.
+    """
     op, args = expr.op, expr.args
     if op == "yield":
         take(args[0])
@@ -66,22 +79,36 @@ def clause(
             out.write("break")
     elif op == "let":
         out.write("_0 = _1", out.var(expr.data), value(out, args[0]))
-        clause(out, args[1], take, stop, looping)
+        clause(out, args[1], take, stop, looping, take_all)
+    elif op == "each" and take_all and args and all(each.op == "yield" and each.args[0].is_const for each in args):
+        take_all(tuple(each.args[0].data for each in args))
     elif op == "each":
         for each in args:
-            clause(out, each, take, stop, looping)
+            clause(out, each, take, stop, looping, take_all)
     elif op == "for":
         items = items_of(out, args[0])
+        target, rest = _unpacking(out, expr)
         with out.block() as body:
-            clause(out, args[1], take, stop, True)
-        out.body.append(nodes.for_each(out.var(expr.data), items, body))
+            clause(out, rest, take, stop, True, take_all)
+        out.body.append(nodes.for_each(target, items, body))
         if stop and looping:
             out.write("if _0: break", stop)
     else:
         condition = test(out, args[0])
         with out.block() as body:
-            clause(out, args[1], take, stop, looping)
+            clause(out, args[1], take, stop, looping, take_all)
         out.body.append(nodes.branch(condition, body, nodes.statements("break") if op == "while" else None))
+
+
+def _unpacking(out: Writer, loop: Expr) -> tuple[ast.expr, Expr]:
+    """A row that is only taken apart is unpacked by the loop itself."""
+    parts, rest = {}, loop.args[1]
+    while rest.op == "let" and rest.args[0].op == "part" and rest.args[0].args[0].data is loop.data:
+        parts[rest.args[0].data], rest = out.var(rest.data), rest.args[1]
+    row = loop.data.type
+    if loop.data in rest.free or not (isinstance(row, t.List) and row.exact and len(parts) == row.longest > 0):
+        return out.var(loop.data), loop.args[1]
+    return nodes.tuple_of([parts[at] for at in range(row.longest)]), rest
 
 
 @writes("collect")

@@ -21,7 +21,19 @@ def transfer(out: Writer, move: Transfer) -> None:
     actor = value(out, move.actor.args[0] if move.actor.op == "some" else move.actor) if out.narrates else None
     carries = _carried(move)
     site = out.constant(zones.Site("moved", move, out.layout, carries))
-    in_full = nodes.call(out.constant(zones.transfer), site, SLOTS, out.emit, source, target, amount, among, actor)
+    origin, goal = move.source.data, move.target.data
+    is_deal = (move.how, origin.kind) == ("deal", "bag") and len(origin.family.types) == 1 and not goal.is_box
+    in_full = nodes.call(
+        out.constant(zones.deal if is_deal else zones.transfer),
+        site,
+        SLOTS,
+        out.emit,
+        source,
+        target,
+        amount,
+        among,
+        actor,
+    )
     if not carries:
         out.write("_0 = _1", out.var(move.result) if move.result else out.temporary(), in_full)
         return

@@ -17,8 +17,6 @@ from rulesrun_interpreter.backend.writer import Writer
 from rulesrun_interpreter.passes.metering import most_yields
 
 MOVES = nodes.name("moves")
-# Random play draws from a 64-bit multiplicative generator of its own, so that it never disturbs the game's chance.
-_PICK = f"stream = stream * 0xD1342543DE82EF95 & {2**64 - 1}\n_0 = moves[(stream >> 34) % _1(moves)]"
 _MOST_WRITTEN_OUT = 12
 
 
@@ -31,7 +29,12 @@ def list_moves(actions: tuple[str, ...], out: Writer) -> None:
         listing = out.module.unit.listings[name]
         if listing.me in listing.moves.free:
             out.write("_0 = s[_1]", out.var(listing.me), out.layout.actor)
-        clause(out, listing.moves, lambda move: out.write("moves.append(_0)", value(out, move)))
+        clause(
+            out,
+            listing.moves,
+            lambda move: out.write("moves.append(_0)", value(out, move)),
+            take_all=lambda moves: out.write("moves += _0", out.constant(moves)),
+        )
         if (most := most + most_yields(listing.moves)) > limits.CANDIDATES:
             error = out.constant(partial(_too_many, name, listing.span))
             out.write("if _0(moves) > _1: raise _2()", out.constant(len), limits.CANDIDATES, error)
@@ -43,9 +46,10 @@ def _too_many(action: str, span: Span) -> RulesError:
 
 
 def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
-    """Of `s`, `stream` and `limit`: plays until the end, the limit or a decision with no move, and counts the moves."""
+    """Of `s` and `numbers`: plays a move for each number, until the end or a decision with no move; counts them."""
     decisions = out.module.unit.decisions
     out.in_playout = True
+    out.write("played = 0")
     with out.block() as one_move:
         out.write("decision = s[_0]", out.layout.decision)
         for decision in decisions if len(decisions) <= _MOST_WRITTEN_OUT else ():
@@ -57,11 +61,11 @@ def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
         out.write("if decision < 0: return played\nmoves = _0[decision](s)", listers)
         _pick(out, nodes.name("move"))
         out.go_on(py("_0[decision](s, move)", resumers))
-    out.body.append(nodes.for_each(nodes.name("played"), py("_0(limit)", out.constant(range)), one_move))
-    out.write("return limit")
+    out.body.append(nodes.for_each(nodes.name("number"), nodes.name("numbers"), one_move))
+    out.write("return played")
 
 
 def _pick(out: Writer, move: ast.expr) -> None:
     out.write("if not moves: return played")
-    out.write(_PICK, move, out.constant(len))
+    out.write("played += 1\n_0 = moves[number % _1(moves)]", move, out.constant(len))
     refresh_steps(out)

@@ -107,6 +107,19 @@ def _field(out: Writer, expr: Expr) -> ast.expr:
     return py("_0 & _1", value(out, bag), unit(out, bag, value(out, piece), family_of(bag).full))
 
 
+writes("field")(lambda out, expr: unit(out, expr, value(out, expr.args[0]), family_of(expr).full))
+
+
+@writes("faces", "unpack")
+def _pieces(out: Writer, expr: Expr) -> ast.expr:
+    return nodes.call(out.constant(tuple), pieces_of(out, expr))
+
+
+def pieces_of(out: Writer, expr: Expr) -> ast.expr:
+    """As a list, which is enough for a loop."""
+    return nodes.call(out.constant(getattr(family_of(expr), expr.op)), value(out, expr.args[0]))
+
+
 @writes("not")
 def _not(out: Writer, expr: Expr) -> ast.expr:
     inner = expr.args[0]

@@ -96,8 +96,9 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
         named = make("not", [make("and", [parameter.when, absent], t.TRUTH)], t.TRUTH)
         yield Guard(named, message(f"name the {name} as well"))
     choices = _choices(parameter)
-    default = message(value, f" cannot be the {name}; you may choose ", choices)
-    yield Guard(make("member", [value, choices], t.TRUTH), parameter.reason or default)
+    default = message(value, f" cannot be the {name}; the choices are ", choices)
+    # The reason after a `where` is about that condition, and may be untrue of something that is no choice at all.
+    yield Guard(make("member", [value, choices], t.TRUTH), (None if parameter.where else parameter.reason) or default)
 
 
 def _steps(action: Action) -> list[Step]:

@@ -53,6 +53,7 @@ from rulesrun_interpreter.ir import (
 from rulesrun_interpreter.lowering.heads import payment
 from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger, part
 
+_MOST_COPIES = 3
 _ALWAYS_CUT = (Choose, End, Phase, Turns, Cancel, Cancellable, DoEffect)
 
 
@@ -62,6 +63,8 @@ class Routine:
 
     segment: Segment
     is_plain: bool
+    block: Block
+    times_written_in: int = 0
 
 
 @frozen(eq=False)
@@ -81,7 +84,7 @@ class Cutter:
     in_flow: bool = True
     returning: Block = ()
     _routines: dict[object, Routine] = Factory(dict)
-    _waiting: list[tuple[Routine, Block]] = Factory(list)
+    _waiting: list[Routine] = Factory(list)
     _cancels: dict[object, Block] = Factory(dict)
 
     def __attrs_post_init__(self) -> None:
@@ -154,6 +157,11 @@ class Cutter:
                 return self.cut(body, self._cancels[label])
             case Cancel(label):
                 return self._cancels[label]
+            case Run(routine, arguments) if routine.times_written_in < _MOST_COPIES and self._only_leaves(
+                routine.block
+            ):
+                routine.times_written_in += 1
+                return (*map(Let, routine.segment.parameters, arguments), *self.cut(routine.block, after))
             case Run(routine, arguments):
                 return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
             case Choose():
@@ -161,6 +169,12 @@ class Cutter:
             case DoEffect():
                 return self._do_effect(statement, after)
         return self.scoped[type(statement)](statement, after)
+
+    def _only_leaves(self, block: Block) -> bool:
+        """Whether it is cut only for an `end` or `cancel`. Written in where it is run, it needs no way back."""
+        return not any(
+            isinstance(each, Choose | DoEffect | Run | RunTrigger) and self.needs_cutting(each) for each in walk(block)
+        )
 
     def _coming_back(self, after: Block) -> Block:
         """With nothing left to do, a call is a jump: that is how a last `choose` may loop."""
@@ -301,15 +315,16 @@ class Cutter:
         if key not in self._routines:
             block = body()
             routine = Routine(
-                self.unit.segment(name, (), parameters), plain and not any(map(self.needs_cutting, block))
+                self.unit.segment(name, (), parameters), plain and not any(map(self.needs_cutting, block)), block
             )
             self._routines[key] = routine
-            self._waiting.append((routine, block))
+            self._waiting.append(routine)
         return self._routines[key]
 
     def finish_routines(self) -> None:
         self.in_flow = False
-        for routine, block in self._waiting:
+        for routine in self._waiting:
+            block = routine.block
             routine.segment.body = (
                 tuple(map(self._plain, block)) if routine.is_plain else self.cut(block, self.returning)
             )

@@ -40,7 +40,7 @@ class _Optimiser:
         return tuple(with_blocks(with_expressions(each, self.value), self.block) for each in block)
 
     def value(self, expr: Expr) -> Expr:
-        if not any(each.op in tables.COSTLY for each in expr.walk()):
+        if not tables.is_costly(expr):
             return expr
         expr = self._simplified(rows.tabulated(masks.masked(self._simplified(expr))))
         return self._as_loops(tables.remembering(expr, self.evaluator, self._as_loops))

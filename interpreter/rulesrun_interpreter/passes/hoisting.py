@@ -20,6 +20,7 @@ _CHEAP = {
     "mul",
     "around",
     "single",
+    "field",
     "only",
     "size",
     "remembered",

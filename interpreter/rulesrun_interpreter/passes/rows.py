@@ -54,7 +54,7 @@ def tabulated(expr: Expr) -> Expr:
     if not moved or not rest.reads:
         return expr
     needed = [var for var in own if var in rest.free] or own[:1]
-    row = needed[0] if len(needed) == 1 else Var("row", t.INTERNAL)
+    row = needed[0] if len(needed) == 1 else Var("row", t.List(t.INTERNAL, len(needed), exact=True))
     item = local(row) if len(needed) == 1 else Expr("tuple", tuple(map(local, needed)), t.INTERNAL)
     type = evolve(list_type(source), item=row.type, distinct=False, exact=False)
     table = collect("list", expr.with_args(source, chained(moved, yielding(item))), type, expr.span)

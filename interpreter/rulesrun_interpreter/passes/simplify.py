@@ -9,13 +9,14 @@ from attrs import Factory, define, evolve
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.expressions import CHANCE, NO, Expr, Var, const, local
-from rulesrun_dsl.operations import Evaluator, folded, may_fail
+from rulesrun_dsl.expressions import CHANCE, NO, Expr, Var, const, local, number
+from rulesrun_dsl.operations import OPERATIONS, Evaluator, folded, may_fail
 from rulesrun_dsl.statements import Block, For, If, Let, Statement, with_blocks, with_expressions
 from rulesrun_interpreter import ir
 from rulesrun_interpreter.lowering.frames import free_in
 
 NOTHING = Expr("each", (), t.INTERNAL)
+_LARGEST_COMPOSED = 256
 _ENDINGS = (ir.Jump, ir.Goto, ir.Enter, ir.Wait, ir.Finish, ir.Fail)
 
 
@@ -114,6 +115,20 @@ def _by_identity(expr: Expr) -> Expr:
     inner = expr.args[0] if expr.args else expr
     if expr.op == "not" and inner.op == "not":
         return inner.args[0]
+    if expr.op == "has" and not expr.args[1].is_const:
+        # Apart, the piece's mask can be hoisted or looked up in one go.
+        mask = _by_identity(Expr("field", expr.args[1:], inner.type, expr.span))
+        size = Expr("size", (Expr("only", (inner, mask), inner.type, expr.span),), t.NUMBER, expr.span)
+        return Expr("lt", (number(0), size), t.TRUTH, expr.span)
+    if (
+        expr.op in ("lookup", "single", "field", "size")
+        and inner.op == "lookup"
+        and len(inner.data) <= _LARGEST_COMPOSED
+        and not isinstance(inner.type, t.Maybe)
+    ):
+        meaning = OPERATIONS[expr.op].meaning
+        table = tuple(None if each is None else meaning(expr, each) for each in inner.data)
+        return Expr("lookup", inner.args, expr.type, expr.span, table)
     if expr.op == "pack" and inner.op == "unpack":
         return inner.args[0].retyped(expr.type)
     if expr.op == "length" and inner.op == "unpack":

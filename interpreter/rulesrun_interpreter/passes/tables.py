@@ -14,7 +14,7 @@ from rulesrun_interpreter.passes.inputs import are_few, as_function
 
 _LOOPS = {"for", "reach", "parts", "ranked", "best", "bag_sum", "pack", "distinct"}
 _SLOW = {"ray", "toward", "cell_at", "along", "make_piece", "mask", "position", "narrow", "unpack", "faces", "blanked"}
-COSTLY = _LOOPS | _SLOW
+_COSTLY = _LOOPS | _SLOW
 _CLAUSES = {"for", "where", "while", "yield", "each"}
 _MOST_INPUTS = 3
 # The bags of a family with no more pieces than this come round again often enough to remember.
@@ -42,12 +42,17 @@ operation("remembered")(_worked_out)
 operation("remembered or failed", may_fail=True)(_worked_out)
 
 
+def is_costly(expr: Expr) -> bool:
+    """Whether it takes longer than a look-up by its inputs would."""
+    ops = [each.op for each in expr.walk()]
+    return not _COSTLY.isdisjoint(ops) or ops.count("lookup") > 1
+
+
 def remembering(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr], Expr]) -> Expr:
     def inside(outer: Expr) -> Expr:
         return outer.map(lambda arg: remembering(arg, evaluator, finish))
 
-    ops = {each.op for each in expr.walk()}
-    if not ops & COSTLY:
+    if not is_costly(expr):
         return expr
     function = None if expr.op == "read" or _is_clause(expr) else as_function(expr)
     if function is None or not _pays(expr, function[0]):

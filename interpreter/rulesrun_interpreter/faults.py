@@ -1,12 +1,15 @@
-"""The mistakes of a position that play cannot go on from."""
+"""Mistakes in the rules that show only in play, and how play came to them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.program import Action
+from rulesrun_interpreter.moves import Move
 from rulesrun_interpreter.words import PLAIN
 
 if TYPE_CHECKING:
@@ -36,6 +39,20 @@ def _why(game: Game, slots: list[Any], action: Action, number: int) -> str:
         return game.refusal(slots, (number, *tried), PLAIN) or "there is nothing to choose"
     except RulesError:
         return "there is nothing to choose"
+
+
+def noted(error: RulesError, note: str) -> RulesError:
+    return RulesError([evolve(each, notes=(*each.notes, note)) for each in error.diagnostics])
+
+
+def with_the_way_there(error: RulesError, game: Game, seed: int, moves: list[Move]) -> RulesError:
+    if not moves:
+        return noted(error, f"Reached at the start, with {game.players} players and seed {seed}.")
+    shown = "; ".join(map(str, moves)) if len(moves) <= 30 else "…; " + "; ".join(map(str, moves[-30:]))
+    return noted(
+        error,
+        f"Reached after {len(moves)} move{'s' * (len(moves) > 1)}, with {game.players} players and seed {seed}: {shown}",
+    )
 
 
 def no_sample(game: Game, slots: list[Any], seat: int) -> RulesError:

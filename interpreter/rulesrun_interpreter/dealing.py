@@ -75,6 +75,11 @@ class Dealer:
         }
         self.uncounted = [each for each in self.zones if each.zone.count_hidden]
 
+    @property
+    def has_choices(self) -> bool:
+        """Whether there is more than one way to deal: there is none to make if all that is unseen is in the box."""
+        return any(each.loose or each.zone.count_hidden or (each.holes and not each.zone.is_box) for each in self.zones)
+
     def _face(self, piece: int) -> int:
         return self.family.blanks[piece] if self.family.type_of[piece] in self.rerolled else piece
 
@@ -202,30 +207,3 @@ def with_positions_guessed(memory: Memory, layout: Layout, random: Random) -> Me
                 masks[open_positions[int(random() * len(open_positions))]] = 1 << piece
         guessed[slot] = known._replace(masks=tuple(masks))
     return guessed
-
-
-@define
-class Sampler:
-    """Samples one state for one seat, as often as asked."""
-
-    layout: Layout
-    slots: list[Any]
-    memory: Memory
-    rerolled: set[PieceType]
-    _dealers: list[Dealer] | None = None
-
-    def _dealers_for(self, memory: Memory) -> list[Dealer]:
-        families = dict.fromkeys(self.layout.zone_at(slot)[0].family for slot in memory)
-        dealers = [Dealer(self.layout, family, self.slots, memory, self.rerolled) for family in families]
-        return [dealer for dealer in dealers if dealer.pool or any(each.loose for each in dealer.zones)]
-
-    def sample(self, random: Random) -> list[Any] | None:
-        try:
-            dealers = self._dealers = self._dealers_for(self.memory) if self._dealers is None else self._dealers
-        except LooseUnderHints:
-            try:
-                dealers = self._dealers_for(with_positions_guessed(self.memory, self.layout, random))
-            except LooseUnderHints:
-                return None
-        slots = self.slots[:]
-        return slots if all(dealer.deal(slots, random) for dealer in dealers) else None

@@ -1,0 +1,42 @@
+"""What a state has worked out so far of its seats' memories, so that each event is read only once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from rulesrun_interpreter.history import PUBLIC, History, Restart
+from rulesrun_interpreter.memory import Known, Memory, blank_memory, remember
+
+if TYPE_CHECKING:
+    from rulesrun_interpreter.game import Game
+    from rulesrun_interpreter.samples import Sampler
+
+
+class Knowledge(NamedTuple):
+    """By observer, a memory and the point of the history that it has read up to; and the latest sampler."""
+
+    memories: dict[int, tuple[History, Memory]]
+    sampler: Sampler | None = None
+
+    def recalled(self, game: Game, now: History, observer: int) -> tuple[Knowledge, Memory]:
+        layout, history, unread = game.layout, now, []
+        read_up_to, memory = self.memories.get(observer, (None, {}))
+        while history is not None and history is not read_up_to and isinstance(events := history[1], list):
+            history = history[0]
+            unread.append(events)
+        if history is None:
+            memory = blank_memory(layout, game.program.zones, layout.initial, observer)
+            memory |= {layout.start[box]: Known(box.family.everything, ()) for box in game.program.boxes.values()}
+        elif history is not read_up_to and isinstance(restart := history[1], Restart):
+            unseen = restart.memories.get(observer) or restart.memories[PUBLIC]
+            memory = {slot: known for slot, known in unseen.items() if not layout.is_seen(slot, observer)}
+        elif not unread:
+            return self, memory
+        memory = dict(memory)
+        for events in reversed(unread):
+            for event in events:
+                remember(memory, event, observer)
+        return self._replace(memories={**self.memories, observer: (now, memory)}), memory
+
+
+NOTHING_KNOWN = Knowledge({})
