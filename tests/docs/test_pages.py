@@ -69,7 +69,7 @@ def test_block(block, tmp_path):
         check_library(tmp_path / name)
         return
     if "# warning: " not in text:
-        text += "\n# tolerate: is never used\n# tolerate: offers\n"
+        text += "\n# tolerate: is never used\n"
     case = Case(block.name, tmp_path / name, text)
     try:
         game = case.load()

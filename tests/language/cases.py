@@ -15,6 +15,7 @@ that has no `game` line of its own. These lines may stand in the shared part or 
     # players: 3                     load it for this many
     # variants: short, long.rules    load it with these
     # tolerate: is never used        warnings with this text need not be expected
+    # slow: the reason               play it in one build only
 
 A file that starts with `library`, or is in a folder called `support`, is there for other files to name.
 """
@@ -96,8 +97,12 @@ def all_cases() -> list[Case]:
 
 
 def playable_cases() -> list[Case]:
-    """The games that load, and in which no example meets a mistake: `case.load()` gives each."""
-    return [case for case in all_cases() if not case.expects("error") and not case.expects("error in play")]
+    """The games that load, are not slow and meet no mistake in their examples: `case.load()` gives each."""
+    return [
+        case
+        for case in all_cases()
+        if not (case.expects("error") or case.expects("error in play") or case.setting("slow"))
+    ]
 
 
 def _is_library(path: Path) -> bool:

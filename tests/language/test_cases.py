@@ -15,10 +15,12 @@ def test_case(case):
     try:
         optimised = case.load()
     except RulesError:
-        report(faults(case))
+        optimised = None
+    report(faults_of(case, optimised) if optimised else faults(case))
+    if optimised is None or case.setting("slow"):
         return
     plain = case.load(optimise=False)
-    report(faults_of(case, optimised) or [f"unoptimised: {each}" for each in faults_of(case, plain)])
+    report([f"unoptimised: {each}" for each in faults_of(case, plain)])
     for seed in SEEDS:
         narrated = course(optimised, seed)
         assert course(plain, seed) == narrated
