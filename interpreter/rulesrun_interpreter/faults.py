@@ -46,12 +46,13 @@ def noted(error: RulesError, note: str) -> RulesError:
 
 
 def with_the_way_there(error: RulesError, game: Game, seed: int, moves: list[Move]) -> RulesError:
+    dealt = f"with {game.players} player{'s' * (game.players > 1)} and seed {seed}"
     if not moves:
-        return noted(error, f"Reached at the start, with {game.players} players and seed {seed}.")
+        return noted(error, f"Reached at the start, {dealt}.")
     shown = "; ".join(map(str, moves)) if len(moves) <= 30 else "…; " + "; ".join(map(str, moves[-30:]))
     return noted(
         error,
-        f"Reached after {len(moves)} move{'s' * (len(moves) > 1)}, with {game.players} players and seed {seed}: {shown}",
+        f"Reached after {len(moves)} move{'s' * (len(moves) > 1)}, {dealt}: {shown}",
     )
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import combinations, islice
+from math import comb
 from typing import Any
 
 from rulesrun_dsl import limits
@@ -17,11 +18,13 @@ from rulesrun_dsl.operations import make, operation
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.things import Family
 
+_FEW_COMBINATIONS = 2_000
+
 
 def family_of(expr: Expr) -> Family:
-    pieces = piece_type_in(expr.type)
+    pieces = expr.type.item if type(expr.type) is t.Bag else piece_type_in(expr.type)
     assert pieces is not None
-    return pieces.family
+    return pieces.types[0].family
 
 
 operation("single")(lambda expr, piece: 1 << family_of(expr).width * piece)
@@ -82,6 +85,7 @@ operation("quantity", may_fail=True)(lambda expr, count: quantity(expr.span, cou
 
 @operation("times", may_fail=True)
 def _times(expr: Expr, times: int, bag: int) -> int:
+    """`data` says whether the bag is known to be a single piece."""
     _room_for(expr, quantity(expr.span, times) * family_of(expr).size(bag))
     return times * bag
 
@@ -110,6 +114,9 @@ def _make_piece(expr: Expr, *values: Any) -> int:
 def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     family = family_of(expr)
     left = family.size(bag)
+    if size is not None and 0 <= size <= left and comb(left, size) <= _FEW_COMBINATIONS:
+        units = [1 << family.width * piece for piece in family.unpack(bag)]
+        return tuple(dict.fromkeys(map(sum, combinations(units, size))))
     found = [(0, 0)] if size is None or 0 <= size <= left else []
     for piece, count in reversed(list(family.counts(bag))):
         left -= count

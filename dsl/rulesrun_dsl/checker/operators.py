@@ -120,7 +120,7 @@ def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
     if operator == "of":
         # NO_ITEM fits every thing, so a face is meant here rather than a zone of the same name.
         times, bag = scope.typed(node.left, t.NUMBER), as_bag(scope.value(node.right, want or t.NO_ITEM), want)
-        return make("times", [times, bag], bag.type, span)
+        return make("times", [times, bag], bag.type, span, bag.op == "single")
     if operator in ("in", "not in"):
         found = _contains(scope, node)
         return found if operator == "in" else negated(found, span)

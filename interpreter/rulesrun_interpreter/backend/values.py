@@ -254,14 +254,17 @@ def within(out: Writer, bag: Expr, part: ast.expr, whole: ast.expr) -> ast.expr:
 def _times(out: Writer, expr: Expr) -> ast.expr:
     times, bag = expr.args
     family = family_of(bag)
-    size = 1 if bag.op == "single" else family.size(bag.data) if bag.is_const else None
-    if size is None:
-        return meaning(out, expr, value(out, times), value(out, bag))
-    most = family.capacity // max(1, size)
-    if isinstance(times.type, t.Number) and times.type.low >= 0 and times.type.high <= most:
+    if (
+        bag.is_const
+        and isinstance(times.type, t.Number)
+        and 0 <= times.type.low <= times.type.high * family.size(bag.data) <= family.capacity
+    ):
         return py("_0 * _1", value(out, times), value(out, bag))
     count, pieces = out.kept(value(out, times)), out.kept(value(out, bag))
-    return py("_0 * _1 if 0 <= _0 <= _2 else _3", count, pieces, most, meaning(out, expr, count, pieces))
+    size = family.size(bag.data) if bag.is_const else py("_0 % _1", pieces, family.full)
+    total = count if expr.data or size == 1 else py("_0 * _1", count, size)
+    fits = py("0 <= _0 <= _1" if total is count else "_2 >= 0 and _0 <= _1", total, family.capacity, count)
+    return py("_0 * _1 if _2 else _3", count, pieces, fits, meaning(out, expr, count, pieces))
 
 
 @writes("bag_add", "bag_sub")
