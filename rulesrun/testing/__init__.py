@@ -1,0 +1,1 @@
+"""`rulesrun check` and `rulesrun test`: mistakes, examples, and the checks that every game inherits."""

@@ -1,0 +1,79 @@
+"""The list of moves, `apply` and the reasons for a refusal agree; and a copy is independent of its original."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from rulesrun.testing.random_games import Failure, Probe, expect_same, failure, knowledge, position
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_interpreter.moves import IllegalMove, Move
+from rulesrun_interpreter.state import State
+from rulesrun_interpreter.words import PLAIN
+
+_NONSENSE = ("", "? ?")
+_MOVES_ON_A_COPY = 5
+
+
+def check_moves(probe: Probe) -> None:
+    state, legal = probe.state, probe.state.moves()
+    if twice := [move for move, count in Counter(legal).items() if count > 1]:
+        raise failure(f"two legal moves are both written `{twice[0]}`, so a player cannot pick between them")
+    for move in probe.some(legal, 6):
+        _check_legal(state, move)
+    before = _everything(state)
+    for wrong in [*probe.illegal_moves(), *_NONSENSE]:
+        attempt = state.copy()
+        if _is_refused(attempt, wrong):
+            expect_same(f"`{wrong}` is refused, and yet changes the game", before, _everything(attempt))
+
+
+def _check_legal(state: State, move: Move) -> None:
+    if reason := state.why_not(str(move)) or state.game.refusal(state.slots, move.raw, PLAIN):
+        raise failure(f"`{move}` is listed as legal, and is refused", reason)
+    if (read := state.parse(str(move))) != move:
+        raise failure(f"`{move}` is listed as legal, and when typed is read as `{read}`")
+    try:
+        state.copy().apply(str(move))
+    except IllegalMove as refusal:
+        raise failure(f"`{move}` is listed as legal, and is refused", str(refusal)) from None
+    except RulesError as error:
+        raise Failure(error.diagnostics, [move]) from None
+
+
+def _is_refused(state: State, wrong: Move | str) -> bool:
+    """False only if the text is a short way to type a legal move."""
+    raw = wrong.raw if isinstance(wrong, Move) and wrong.action in state.offered else None
+    if raw and not state.game.refusal(state.slots, raw, PLAIN):
+        raise failure(f"`{wrong}` is not listed as legal, and there is no reason against it")
+    reason = state.why_not(str(wrong))
+    if reason is None and state.parse(str(wrong)) in state.moves():
+        return False
+    try:
+        state.apply(wrong)
+    except IllegalMove as refusal:
+        if not reason or not str(refusal).strip():
+            raise failure(f"`{wrong}` is refused with no reason") from None
+        return True
+    raise failure(f"`{wrong}` is not listed as legal, and can be played")
+
+
+def check_copies(probe: Probe) -> None:
+    state, before = probe.state, _everything(probe.state)
+    first, second = state.copy(), state.copy()
+    expect_same("a copy is not the same as its original", before, _everything(first))
+    for copy in (first, second):
+        for move in probe.later[:_MOVES_ON_A_COPY]:
+            copy.apply(move)
+        expect_same("playing on a copy changes the original", before, _everything(state))
+    expect_same("two copies have different futures", _everything(first), _everything(second))
+    # A mistake in the rules that this meets is for the other checks to report.
+    with suppress(RulesError):
+        state.playout(probe.seed(), _MOVES_ON_A_COPY)
+    expect_same("a playout changes the state that it starts from", before, _everything(state))
+
+
+def _everything(state: State) -> dict[str, Any]:
+    """The slots hold the future of chance too, which no snapshot shows."""
+    return {**position(state), **knowledge(state, state.to_move or 0), "inner workings": list(state.slots)}
