@@ -136,6 +136,9 @@ class End(Statement):
 
 @frozen(eq=False)
 class Cancellable(Statement):
+    """An action's or a step's `before` triggers, and then its body."""
+
+    name: str
     label: object
     body: Block
 
@@ -150,6 +153,13 @@ class Caused(Statement):
     """The body of a trigger, where it runs."""
 
     trigger: str
+    body: Block
+
+
+@frozen(eq=False)
+class Whole(Statement):
+    """The moves of one statement with several zones: no queued trigger runs between them."""
+
     body: Block
 
 

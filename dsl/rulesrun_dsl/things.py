@@ -242,6 +242,11 @@ class Family:
         if bag & self.ones == bag:
             return self.faces(bag)
         pieces: list[int] = []
+        if self._fields and len(self.names) <= 12 * bag.bit_count():
+            counts = self._fields.unpack(bag.to_bytes(self._fields.size, "little"))
+            for piece in compress(range(len(counts)), counts):
+                pieces += [piece] * counts[piece]
+            return pieces
         for piece, count in self.counts(bag):
             pieces += [piece] * count
         return pieces

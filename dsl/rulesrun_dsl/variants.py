@@ -108,6 +108,8 @@ class _Merger:
                 if kind == "flow" and isinstance(node, s.Replace | s.Remove):
                     self._edit_phase(node)
                 elif kind in ("setup", "flow", "display"):
+                    if kind != "display":
+                        self._record("add", kind, kind, node.span)
                     setattr(self.rules, kind, (*getattr(self.rules, kind), node))
                 elif kind == "components":
                     self._component(node)
@@ -177,16 +179,27 @@ class _Merger:
     def _record(self, verb: str, section: str, name: str, span: Span) -> None:
         if self.layer.kind != "variant":
             return
+        new = Change(self.layer, verb, section, name, span)
         for change in self.rules.changes:
             other = change.layer
-            if (change.section, change.name) == (section, name) and other not in (self.layer, *self.layer.built_on):
+            if other not in (self.layer, *self.layer.built_on) and (_undoes(change, new) or _undoes(new, change)):
                 raise mistake(
                     f"the variants `{other.title}` and `{self.layer.title}` both change `{name}`",
                     span,
                     "use one of them, or write one as a variant `of` the other",
                     [Label(change.span, f"`{other.title}` changes it here")],
                 )
-        self.rules.changes.append(Change(self.layer, verb, section, name, span))
+        self.rules.changes.append(new)
+
+
+def _undoes(one: Change, other: Change) -> bool:
+    """Whether one change is to the very thing that the other changes, or to the whole of which that is a part."""
+    if one.section == one.name and one.section in ("setup", "flow"):
+        return one.verb != "add" and other.section == one.section
+    return (one.section, one.name) == (other.section, other.name) or (one.section, one.name) == (
+        "components",
+        other.section,
+    )
 
 
 def _single_declarations(body: s.Body, owners: tuple[s.Name, ...], group: s.Name | None) -> Iterator[s.Node]:

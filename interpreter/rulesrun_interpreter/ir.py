@@ -174,6 +174,9 @@ class Machine:
     returns: Variable = Factory(lambda: system("returns"))
     queue: Variable = Factory(lambda: system("queue", (), t.List(t.INTERNAL)))
     pending: Variable = Factory(lambda: system("pending", (), t.List(t.INTERNAL, 32)))
+    # The `after` triggers of actions that are under way, in case an `end` cuts them short.
+    unfinished: Variable = Factory(lambda: system("unfinished", (), t.List(t.INTERNAL)))
+    refilled: Variable = Factory(lambda: system("refilled", False, t.TRUTH))
     on_end: Variable = Factory(lambda: system("on end"))
     ending: Variable = Factory(lambda: system("ending", None, t.Maybe(t.NUMBER)))
     effect_depth: Variable = Factory(lambda: system("effect depth", 0, t.Number(0, 1000)))

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import Factory, frozen
+from attrs import frozen
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import quantity
@@ -33,7 +33,6 @@ class Site:
     layout: Layout
     # For a move that the back end wrote out: whether its event carries a piece or a bag.
     carries: str = ""
-    pools: dict[int, list[int]] = Factory(dict)
 
 
 def zone_name(layout: Layout, slot: int) -> str:
@@ -76,27 +75,34 @@ def transfer(
     return tuple(moved)
 
 
-def deal(site: Site, slots: Slots, emit: Emit, source: int, target: int, count: int, among: Any, actor: Any) -> Any:
+def dealer(site: Site) -> Callable[..., Any]:
     """`transfer`, made quick for a plain deal from a bag that has enough, to a zone that can take it."""
     move: Transfer = site.statement
-    family, goal, held, there = move.source.data.family, move.target.data, slots[source], slots[target]
-    pool = site.pools.get(held) if among is None else None
-    pool = family.unpack(held if among is None else held & among) if pool is None else pool[:]
-    if not 0 < count <= len(pool) or source == target or (goal.kind == "slot" and (count > 1 or there is not None)):
-        return transfer(site, slots, emit, source, target, count, among, actor)
-    moved = chance.draw(slots, site.layout.chance, pool, count, family.names.__getitem__)
-    bag = family.pack(moved)
-    slots[source] = held - bag
-    if among is None:
-        # The next share of a deal starts from what this one leaves.
-        site.pools.clear()
-        site.pools[held - bag] = pool
-    slots[target] = (
-        there + bag if goal.kind == "bag" else moved[0] if goal.kind == "slot" else _added(move, there, moved)
-    )
-    if emit:
-        emit((site, source, target, moved, actor, slots[source], slots[target], None))
-    return tuple(moved)
+    family, kind, at = move.source.data.family, move.target.data.kind, site.layout.chance
+    name, width, draw = family.names.__getitem__, family.width, chance.draw
+    # The next share of a deal starts from what the last one left, and the next game from the same full box.
+    last: tuple[int, list[int]] = (0, [])
+    first = (family.everything, family.unpack(family.everything))
+
+    def deal(site: Site, slots: Slots, emit: Emit, source: int, target: int, count: int, among: Any, actor: Any) -> Any:
+        nonlocal last
+        held, there, (known, pool) = slots[source], slots[target], last
+        bag = held if among is None else held & among
+        pool = pool[:] if known == bag else first[1][:] if first[0] == bag else family.unpack(bag)
+        if not 0 < count <= len(pool) or source == target or (kind == "slot" and (count > 1 or there is not None)):
+            return transfer(site, slots, emit, source, target, count, among, actor)
+        moved = draw(slots, at, pool, count, name)
+        taken = 0
+        for piece in moved:
+            taken += 1 << width * piece
+        last = (bag - taken, pool)
+        slots[source] = held - taken
+        slots[target] = there + taken if kind == "bag" else moved[0] if kind == "slot" else _added(move, there, moved)
+        if emit:
+            emit((site, source, target, moved, actor, slots[source], slots[target], None))
+        return moved
+
+    return deal
 
 
 def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[int, ...]:
@@ -184,20 +190,22 @@ def _how_many(site: Site, source: int, count: int, there: int) -> int:
     move: Transfer = site.statement
     if quantity(move.span, count) > there and not move.up_to:
         hint = "write `deal up to`, or refill it with a `runs short` trigger"
-        raise mistake(f"this deals {count}, and `{zone_name(site.layout, source)}` has only {there}", move.span, hint)
+        has = f"has only {there}" if there else "is empty"
+        raise mistake(f"this deals {count}, and `{zone_name(site.layout, source)}` {has}", move.span, hint)
     return min(count, there)
 
 
 def _spelt(zone: Expr, pieces: list[int]) -> str:
-    return t.spell(t.Bag(zone.data.holds), zone.data.family.pack(pieces[: zone.data.family.capacity]))
+    return t.spell(t.Bag(zone.data.holds), zone.data.family.pack(pieces[: zone.data.family.capacity]))[1:-1]
 
 
 def _is_short(site: Site, source: int, wanted: list[int], held: list[int]) -> RulesError:
     statement = site.statement
     zone = statement.source if isinstance(statement, Transfer) else statement.zones[0]
-    has = _spelt(zone, [piece for piece in held if piece in wanted]).replace("[]", "none")
+    has = _spelt(zone, [piece for piece in held if piece in wanted])
+    has = f"only {has}" if has else "none"
     hint = "guard it with `spend`, or write `move up to`" if isinstance(statement, Transfer) else ""
-    title = f"this needs {_spelt(zone, wanted)} from `{zone_name(site.layout, source)}`, which has {has} of that"
+    title = f"this needs {_spelt(zone, wanted)} from `{zone_name(site.layout, source)}`, which has {has}"
     return mistake(title, statement.span, hint)
 
 

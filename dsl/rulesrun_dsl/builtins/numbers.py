@@ -39,6 +39,8 @@ operation("tuple")(lambda _, *values: values)
 
 @operation("some", may_fail=True)
 def _some(expr: Expr, value: Any) -> Any:
+    if value is None and expr.args[0].op == "local" and expr.args[0].data.name == "me":
+        raise mistake("no player is acting when this runs", expr.span, "it was fired in the setup, or between turns")
     if value is None:
         raise mistake(f"`{expr.span.text}` is none here, where {expr.data} is needed", expr.span)
     return value

@@ -59,13 +59,13 @@ def split_head(block: Block) -> tuple[Block, Block]:
     return block[:end], block[end:]
 
 
-def refuse_guards(block: Block, why: str) -> None:
+def refuse_guards(
+    block: Block, why: str, hint: str = "a move's guards come first in its action, before any effect"
+) -> None:
     for statement in walk(block):
         if is_guard(statement):
             word = "require" if isinstance(statement, Require) else "spend"
-            raise mistake(
-                f"`{word}` {why}", statement.span, "a move's guards come first in its action, before any effect"
-            )
+            raise mistake(f"`{word}` {why}", statement.span, hint)
 
 
 def with_reactions(scope: Scope, name: str, body: Block) -> Block:
@@ -77,8 +77,10 @@ def with_reactions(scope: Scope, name: str, body: Block) -> Block:
             inner = evolve(
                 scope.entering(s.Name(f"{trigger.name.text}:", span=event.span)), locals=scope.locals, cancels=label
             )
-            reactions.append(Caused(trigger.name.text, inner.block(trigger.body), span=trigger.span))
-    return (Cancellable(label, (*reactions, *body), span=reactions[0].span),) if reactions else body
+            reaction = inner.block(trigger.body)
+            refuse_guards(reaction, "cannot be used in a trigger", "to stop the action, write `if ...: cancel`")
+            reactions.append(Caused(trigger.name.text, reaction, span=trigger.span))
+    return (Cancellable(name, label, (*reactions, *body), span=reactions[0].span),) if reactions else body
 
 
 def check_action(world: World, node: s.Action) -> Action:
@@ -97,12 +99,13 @@ def check_action(world: World, node: s.Action) -> Action:
             world.report(error)
             scope = scope.binding(each.name, None)
     head, body = split_head(scope.block(node.body or ()))
-    body = with_reactions(scope, name, body)
+    with world.going_on():
+        body = with_reactions(scope, name, body)
     if len(parameters) < len(node.parameters or ()):
         raise already_reported()
-    refuse_guards(body, "comes too late here")
-    for statement in walk(head):
-        for expr in expressions_in(statement):
+    with world.going_on():
+        refuse_guards(body, "comes too late here")
+        for expr in (expr for statement in walk(head) for expr in expressions_in(statement)):
             scope.certain(expr, "whether a move is legal")
     return Action(name, me, tuple(parameters), head, body, node.group, node.name.span, node.doc)
 

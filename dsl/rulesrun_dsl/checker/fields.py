@@ -20,7 +20,7 @@ from rulesrun_dsl.checker.stores import own_fields
 from rulesrun_dsl.checker.turn_order import own
 from rulesrun_dsl.checker.world import World
 from rulesrun_dsl.checker.zones import all_together, each_store
-from rulesrun_dsl.diagnostics import RulesError, listed, mistake
+from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed, mistake
 from rulesrun_dsl.expressions import Expr, const, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.source import Span
@@ -132,10 +132,8 @@ def _stores_of(world: World, type: t.Named | t.Piece) -> list[str]:
 def _no_such_field(world: World, type: t.Named | t.Piece, name: s.Name) -> RulesError:
     known = _stores_of(world, type) + list(own_fields(type.domain) if isinstance(type, t.Named) else ())
     known += [each.name.text for declared in _declared_types(type) for each in declared_attributes(world, declared)]
-    error = world.unknown(f"zone, variable or attribute of {t.describe(type)}", name, known)
-    if error.diagnostics and not error.diagnostics[0].hint and known:
-        return mistake(error.diagnostics[0].title, name.span, f"it has {listed(known, 'and')}")
-    return error
+    hint = did_you_mean(name.text, known) or (f"it has {listed(known, 'and')}" if known else "")
+    return world.unknown("", name, known, hint, f"{t.describe(type)} has nothing called `{name.text}`")
 
 
 def owner_index(owner: Owner, value: Expr) -> Expr:

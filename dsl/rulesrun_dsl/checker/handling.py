@@ -78,7 +78,7 @@ def _swap(scope: Scope, node: s.Swap) -> list[Statement]:
     if (one.kind, one.holds) != (other.kind, other.holds) or one.is_box or other.is_box:
         kinds = [f"a {zone.kind} of {t.bare_name(zone.holds)}" for zone in (one, other)]
         raise mistake(f"{kinds[0]} cannot swap with {kinds[1]}", node.span, "only declared zones of one kind can")
-    return [Effect("swap", (first, second), (scope.me or NONE,), span=node.span)]
+    return [Effect("swap", (first, second), (scope.actor,), span=node.span)]
 
 
 @checks_statement(s.Rotate)
@@ -86,7 +86,7 @@ def _rotate(scope: Scope, node: s.Rotate) -> list[Statement]:
     store = zones.each_store(scope, node.zone) if isinstance(node.zone, s.Each) else None
     if store is None or len(store.owners) != 1:
         raise mistake("`rotate` passes on a zone that each player or place has", node.zone.span, "as in `each hand`")
-    return [Effect("rotate", (), (scope.typed(node.distance, t.NUMBER), scope.me or NONE), store, span=node.span)]
+    return [Effect("rotate", (), (scope.typed(node.distance, t.NUMBER), scope.actor), store, span=node.span)]
 
 
 @checks_statement(s.Show)

@@ -28,7 +28,7 @@ def _move(
     if node.destination.bottom and target.data.kind != "pile":
         raise mistake(f"a {target.data.kind} has no bottom", node.destination.span, "only a pile has")
     bottom = bool(node.destination.bottom)
-    return Move(how, amount, source, target, scope.me or NONE, bottom, span=node.span, **more)
+    return Move(how, amount, source, target, scope.actor, bottom, span=node.span, **more)
 
 
 def _must_hold(zone: Zone, where: Span, moved: t.Type, what: Span) -> None:

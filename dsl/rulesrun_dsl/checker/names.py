@@ -42,7 +42,7 @@ def name_value(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
         world.refer(name, "local", value.span, value.type)
         return value.retyped(value.type, name.span)
     if text == "me":
-        return scope.player(name.span).retyped(world.player, name.span)
+        return scope.player(name.span)
     if text in rules.options:
         option = options.option(world, name)
         world.refer(name, "option", option.span, option.type, option.doc)

@@ -12,10 +12,10 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.checker.conversions import convert
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
-from rulesrun_dsl.expressions import CHANCE, Expr, Var, const, local
+from rulesrun_dsl.expressions import CHANCE, NONE, Expr, Var, const, local
 from rulesrun_dsl.operations import OutOfSteps
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Block, Let, Statement
+from rulesrun_dsl.statements import Block, For, Let, Move, Statement, Whole
 
 if TYPE_CHECKING:
     from rulesrun_dsl.checker.world import World
@@ -104,7 +104,12 @@ class Scope:
         if self.me is None:
             hint = "put this under `take turns` or `as PLAYER`"
             raise mistake(f"no player is acting here, in {self.part}", span, hint if self.part == "the flow" else "")
-        return self.me
+        return self.me.retyped(self.me.type, span)
+
+    @property
+    def actor(self) -> Expr:
+        """Who is acting, or none: pieces can move with nobody to move them."""
+        return NONE if self.me is None else self.me.args[0] if self.me.op == "some" else self.me
 
     def binding(self, name: s.Name, value: Expr | None) -> Scope:
         if name.text == "me":
@@ -139,7 +144,7 @@ class Scope:
                         scope, made = scope._let(node)
                         checked += made
                     elif type(node) in _STATEMENTS:
-                        checked += list(_STATEMENTS[type(node)](scope, node))
+                        checked += _as_one(node, list(_STATEMENTS[type(node)](scope, node)))
                     elif not isinstance(node, s.Broken):
                         raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
             except RulesError as error:
@@ -164,6 +169,12 @@ class Scope:
             return error
         used = (Label(self.calls[-1].span, f"`{self.calls[-1].text}` is used here"),)
         return type(error)([evolve(diagnostic, others=used) for diagnostic in error.diagnostics])
+
+
+def _as_one(node: s.Node, made: list[Statement]) -> list[Statement]:
+    is_several = sum(isinstance(each, Move) for each in made) > 1 or any(isinstance(each, For) for each in made)
+    moves_pieces = isinstance(node, s.MovePieces | s.MoveMatching | s.MoveZones | s.Deal | s.DealAll)
+    return [Whole(tuple(made), span=node.span)] if moves_pieces and is_several else made
 
 
 def shared(value: Expr, name: str, lets: list[Let], span: Span) -> Expr:

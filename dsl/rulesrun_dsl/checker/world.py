@@ -160,10 +160,10 @@ class World:
         if isinstance(error, OutOfSteps) or len(self.problems) >= _MOST_MISTAKES:
             raise GiveUp
 
-    def unknown(self, what: str, name: s.Name, known: Iterable[str], hint: str = "") -> RulesError:
+    def unknown(self, what: str, name: s.Name, known: Iterable[str], hint: str = "", title: str = "") -> RulesError:
         if name.text in self.unread:
             return RulesError([])
-        title = f"there is no {what} called `{name.text}`" if what else f"nothing is called `{name.text}`"
+        title = title or (f"there is no {what} called `{name.text}`" if what else f"nothing is called `{name.text}`")
         if removal := self.rules.removal_of(name.text):
             cause = Label(removal.span, f"the variant `{removal.layer.title}` removes it here")
             return mistake(title, name.span, "it is still used here", [cause])

@@ -118,7 +118,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "library_header": lambda title: s.Header("library", title),
     "variant_header": lambda title, base: s.Header("variant", title, base),
     "example": lambda title: s.Example(title, ()),
-    "face": lambda copies, name, arguments: s.Face(name, copies, arguments or ()),
+    "face": lambda copies, name, arguments, line=None: s.Face(name, copies, arguments or (), _body(line)),
     "named_board": lambda name, attributes, names: s.Board(name, attributes, None, _places(names)),
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
     "kind": lambda name, attributes, names: s.Board(name, attributes, s.Shape("kind", None), _places(names)),

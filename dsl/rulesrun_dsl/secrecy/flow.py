@@ -29,6 +29,7 @@ from rulesrun_dsl.statements import (
     Statement,
     Turns,
     While,
+    Whole,
     blocks_in,
     expressions_in,
     walk,
@@ -192,6 +193,11 @@ class _Walker:
             self.block(statement.otherwise, other, branch, drains)
             _meet(known, other)
             known.players = players
+            return
+        if isinstance(statement, Whole):
+            self.block(statement.body, known, branch)
+            if drains:
+                self._triggers_run(known, QUEUED, statement.span)
             return
         if isinstance(statement, Turns):
             known.secret(statement.first)

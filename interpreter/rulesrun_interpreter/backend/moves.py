@@ -17,14 +17,14 @@ def transfer(out: Writer, move: Transfer) -> None:
     amount = out.kept(value(out, move.amount))
     among = out.kept(value(out, move.among)) if move.among else None
     source, target = out.kept(slot(out, move.source)), out.kept(slot(out, move.target))
-    # An actor who may be none is not an error here: a move needs no actor.
-    actor = value(out, move.actor.args[0] if move.actor.op == "some" else move.actor) if out.narrates else None
+    actor = value(out, move.actor) if out.narrates else None
     carries = _carried(move)
-    site = out.constant(zones.Site("moved", move, out.layout, carries))
+    told = zones.Site("moved", move, out.layout, carries)
+    site = out.constant(told)
     origin, goal = move.source.data, move.target.data
     is_deal = (move.how, origin.kind) == ("deal", "bag") and len(origin.family.types) == 1 and not goal.is_box
     in_full = nodes.call(
-        out.constant(zones.deal if is_deal else zones.transfer),
+        out.constant(zones.dealer(told) if is_deal else zones.transfer),
         site,
         SLOTS,
         out.emit,

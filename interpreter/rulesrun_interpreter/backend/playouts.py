@@ -3,41 +3,71 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from rulesrun_dsl import limits
+from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.expressions import Expr, Var
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.blocks import block
 from rulesrun_interpreter.backend.loops import clause, refresh_steps
 from rulesrun_interpreter.backend.nodes import expression as py
-from rulesrun_interpreter.backend.values import value
+from rulesrun_interpreter.backend.values import value, writes
 from rulesrun_interpreter.backend.writer import Writer
 from rulesrun_interpreter.passes.metering import most_yields
 
-MOVES = nodes.name("moves")
 _MOST_WRITTEN_OUT = 12
 
 
 def list_moves(actions: tuple[str, ...], out: Writer) -> None:
-    """Leaves the legal moves in MOVES."""
+    """Leaves the legal moves in `moves`."""
     out.write("moves = []")
     refresh_steps(out)
     most = 0
-    for name in actions:
+    for position, name in enumerate(actions):
         listing = out.module.unit.listings[name]
         if listing.me in listing.moves.free:
             out.write("_0 = s[_1]", out.var(listing.me), out.layout.actor)
+        error = partial(_too_many, name, listing.span)
+        own = most_yields(listing.moves)
+        moves = _reusing(listing.moves, listing.me, actions[0]) if position == 1 else listing.moves
         clause(
-            out,
-            listing.moves,
-            lambda move: out.write("moves.append(_0)", value(out, move)),
-            take_all=lambda moves: out.write("moves += _0", out.constant(moves)),
+            out, moves, partial(_add, out, error if own > limits.CANDIDATES else None), take_all=partial(_add_all, out)
         )
-        if (most := most + most_yields(listing.moves)) > limits.CANDIDATES:
-            error = out.constant(partial(_too_many, name, listing.span))
-            out.write("if _0(moves) > _1: raise _2()", out.constant(len), limits.CANDIDATES, error)
+        if (most := most + own) > limits.CANDIDATES:
+            _count_moves(out, error)
+
+
+def _reusing(expr: Expr, me: Var, listed: str) -> Expr:
+    """`can ACTION`, where the moves so far are those of that action. It is read before any more are added."""
+    condition = expr.args[0] if expr.op == "where" else None
+
+    def answered(part: Expr) -> Expr:
+        is_listed = part.op == "can" and part.data == listed and part.args[0].data is me
+        return Expr("any moves", (), t.TRUTH) if is_listed else part.map(answered)
+
+    return expr.with_args(answered(condition), _reusing(expr.args[1], me, listed)) if condition else expr
+
+
+writes("any moves")(lambda out, expr: py("moves != []"))
+
+
+def _add(out: Writer, error: Callable[[], RulesError] | None, move: Expr) -> None:
+    out.write("moves.append(_0)", value(out, move))
+    if error:
+        _count_moves(out, error)
+
+
+def _add_all(out: Writer, moves: tuple[Any, ...]) -> None:
+    out.write("moves += _0", out.constant(moves))
+
+
+def _count_moves(out: Writer, error: Callable[[], RulesError]) -> None:
+    out.write("if _0(moves) > _1: raise _2()", out.constant(len), limits.CANDIDATES, out.constant(error))
 
 
 def _too_many(action: str, span: Span) -> RulesError:

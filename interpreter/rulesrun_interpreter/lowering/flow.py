@@ -14,6 +14,7 @@ from rulesrun_dsl.source import Span
 from rulesrun_dsl.statements import Assign, Block, End, If, Phase, Turns, walk
 from rulesrun_dsl.stores import Variable
 from rulesrun_interpreter.ir import Charge, Fail, Finish, Goto, Jump, Note, Segment, read
+from rulesrun_interpreter.lowering.afterwards import queue_unfinished
 from rulesrun_interpreter.lowering.heads import message
 from rulesrun_interpreter.lowering.segments import Cutter, address, always_decides
 from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger
@@ -184,6 +185,7 @@ class _Flow:
         return (
             If(make("is_none", [depth], t.TRUTH), (Fail(f"there is no {end.scope} under way to end", span=end.span),)),
             Assign(ending, outermost),
+            *queue_unfinished(self.cutter.unit),
             *(
                 Assign(read(each), const(t.INTERNAL, each.initial))
                 for each in (machine.returns, machine.kept_frames, machine.effect_depth)

@@ -11,7 +11,7 @@ from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import size_of
 from rulesrun_dsl.builtins.numbers import arithmetic
 from rulesrun_dsl.calls import effects_of
-from rulesrun_dsl.expressions import Expr, Var, const, local, number
+from rulesrun_dsl.expressions import Expr, Var, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.program import Action, CardEffect, Trigger
 from rulesrun_dsl.source import Span
@@ -50,6 +50,7 @@ from rulesrun_interpreter.ir import (
     Wait,
     read,
 )
+from rulesrun_interpreter.lowering.afterwards import with_after_triggers
 from rulesrun_interpreter.lowering.heads import payment
 from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger, part
 
@@ -144,6 +145,8 @@ class Cutter:
         return with_blocks(statement, lambda block: tuple(map(self._plain, block)))
 
     def _cut_one(self, statement: Statement, after: Block) -> Block:
+        from rulesrun_interpreter.lowering.together import together
+
         match statement:
             case If(_, body, otherwise):
                 after = self.jump(after)
@@ -152,7 +155,7 @@ class Cutter:
                 return self.loop(condition, body, after, statement.span)
             case For():
                 return self._for(statement, after)
-            case Cancellable(label, body):
+            case Cancellable(_, label, body):
                 self._cancels[label] = self.jump(after)
                 return self.cut(body, self._cancels[label])
             case Cancel(label):
@@ -165,7 +168,7 @@ class Cutter:
             case Run(routine, arguments):
                 return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
             case Choose():
-                return self._together(statement, after) if statement.together else self._choose(statement, after)
+                return together(self, statement, after) if statement.together else self._choose(statement, after)
             case DoEffect():
                 return self._do_effect(statement, after)
         return self.scoped[type(statement)](statement, after)
@@ -209,12 +212,12 @@ class Cutter:
         body = (Let(loop.var, item), Assign(at, arithmetic("+", at, number(1))), *loop.body)
         return (*start, *self.loop(going_on, body, after, span))
 
-    def _decision(self, choose: Choose, move: Var) -> Decision:
+    def decision(self, choose: Choose, move: Var) -> Decision:
         decision = Decision(len(self.unit.decisions), choose.actions, choose.span, self.segment("resume", (), (move,)))
         self.unit.decisions.append(decision)
         return decision
 
-    def _by_action(
+    def by_action(
         self, choose: Choose, move: Expr, block: Callable[[Action, list[Expr]], Block]
     ) -> Iterator[tuple[Expr, Block]]:
         """For each action on offer: whether the move is of it, and a block made from it and the move's arguments."""
@@ -226,58 +229,15 @@ class Cutter:
 
     def _choose(self, choose: Choose, after: Block) -> Block:
         move, after = Var("move", t.INTERNAL), self.jump(after)
-        decision, actor = self._decision(choose, move), read(self.unit.machine.actor).retyped(choose.player.type)
+        decision, actor = self.decision(choose, move), read(self.unit.machine.actor).retyped(choose.player.type)
 
         def taken(action: Action, arguments: list[Expr]) -> Block:
-            return self.cut((Run(self._action(action, together=False), (actor, *arguments)),), after)
+            return self.cut((Run(self.action(action, together=False), (actor, *arguments)),), after)
 
-        *others, (_, last) = self._by_action(choose, local(move), taken)
+        *others, (_, last) = self.by_action(choose, local(move), taken)
         played = Note("played", (actor, local(move)), span=choose.span)
         decision.resume.body = (played, *(If(test, block) for test, block in others), *last)
         return (Wait(decision.number, choose.player, span=choose.span),)
-
-    def _together(self, choose: Choose, after: Block) -> Block:
-        machine, player = self.unit.machine, t.Named(self.unit.program.players)
-        move, seat, entry = Var("move", t.INTERNAL), Var("seat", player), Var("entry", t.INTERNAL)
-        decision, pending, actor = (
-            self._decision(choose, move),
-            read(machine.pending),
-            read(machine.actor).retyped(player),
-        )
-
-        def recorded(action: Action, arguments: list[Expr]) -> Block:
-            lets = payment(action)[0]
-            names = (action.me, *(each.var for each in action.parameters))
-            noted = Expr("tuple", (local(seat), local(move), *(local(let.var) for let in lets)), t.INTERNAL)
-            more = Expr("concat", (pending, Expr("list", (noted,), pending.type)), pending.type)
-            return (*map(Let, names, (local(seat), *arguments)), *lets, Assign(pending, more))
-
-        def applied(action: Action, arguments: list[Expr]) -> Block:
-            kept = [part(local(entry), at + 2, let.var.type) for at, let in enumerate(payment(action)[0])]
-            return (Run(self._action(action, together=True), (part(local(entry), 0, player), *arguments, *kept)),)
-
-        record = tuple(If(test, block) for test, block in self._by_action(choose, local(move), recorded))
-        decision.record = self.segment("record", record, (seat, move))
-        each_move = [If(test, block) for test, block in self._by_action(choose, part(local(entry), 1), applied)]
-        revealed = Note("revealed", (part(local(entry), 0), part(local(entry), 1)), span=choose.span)
-        chosen = Var("chosen", pending.type)
-        applying = (
-            Let(chosen, pending),
-            Assign(pending, const(pending.type, ())),
-            For(entry, local(chosen), (revealed, *each_move), span=choose.span),
-        )
-        asking, waiting = self.segment("ask"), read(self.frame("choosers", choose.player.type, ()))
-        done = make("eq", [size_of(waiting, choose.span), number(0)], t.TRUTH)
-        asking.body = (
-            If(done, self.cut(applying, after), (Wait(decision.number, part(waiting, 0, player), span=choose.span),)),
-        )
-        decision.resume.body = (
-            Note("chose", (actor, local(move)), span=choose.span),
-            ir.Call(decision.record, (actor, local(move))),
-            Assign(waiting, Expr("rest", (waiting,), waiting.type)),
-            Jump(asking),
-        )
-        return (Assign(waiting, choose.player), Jump(asking))
 
     def _do_effect(self, statement: DoEffect, after: Block) -> Block:
         program, depth = self.unit.program, read(self.unit.machine.effect_depth)
@@ -345,21 +305,14 @@ class Cutter:
             effect, name, (effect.me,), lambda: Attacher(self.unit, self.trace).block(effect.body), plain=False
         )
 
-    def _action(self, action: Action, together: bool) -> Routine:
-        """Chosen together, an action is given the values of its head, which were read when it was chosen."""
+    def action(self, action: Action, together: bool) -> Routine:
+        """Chosen together, an action is already paid for, and is given the values that its head read."""
         attacher, (lets, spends) = Attacher(self.unit, self.trace), payment(action)
         names = (action.me, *(parameter.var for parameter in action.parameters))
 
         def body() -> Block:
-            afterwards = [
-                each for each in self.unit.program.triggers if each.event == "after" and each.subject == action.name
-            ]
-            queueing = tuple(step for each in afterwards for step in attacher.enqueue(each, *map(local, names)))
-            effect = attacher.block((*(() if together else lets), *spends, *action.body))
-            if together:
-                # Another player's action may since have taken what the guard saw.
-                effect = tuple(evolve(each, spend=False) if isinstance(each, ir.Transfer) else each for each in effect)
-            return _ending_with(effect, queueing) if queueing else effect
+            paying = () if together else (*lets, *spends)
+            return attacher.block((*paying, *with_after_triggers(attacher, action)))
 
         return self._routine(
             (action, together), action.name, names + (tuple(let.var for let in lets) if together else ()), body
@@ -375,13 +328,3 @@ def always_decides(block: Block) -> bool:
     return any(isinstance(each, Choose) and not each.together for each in block) and not any(
         isinstance(inner, End | Cancel) for each in block for inner in walk((each,))
     )
-
-
-def _ending_with(block: Block, closing: Block) -> Block:
-    """The block with statements at its end, but before a last `choose`, which must stay last."""
-    last = block[-1] if block else None
-    if isinstance(last, Choose):
-        return (*block[:-1], *closing, last)
-    if isinstance(last, If | Cancellable):
-        return (*block[:-1], with_blocks(last, lambda inner: _ending_with(inner, closing)))
-    return (*block, *closing)

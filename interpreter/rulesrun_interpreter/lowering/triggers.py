@@ -12,7 +12,7 @@ from rulesrun_dsl.builtins.numbers import arithmetic, extreme
 from rulesrun_dsl.checker.conversions import as_bag, as_list
 from rulesrun_dsl.checker.scope import shared
 from rulesrun_dsl.checker.zones import over_all, pinned
-from rulesrun_dsl.expressions import Expr, Var, local, number
+from rulesrun_dsl.expressions import NO, YES, Expr, Var, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.program import Trigger
 from rulesrun_dsl.secrecy.flow import QUEUED
@@ -30,6 +30,8 @@ from rulesrun_dsl.statements import (
     Move,
     Statement,
     While,
+    Whole,
+    walk,
     with_blocks,
 )
 from rulesrun_dsl.stores import Zone
@@ -69,7 +71,7 @@ class Attacher:
 
     def _statement(self, statement: Statement) -> Iterator[Statement]:
         span = statement.span
-        if self.trace and not isinstance(statement, Caused | Cancellable):
+        if self.trace and span.source.name and not isinstance(statement, Caused | Cancellable | Whole | Charge):
             yield Note("line", cause=self.cause, span=span)
         match statement:
             case Move():
@@ -78,6 +80,13 @@ class Attacher:
                 yield Note(kind, values, values[0], self.cause, span=span)
             case Effect():
                 yield from self._handling(statement)
+            case Whole(body):
+                if any(
+                    isinstance(each, Move) and each.shared and self._watching(each.source.data, "short")
+                    for each in walk(body)
+                ):
+                    yield Assign(read(self.unit.machine.refilled), NO)
+                yield from evolve(self, drains=False).block(body)
             case Caused(trigger, body):
                 yield Note("trigger", data=trigger, cause=trigger, span=span)
                 yield from evolve(self, cause=trigger).block(body)
@@ -94,7 +103,11 @@ class Attacher:
                 yield If(condition, *ways, span=span)
             case _:
                 yield with_blocks(statement, self.block)
-        if self.drains and self.queued and (isinstance(statement, Move | Choose | DoEffect) or _exchanges(statement)):
+        if (
+            self.drains
+            and self.queued
+            and (isinstance(statement, Move | Whole | Choose | DoEffect) or _exchanges(statement))
+        ):
             yield Drain(span=span)
 
     def _watching(self, zone: Zone, *events: str) -> list[Trigger]:
@@ -133,6 +146,14 @@ class Attacher:
             yield from self._watched_transfer(move)
 
     def _shortages(self, move: Move, triggers: list[Trigger], missing: Expr | None) -> Iterator[Statement]:
+        if move.shared:
+            # Once for the whole deal, not for each share of it.
+            refilled, runs = (
+                read(self.unit.machine.refilled),
+                self._shortages(evolve(move, shared=False), triggers, missing),
+            )
+            yield If(make("not", [refilled], t.TRUTH), (Assign(refilled, YES), *runs))
+            return
         lets: list[Let] = []
         faces = missing and shared(make("faces", [missing], t.List(move.source.data.holds)), "missing", lets, move.span)
         yield from lets
@@ -200,9 +221,12 @@ class Attacher:
 
             yield from over_all(effect.data, effect.span, passed_on)
 
+    def entry(self, trigger: Trigger, *arguments: Expr) -> Expr:
+        return Expr("tuple", (number(self.queued.index(trigger)), *arguments), t.INTERNAL)
+
     def enqueue(self, trigger: Trigger, *arguments: Expr) -> Block:
         queue = read(self.unit.machine.queue)
-        entry = Expr("tuple", (number(self.queued.index(trigger)), *arguments), t.INTERNAL)
+        entry = self.entry(trigger, *arguments)
         cost = arithmetic("+", number(1), arithmetic("/", size_of(queue, trigger.span), number(_ENTRIES_A_STEP)))
         return (
             Charge(cost, f"the trigger `{trigger.name}`", span=trigger.span),

@@ -72,6 +72,9 @@ class Simplifier:
         body = self.value(expr.args[1])
         if var not in body.free and is_harmless(value):
             return body
+        if value.op == "collect" and CHANCE not in value.reads and (user := _sole_first_use(body, var)):
+            # Next to its one use, a query can stop early, or be fused with the loop over it.
+            return _replaced(body, user, value)
         return Expr("let", (value, body), expr.type, expr.span, var)
 
     def _closed(self, expr: Expr) -> Expr:
@@ -109,6 +112,17 @@ class Simplifier:
             statement = evolve(statement, result=self._renamed(statement.result))
         # What a branch binds again, such as the player whose turn it is, holds only inside it.
         return (with_blocks(statement, lambda inner: Simplifier(self.evaluator, dict(self.values)).block(inner)),)
+
+
+def _sole_first_use(body: Expr, var: Var) -> Expr | None:
+    """The local's use, if there is only one and it is the first thing that the body works out."""
+    while body.args and not any(var in arg.free for arg in body.args[1:]) and body.op != "each":
+        body = body.args[0]
+    return body if body.op == "local" and body.data is var else None
+
+
+def _replaced(body: Expr, old: Expr, new: Expr) -> Expr:
+    return new if body is old else body.with_args(_replaced(body.args[0], old, new), *body.args[1:])
 
 
 def _by_identity(expr: Expr) -> Expr:
