@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from math import sqrt
+from math import inf, sqrt
 from operator import itemgetter
 from random import Random
 from typing import Any
@@ -21,22 +21,27 @@ from rulesrun_interpreter.state import State
 Worth = list[float]
 _EXPLORATION = 0.5
 _DEEPEST = 60
+_MOST_TRIED = 16
 
 
 @define
 class Node:
-    """One seat's decision, as that seat sees it. `proven` has the moves whose outcome under best play is known."""
+    """One seat's decision, as that seat sees it. `proven` has the moves whose outcome under best play is known.
+
+    A win is `unbeatable`, unless there is a score to win by more.
+    """
 
     seat: int
     moves: list[Move]
     visits: list[int]
     totals: list[float]
+    unbeatable: float
     proven: dict[int, Worth] = Factory(dict)
 
     @staticmethod
-    def of(state: State) -> Node:
+    def of(state: State, judge: Judge) -> Node:
         moves = state.moves()
-        return Node(state.to_move or 0, moves, [0] * len(moves), [0.0] * len(moves))
+        return Node(state.to_move or 0, moves, [0] * len(moves), [0.0] * len(moves), inf if judge.sign else 1.0)
 
     def mean(self, at: int) -> float:
         return self.proven[at][self.seat] if at in self.proven else self.totals[at] / max(1, self.visits[at])
@@ -44,10 +49,10 @@ class Node:
     def solution(self) -> Worth | None:
         """The outcome of best play, once a move is known to win outright, or all moves are known."""
         best = max(self.proven.values(), key=itemgetter(self.seat), default=None)
-        return best if best and (best[self.seat] == 1.0 or len(self.proven) == len(self.moves)) else None
+        return best if best and (best[self.seat] >= self.unbeatable or len(self.proven) == len(self.moves)) else None
 
     def promising(self, random: Random, spread: float) -> int:
-        if untried := [at for at, visits in enumerate(self.visits) if not visits]:
+        if untried := [at for at, visits in enumerate(self.visits) if not visits and at not in self.proven]:
             return untried[int(random.random() * len(untried))]
         # Square roots alone, since they are rounded alike on every machine, and logarithms are not.
         reach = _EXPLORATION * spread * sqrt(sqrt(sum(self.visits)))
@@ -61,11 +66,12 @@ class Tree:
     """Positions that a seat cannot tell apart share a node, so no seat acts on another's secrets or pending choice."""
 
     def __init__(self, judge: Judge, sample: State) -> None:
-        self.root = Node.of(sample)
+        self.root = Node.of(sample, judge)
         self._judge, self._layout = judge, sample.game.layout
         self._is_open, self._sights = _sights(sample.game)
+        self._looks_for_wins = self._is_open and not judge.sign
         self._nodes: dict[Hashable, Node] = {}
-        self._lowest, self._highest = float("inf"), float("-inf")
+        self._lowest, self._highest = inf, -inf
 
     def simulate(self, sample: State, first: int, seed: int) -> None:
         """Play the root's move `first` on the sample, go down the tree, add a node, and roll out from there."""
@@ -77,15 +83,14 @@ class Tree:
             if (proof := node.proven.get(at)) is not None:
                 path.append((node, at, True))
                 break
-            chance, together = state.slots[self._layout.chance], state.is_simultaneous
-            state.apply(node.moves[at])
-            path.append((node, at, self._is_open and not together and state.slots[self._layout.chance] == chance))
+            path.append((node, at, self._apply(state, node.moves[at])))
             if state.over:
                 proof = self._judge.worth(state)
-            if state.over or is_new or len(path) >= _DEEPEST:
+                break
+            if len(path) >= _DEEPEST or (is_new and not self._looks_for_wins):
                 break
             node = self._node(state)
-            if (proof := node.solution()) is not None:
+            if (proof := node.solution()) is not None or is_new:
                 break
             at = node.promising(random, self._highest - self._lowest)
         worth = proof or self._judge.worth(self._judge.played_on(state, seed, len(path), before))
@@ -97,10 +102,24 @@ class Tree:
                 node.proven[at] = proof
             proof = node.solution() if proof and is_certain else None
 
+    def _apply(self, state: State, move: Move) -> bool:
+        """Play a move, and say whether it is sure to do the same again: no secret and no chance had a part in it."""
+        chance, together = state.slots[self._layout.chance], state.is_simultaneous
+        state.apply(move)
+        return self._is_open and not together and state.slots[self._layout.chance] == chance
+
+    def _prove_endings(self, node: Node, state: State) -> None:
+        """Try each move once, since a rollout would seldom notice the one that ends the game."""
+        for at, move in enumerate(node.moves if len(node.moves) <= _MOST_TRIED else ()):
+            if self._apply(after := state.copy(), move) and after.over:
+                node.proven[at] = self._judge.worth(after)
+
     def _node(self, state: State) -> Node:
         key = (self._sights[state.to_move or 0](state.slots), *(move.raw for move in state.moves()))
         if key not in self._nodes:
-            self._nodes[key] = Node.of(state)
+            self._nodes[key] = Node.of(state, self._judge)
+            if self._looks_for_wins:
+                self._prove_endings(self._nodes[key], state)
         return self._nodes[key]
 
 
