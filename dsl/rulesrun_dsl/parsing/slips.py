@@ -9,33 +9,27 @@ from functools import cache
 from lark import Token
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.diagnostics import RulesError, closest, listed, mistake
+from rulesrun_dsl.diagnostics import Label, RulesError, closest, listed, mistake
+from rulesrun_dsl.parsing import habits
 from rulesrun_dsl.parsing.lexer import RESERVED, end_of, grammar, is_word, start_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS
 from rulesrun_dsl.source import Source, Span, is_control
 
-_CHARACTER_HABITS = {
-    "&": "write `and`",
-    "|": "write `or`",
-    "!": "write `not`, or `!=` for “is not”",
-    ";": "put each statement on a line of its own",
-    "{": "a block is a `:` and indented lines",
-    "}": "a block is a `:` and indented lines",
-    "'": 'text goes in "double quotes"',
-    "‘": 'text goes in "double quotes"',
-    "’": 'text goes in "double quotes"',
-    "–": "write `-`",
-    "—": "write `-`",
-    "−": "write `-`",
-    "×": "write `*`",
-    "…": "write `..`",
-}
 _OPERATORS = {"PLUS", "MINUS", "STAR", "SLASH", "PERCENT", "DOT", "LSQB", "LPAR", "LESSTHAN", "MORETHAN"}
 _OPERATOR_WORDS = {"==", "!=", "<=", ">=", "..", "in", "not", "within", "of", "and", "or", "if"}
+_JOINERS = {"and", "or", "+", "-", "*", "/", "if", "else"}
+_BLOCK_WORDS = {"if", "elif", "else", "for", "repeat", "as", "take", "together"}
 _LINE_NAMES = {
     "top_line": "a section such as `components:`",
     "statement": "a statement",
-    "example_line": "a line of an example",
+    "example_line": "a line of an example, such as `p1: MOVE` or `expect CONDITION`",
+    "option_line": "an option, such as `size = 3`",
+    "component_line": "a `piece`, `board` or `kind`, a zone or a variable",
+    "face_line": "a face, such as `4 of coin`",
+    "term_line": "a term, such as `double(x) = 2 * x`, or a `step`",
+    "action_line": "an action's name",
+    "trigger_line": "a trigger's name",
+    "scoring_line": "a scoring line, such as `coins = count(me.purse)`",
 }
 
 
@@ -61,58 +55,81 @@ def _strange_character(source: Source, offset: int) -> RulesError:
     if character in '"“”':
         return mistake("this text has no closing quote", span, 'end it with " on the same line')
     plain = unicodedata.normalize("NFKC", character)
-    hint = _CHARACTER_HABITS.get(character) or (f"write `{plain}`" if plain != character and plain.isascii() else "")
+    hint = habits.CHARACTERS.get(character) or (f"write `{plain}`" if plain != character and plain.isascii() else "")
     if character.isascii() and character.isprintable():
-        return mistake(f"`{character}` has no meaning here", span, hint)
+        if source.text.startswith(("&&", "||"), offset):
+            span = Span(source, offset, offset + 2)
+        elif character == "'" and source.text.startswith("'s ", offset):
+            hint = "what belongs to someone is written with a dot: `player.hand`"
+        return mistake(f"`{span.text}` has no meaning here", span, hint)
     name = unicodedata.name(character, "control character").lower()
     return mistake(f"the character U+{ord(character):04X} ({name}) cannot be used here", span, hint or "remove it")
 
 
 def unexpected(source: Source, tokens: Sequence[Token], position: int, expected: set[str], start: str) -> RulesError:
     """The mistake of a line that could be read up to `position`, where one of `expected` had to come."""
-    opener = _unclosed(tokens)
     at_end = position == len(tokens)
     token = tokens[-1] if at_end else tokens[position]
-    if opener is not None and (at_end or (token.line or 0) > (opener.line or 0)):
-        return mistake(f"this `{opener}` is never closed", _span(source, opener))
+    opener = _unclosed(tokens)
+    if opener is not None and (at_end or token == ":" or (token.line or 0) > (opener.line or 0)):
+        closer = CLOSERS[OPENERS.index(opener)]
+        stop = [] if at_end else [Label(_span(source, token), "the line could be read up to here")]
+        return mistake(f"this `{opener}` is never closed", _span(source, opener), f"add a `{closer}`", stop)
+    if habit := habits.advice_for(tokens, position, start):
+        first, last, advice = habit
+        return _misfit(Span(source, start_of(tokens[first]), end_of(tokens[last])), advice)
+    hint = "" if at_end else _likely_fix(tokens, position, expected)
+    if not hint and (misspelt := _misspelt_opening(source, tokens, position, start)):
+        return misspelt
     wanted = _wanted(expected) if position or start not in _LINE_NAMES else _LINE_NAMES[start]
-    if at_end:
-        span = Span(source, end_of(token), end_of(token) + 1)
-        if "COLON" in expected:
-            return mistake("this line needs a `:` at its end", span, "add `:`")
-        return mistake("this line stops too soon", span, f"expected {wanted}")
-    keywords = [word for kind in expected if (word := _spellings().get(kind, "")).isidentifier()]
-    hint = _habit(tokens, position, expected)
-    if not hint and is_word(token) and (match := closest(token, keywords)):
-        hint = f"did you mean `{match}`?"
-    if not hint and position == 1 and tokens[0].type == "NAME" and (match := closest(tokens[0], _openers(start))):
-        return mistake(
-            f"a line here cannot start with `{tokens[0]}`", _span(source, tokens[0]), f"did you mean `{match}`?"
-        )
-    shown = "this text" if token.type == "STRING" else f"`{token}`"
-    return mistake(f"{shown} does not fit here", _span(source, token), hint or f"expected {wanted}")
+    if not at_end:
+        return _misfit(_span(source, token), hint or f"expected {wanted}")
+    span = Span(source, end_of(token), end_of(token) + 1)
+    if "COLON" in expected:
+        return mistake("this line needs a `:` at its end", span, "add `:`")
+    goes_on = token in _JOINERS and "; a line goes on to the next only inside brackets"
+    return mistake("this line stops too soon", span, f"expected {wanted}{goes_on or ''}")
 
 
-def _habit(tokens: Sequence[Token], position: int, expected: set[str]) -> str:
-    token, before = tokens[position], tokens[position - 1] if position else ""
-    spelt = {_spellings().get(kind) for kind in expected}
+def _misfit(span: Span, hint: str) -> RulesError:
+    shown = "this text" if span.text.startswith(('"', "“")) else f"`{span.text}`"
+    return mistake(f"{shown} does not fit here", span, hint)
+
+
+def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str]) -> str:
+    token, before = tokens[position], tokens[position - 1] if position else None
+    spelt = {_spellings().get(kind, "") for kind in expected}
     if token == "=" and "==" in spelt:
         return "to compare, write `==`"
     if token == "==" and "=" in spelt:
         return "to give a value, write `=`"
-    if tokens[0] == "while" and position == 1:
-        return "write `repeat while`"
-    if tokens[:2] == ["move", "all"] and len(tokens) > 2 and tokens[2] == "from":
-        return "to move all that a zone holds, write `move ZONE to ZONE`"
-    if (before, token) == ("/", "/"):
-        return "`/` already divides and rounds down; a comment starts with `#`"
-    if (before, token) == ("else", "if"):
-        return "write `elif`"
-    if isinstance(before, Token) and before.type == "NUMBER" and token.type == "NAME" and "of" in spelt:
+    if token in CLOSERS and not spelt & set(CLOSERS) and _unclosed(tokens[:position]) is None:
+        return "no bracket is open for it to close"
+    if token == before and is_word(token):
+        return "it is written twice"
+    if is_word(token) and (match := closest(token, (word for word in spelt if word.isidentifier()))):
+        return f"did you mean `{match}`?"
+    if ":" in spelt and tokens[0] in _BLOCK_WORDS and ":" not in tokens and token in _openers("statement"):
+        return "put a `:` before it"
+    if before is not None and before.type == "NUMBER" and token.type == "NAME" and "of" in spelt:
         return f"a quantity is written `{before} of {token}`"
     if token in RESERVED and "NAME" in expected and "NUMBER" not in expected:
         return f"`{token}` is a word of the language, and cannot be a name"
+    if token.type == "STRING" and "NUMBER" in expected:
+        return "a name takes no quotes; text is only for `say` and `because`"
+    if position == 1 and before is not None and before.type == token.type == "NAME" and "COLON" in expected:
+        return "" if closest(before, _all_keywords()) else f"a name is one word: `{before}_{token}`"
     return ""
+
+
+def _misspelt_opening(source: Source, tokens: Sequence[Token], position: int, start: str) -> RulesError | None:
+    """A misspelt keyword reads as a name, so the line goes wrong only further on."""
+    first = tokens[0]
+    # `iff (a + b) > 1:` gets as far as it does by reading as a step with a value.
+    is_early = position == 1 or (position > 1 and tokens[1] in OPENERS and start == "statement")
+    if is_early and first.type == "NAME" and (match := closest(first, _openers(start))):
+        return mistake(f"a line here cannot start with `{first}`", _span(source, first), f"did you mean `{match}`?")
+    return None
 
 
 def _unclosed(tokens: Sequence[Token]) -> Token | None:
@@ -146,9 +163,14 @@ def _spellings() -> dict[str, str]:
     return {terminal.name: terminal.pattern.value for terminal in grammar().terminals if terminal.pattern.type == "str"}
 
 
+def _all_keywords() -> list[str]:
+    return [word for word in _spellings().values() if word.isidentifier()]
+
+
+@cache
 def _openers(start: str) -> list[str]:
     choices = grammar().parse_interactive(start=start).choices()
-    return [word for kind, word in _spellings().items() if kind in choices]
+    return [word for kind, word in _spellings().items() if kind in choices and word.isidentifier()]
 
 
 def _span(source: Source, token: Token) -> Span:
