@@ -1,0 +1,76 @@
+from collections import Counter
+
+from tests.games.differential.deck import NAMES, SUITS
+from tests.games.differential.harness import Pairing, agree
+
+MOVES = [*(f"play {name}" for name in NAMES), "draw", "pass", *(f"call {suit}" for suit in SUITS)]
+FIRST_DEALER = len(NAMES)
+
+
+class CrazyEights(Pairing):
+    """Ours leads, since it shuffles ahead and theirs draws card by card: they are dealt the cards that we were.
+
+    They reshuffle sooner, so their new stock lacks the latest discards. Our reshuffle is scripted to put those last.
+    """
+
+    sample = 3
+
+    def move(self, match, player, action):
+        return MOVES[action]
+
+    def start(self, match):
+        match.ours = self.our_game.start(match.seed)
+        match.theirs.apply_action(FIRST_DEALER + self.our_game.players - 1)
+        position = match.ours.snapshot()
+        for cards in (*zip(*position["hand"].values(), strict=True), position["discards"]):
+            deal(match.theirs, cards)
+
+    def step(self, match):
+        ours, theirs = match.ours, match.theirs
+        agree("whether a card is drawn", False, theirs.is_chance_node())
+        if ours.over:
+            # Theirs waits for one pass more.
+            agree("the passes that ended the game", ours.snapshot()["passes"], self.our_game.players)
+            theirs.apply_action(MOVES.index("pass"))
+            agree("whether the game is over", True, theirs.is_terminal())
+            return
+        player = theirs.current_player()
+        action, move = self.decide(match, player)
+        theirs.apply_action(action)
+        if move != "draw":
+            match.our_move(move)
+            return
+        before = ours.snapshot()
+        due = max(1, before["owed"])
+        from_stock, from_reshuffle = before["stock"][:due], []
+        deal(theirs, from_stock)
+        while theirs.is_chance_node():
+            from_reshuffle.append(NAMES[match.random.choice(theirs.legal_actions())])
+            deal(theirs, from_reshuffle[-1:])
+        left = [name for name, count in zip(NAMES, theirs.get_dealer_deck(), strict=True) for _ in range(count)]
+        order = from_reshuffle + match.random.sample(left, len(left))
+        match.script = lambda names: names.index(order.pop(0)) if order else None
+        match.our_move(move)
+        hand = f"p{player + 1}"
+        drawn = Counter(ours.snapshot()["hand"][hand]) - Counter(before["hand"][hand])
+        agree("the cards drawn", drawn, Counter(from_stock + from_reshuffle))
+
+    def compare_result(self, match):
+        """Their penalties differ, so only who has gone out is compared."""
+        agree("whether the game is over", match.ours.over, True)
+        agree("who is out", [each == 0 for each in match.ours.scores], [each == 0 for each in match.theirs.returns()])
+
+
+def deal(theirs, cards):
+    for card in cards:
+        agree("whether a card is drawn", True, theirs.is_chance_node())
+        agree(f"whether {card} is in the stock", True, NAMES.index(card) in theirs.legal_actions())
+        theirs.apply_action(NAMES.index(card))
+
+
+def pairing(players, special_cards=True):
+    counterpart = f"crazy_eights(players={players},use_special_cards={special_cards},reshuffle=True,max_turns=1000000)"
+    return CrazyEights("crazy_eights", counterpart, players=players, options={"special_cards": special_cards})
+
+
+PAIRINGS = [pairing(2), pairing(5), pairing(7), pairing(4, special_cards=False)]
