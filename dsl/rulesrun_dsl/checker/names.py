@@ -23,13 +23,6 @@ SPECIAL_NAMES = {
     "next_player": "Who takes the next turn, as things stand.",
     BOX: "The hidden zone where every piece starts. Its count of each piece type is public.",
 }
-_HABITS = {
-    **dict.fromkeys(["true", "True"], "write `yes`"),
-    **dict.fromkeys(["false", "False"], "write `no`"),
-    **dict.fromkeys(["None", "null", "nil"], "write `none`"),
-    **dict.fromkeys(["len", "length", "size"], "write `count`"),
-    "self": "write `me`",
-}
 
 
 @checks_value(s.Name)
@@ -105,7 +98,7 @@ def unknown_name(scope: Scope, name: s.Name, what: str) -> RulesError:
     else:
         known = [*scope.locals, *rules.options, *rules.terms, *rules.components, *world.things, *world.makers]
         known += [*SPECIAL_NAMES, *BUILTINS, world.players.name]
-    return world.unknown(what, name, known, _HABITS.get(name.text, ""))
+    return world.unknown(what, name, known)
 
 
 def every(type: Domain | PieceType) -> Expr:

@@ -165,7 +165,7 @@ class Scope:
 
     def located(self, error: RulesError) -> RulesError:
         """A mistake inside a term or step also shows where that was used."""
-        if not self.calls or any(diagnostic.others for diagnostic in error.diagnostics):
+        if not self.calls or any(each.others for each in error.diagnostics):
             return error
         used = (Label(self.calls[-1].span, f"`{self.calls[-1].text}` is used here"),)
         return type(error)([evolve(diagnostic, others=used) for diagnostic in error.diagnostics])

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
-from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, mistake
+from rulesrun_dsl.checker.habits import HABITS
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, closest, did_you_mean, listed, mistake
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.operations import Evaluator, OutOfSteps
 from rulesrun_dsl.program import Option, OwnVariables
@@ -72,6 +73,8 @@ class World:
     references: dict[tuple[Span, str], Reference] = Factory(dict)
     evaluator: Evaluator = Factory(Evaluator)
     _results: dict[object, Any] = Factory(dict)
+    _unknown_titles: set[str] = Factory(set)
+    _uses: dict[Span, set[Span]] = Factory(dict)
     _depth: int = 0
     _work: int = 0
 
@@ -155,7 +158,9 @@ class World:
         if isinstance(error, SettingError):
             raise error
         for diagnostic in error.diagnostics:
-            if not any(known.span == diagnostic.span for known in self.problems):
+            if not any(known.span == diagnostic.span for known in self.problems) and not self._note_another_use(
+                diagnostic
+            ):
                 self.problems.append(diagnostic)
         if isinstance(error, OutOfSteps) or len(self.problems) >= _MOST_MISTAKES:
             raise GiveUp
@@ -167,7 +172,42 @@ class World:
         if removal := self.rules.removal_of(name.text):
             cause = Label(removal.span, f"the variant `{removal.layer.title}` removes it here")
             return mistake(title, name.span, "it is still used here", [cause])
-        return mistake(title, name.span, hint or did_you_mean(name.text, known))
+        known = list(known)
+        is_used = what in ("", "term", "step") and not hint
+        hint = (HABITS.get(name.text) if is_used else hint) or did_you_mean(name.text, known)
+        match = closest(name.text, known) if hint.startswith("did you mean") else None
+        unused = [Label(span, "or is this misspelt? nothing uses it") for span in self._only_mention(match)]
+        self._unknown_titles.add(title)
+        return mistake(title, name.span, hint, unused)
+
+    def _only_mention(self, word: str | None) -> list[Span]:
+        """Where a name is declared, if the rules never say it again."""
+        rules = self.rules
+        tables = (rules.options, rules.components, rules.terms, rules.actions, rules.triggers, rules.scoring)
+        lines = [*rules.setup, *rules.flow, *(node for table in tables for node in table.values())]
+        names = self.once(
+            "mentions",
+            s.Name(""),
+            lambda: [each for line in lines for each in s.descendants(line) if isinstance(each, s.Name)],
+        )
+        spans = list({name.span for name in names if name.text == word})
+        return spans if len(spans) == 1 and spans[0].source.name not in rules.libraries else []
+
+    def _note_another_use(self, diagnostic: Diagnostic) -> bool:
+        """An unknown name is one mistake, however often it is used."""
+        for position, known in enumerate(self.problems):
+            if known.title == diagnostic.title in self._unknown_titles and known.span.source is diagnostic.span.source:
+                spans = self._uses.setdefault(known.span, {known.span})
+                spans.add(diagnostic.span)
+                first = min(spans, key=lambda span: span.start)
+                lines = [str(line) for line in sorted({span.line for span in spans} - {first.line})]
+                also = f"It is also used at line{'s' * (len(lines) > 1)} {listed(lines, 'and')}."
+                self._uses[first] = spans
+                self.problems[position] = evolve(
+                    known if first == known.span else diagnostic, notes=(also,) if lines else ()
+                )
+                return True
+        return False
 
     def refer(self, name: s.Name, category: str, declared: Span, type: t.Type | None = None, doc: str = "") -> None:
         self.references[name.span, category] = Reference(name.span, name.text, category, declared, type, doc)

@@ -1,0 +1,23 @@
+"""Measure everything in docs/performance.md: `python -m benchmarks`, on a machine that is otherwise idle."""
+
+import argparse
+import os
+import platform
+
+from benchmarks import growth, jobs, play
+
+PARTS = ["play", "growth", "jobs"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--only", choices=PARTS, help="run one part")
+parser.add_argument("--game", action="append", choices=list(play.GAMES), help="in `play`, time just this game")
+parser.add_argument("--seconds", type=float, default=0.9, help="for each contender")
+arguments = parser.parse_args()
+
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+if arguments.only in (None, "play"):
+    play.measure(arguments.game or list(play.GAMES), arguments.seconds)
+if arguments.only in (None, "growth"):
+    growth.measure(arguments.seconds)
+if arguments.only in (None, "jobs"):
+    jobs.measure()

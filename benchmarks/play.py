@@ -1,0 +1,131 @@
+"""Random play against OpenSpiel's, and what stepping, copying and sampling cost beside it."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+import pyspiel
+
+import rulesrun
+from benchmarks.timing import Contender, interleaved, table
+
+# Each game's players, the OpenSpiel game that it is measured against, and the least ratio aimed at.
+GAMES: dict[str, tuple[int | None, str, float | None]] = {
+    "tictactoe": (None, "tic_tac_toe", 1.0),
+    "connect_four": (None, "connect_four", 1.0),
+    "finca": (3, "connect_four", 0.2),
+    "frankszoo": (4, "connect_four", 0.3),
+    "othello": (None, "othello", None),
+    "hex": (None, "hex", None),
+    "kalah": (None, "mancala", None),
+    "pig": (None, "pig", None),
+    "kuhn_poker": (None, "kuhn_poker", None),
+    "liars_dice": (None, "liars_dice(numdice=5)", None),
+    "goofspiel": (None, "turn_based_simultaneous_game(game=goofspiel())", None),
+    "hearts": (None, "hearts", None),
+    "crazy_eights": (5, "crazy_eights(use_special_cards=true,reshuffle=true)", None),
+    "hanabi": (None, "hanabi", None),
+    "guilds": (None, "connect_four", None),
+}
+
+
+def openspiel(name: str) -> Contender:
+    game, choice = pyspiel.load_game(name), random.choice
+
+    def without_chance(_: int) -> int:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(choice(state.legal_actions()))
+        return int(state.move_number())
+
+    def with_chance(_: int) -> int:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            decisions += not state.is_chance_node()
+            state.apply_action(choice(state.legal_actions()))
+        return decisions
+
+    return without_chance if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC else with_chance
+
+
+def stepping(game: rulesrun.Game) -> Contender:
+    choice = random.choice
+
+    def play(seed: int) -> int:
+        state = game.start(seed)
+        while not state.over:
+            state.apply(choice(state.moves()))
+        return state.decisions
+
+    return play
+
+
+def positions(game: rulesrun.Game) -> list[rulesrun.State]:
+    """Twenty, from all stages of a few games."""
+    found, picker = [], random.Random(0)
+    for seed in range(20):
+        state, seen = game.start(seed), []
+        while not state.over:
+            seen.append(state.copy())
+            state.apply(picker.choice(state.moves()))
+        found.append(picker.choice(seen))
+    return found
+
+
+def on_each(states: list[rulesrun.State], work: Callable[[rulesrun.State, int], Any]) -> Contender:
+    def run(number: int) -> int:
+        for state in states:
+            work(state, number)
+        return len(states)
+
+    return run
+
+
+def measure(names: list[str], seconds: float) -> None:
+    speeds, costs = [], []
+    for name in names:
+        players, counterpart, target = GAMES[name]
+        game = rulesrun.load(name, players)
+        plain, states = rulesrun.load(name, players, optimise=False), positions(game)
+        time = interleaved(
+            {
+                "openspiel": openspiel(counterpart),
+                "playout": lambda seed, game=game: game.playout(seed).decisions,
+                "plain": lambda seed, plain=plain: plain.playout(seed).decisions,
+                "step": stepping(game),
+                "copy": on_each(states, lambda state, _: state.copy()),
+                "sample": on_each(states, lambda state, seed: state.sample(state.to_move or 0, seed)),
+            },
+            seconds,
+        )
+        playout = time["playout"]
+        speeds.append(
+            [
+                f"`{name}`, {game.players} players",
+                f"{1e6 / playout:,.0f}",
+                f"`{counterpart.partition('(')[0].replace('turn_based_simultaneous_game', name)}` {1e6 / time['openspiel']:,.0f}",
+                f"{time['openspiel'] / playout:.2f}×",
+                f"{target:.2f}×" if target else "",
+                f"{time['plain'] / playout:.1f}×",
+            ]
+        )
+        costs.append(
+            [
+                f"`{name}`",
+                f"{playout / time['step']:.2f}×",
+                *(f"{time[each] / playout:.2f}" for each in ("copy", "sample")),
+            ]
+        )
+    table("Playouts", ["Game", "Decisions a second", "OpenSpiel", "Ratio", "Target", "Gain from the passes"], speeds)
+    table(
+        "Beside a playout",
+        [
+            "Game",
+            "Stepping speed (0.33× or more)",
+            "`copy`, in decisions (1 or fewer)",
+            "`sample`, in decisions (20 or fewer)",
+        ],
+        costs,
+    )
