@@ -157,10 +157,6 @@ class _Checker:
                 hint = did_you_mean(word, known) or f"it can have {listed(known)}"
                 raise mistake(f"`{name}` has no `{word}` in `display`", property.name.span, hint)
             found += [(category, word, self._value(category, name, word, property)) for category in takers]
-        # A new label is usually in another language, and the old words would jar beside it.
-        for category, word, _ in found:
-            for stale in ("short", "told") if word == "label" and self.display.get(category, name, word) else ():
-                self.display.looks[category, name].pop(stale, None)
         for category, word, value in found:
             self.display.looks.setdefault((category, name), {})[word] = value
 
@@ -170,7 +166,9 @@ class _Checker:
             what = line.category.text
             if what not in _CATEGORIES and what not in self.types:
                 hint = did_you_mean(what, [*_CATEGORIES, *self.types]) or f"it can be {listed(_CATEGORIES)}, or a type"
-                raise _Lost(mistake(f"`{what}` is not a kind of thing to display", line.category.span, hint).diagnostics)
+                raise _Lost(
+                    mistake(f"`{what}` is not a kind of thing to display", line.category.span, hint).diagnostics
+                )
             categories = [_CATEGORIES.get(what, "note")]
         subjects = [category for category in categories if line.name.text in self.names(category)]
         if not subjects and not re.fullmatch("p[0-9]+", line.name.text):

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from rulesrun.files import replace_bytes
 from rulesrun.loading import PathLike
 from rulesrun.saves.save import FORMAT, LARGEST, Save, bad_save
 
@@ -52,23 +50,10 @@ def write_save(save: Save, path: PathLike) -> None:
     data = as_yaml(save).encode()
     if len(data) > LARGEST:
         raise bad_save(f"cannot write `{path}`: it would pass the limit of {LARGEST:,} bytes for a save")
-    target = Path(os.path.realpath(path))
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise bad_save(f"cannot write `{path}`: it is not a regular file")
-    draft = target.parent / f".rulesrun-{os.urandom(6).hex()}.tmp"
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
+        replace_bytes(Path(path), data)
     except OSError as error:
         raise bad_save(f"cannot write `{path}`: {error.strerror or error}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 @lru_cache(maxsize=20_000)

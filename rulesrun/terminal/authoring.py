@@ -1,0 +1,100 @@
+"""The commands for whoever is writing the rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from rulesrun.saves import Save, SaveError
+from rulesrun.saves.other_rules import under_edited_files
+from rulesrun.terminal.drawing.ink import ink, paragraphs
+from rulesrun.terminal.match import Match
+from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.expressions import Var, const
+from rulesrun_dsl.parsing import parse_expression
+from rulesrun_dsl.secrecy import require_visible
+from rulesrun_dsl.source import Source, Span
+from rulesrun_dsl.syntax import Node
+from rulesrun_interpreter.state import State
+
+if TYPE_CHECKING:
+    from rulesrun.terminal.session import Session
+
+
+def evaluate(session: Session, text: str) -> None:
+    from rulesrun_interpreter import examples
+
+    if not text:
+        return session.say("Give a value after it, written as in the rules: `:eval me.score`.")
+    match, source = session.match, Source("typed", text)
+    node = parse_expression(Span(source, 0, len(source.text)))
+    is_secret = _is_secret(match.state, node)
+    if is_secret:
+        # Before it is worked out: even the mistake that it runs into may tell something.
+        match.mark("`:eval` showed a secret")
+        session.keep()
+    type, value = examples.evaluate(match.state, node)
+    return session.say(t.spell(type, value) + "\nThat is a secret, so the save is marked." * is_secret)
+
+
+def _is_secret(state: State, node: Node) -> bool:
+    game, player = state.game, t.Named(state.game.program.players)
+    me, rules = Var("me", player), game.checked.world.rules
+    known = {
+        "over": const(t.TRUTH, False),
+        "winners": const(t.List(player), ()),
+        "to_move": const(t.Maybe(player), state.to_move),
+    }
+    own = {*rules.components, *rules.terms, *rules.options}
+    # The mover's own seat is `me`, so that `p1.hand` is no secret from p1.
+    known |= {f"p{(state.to_move or 0) + 1}": game.checked_value(parse_expression(_ME), me)}
+    expr = game.checked_value(node, me, **{name: value for name, value in known.items() if name not in own})
+    try:
+        require_visible(game.program, expr, me)
+    except RulesError:
+        return True
+    return False
+
+
+_ME = Span(Source("", "me"), 0, 2)
+
+
+def reload(session: Session, _: str) -> None:
+    before = session.match.save
+    game = under_edited_files(before, trace=session.match.game.trace)
+    save = evolve(before, recipe=Save.of(game, before.seed).recipe)
+    if save.checksum() == before.checksum():
+        return session.say("The rules files have not changed.")
+    states: list[State] = []
+    try:
+        states.extend(save.states(game))
+    except RulesError as error:
+        if not states:
+            raise
+        wrong = error.diagnostics[0]
+        session.say(
+            f"Under the edited rules, {wrong.title}: {wrong.hint}." if isinstance(error, SaveError) else str(error)
+        )
+        if not session.confirms(ink(f"Go on from before move {len(states)}, and give up the moves from there on?")):
+            return session.say("The game goes on under the rules as they were.")
+    session.match = Match(game, save, states)
+    session.match.mark("rules reloaded")
+    session.keep()
+    return session.say(f"Reloaded, with {len(states) - 1} of {len(before.moves)} moves played again.")
+
+
+def example(session: Session, title: str) -> None:
+    from rulesrun.terminal.example_block import example_block
+
+    match = session.match
+    lines = paragraphs(example_block(match, title.strip('"“”') or "A position"))
+    session.screen.answer(lines)
+    if match.has_hidden_pieces:
+        match.mark("`:example` showed the secrets")
+        session.keep()
+        session.say("# That shows every secret, so the save is marked.")
+    if session.screen.is_live:
+        session.screen.keep(lines)
+        session.say("# This is printed again when you leave, to be copied.")

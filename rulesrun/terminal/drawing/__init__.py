@@ -1,0 +1,1 @@
+"""From what one seat knows, and the game's components, to lines of styled text. Nothing here prints."""

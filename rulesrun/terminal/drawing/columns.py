@@ -1,0 +1,82 @@
+"""Columns of text, fitted to a width."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from attrs import evolve, frozen
+
+from rulesrun.terminal.drawing.ink import DIM, Ink, joined
+
+_NARROWEST_WRAPPED = 14
+
+
+@frozen
+class Column:
+    heading: Ink
+    cells: tuple[Ink, ...]
+    align: str = "left"
+
+    @property
+    def width(self) -> int:
+        return max(cell.width for cell in (self.heading, *self.cells))
+
+
+def natural_width(columns: Sequence[Column], gap: int) -> int:
+    return sum(column.width + gap for column in columns) - gap
+
+
+def tabulated(columns: Sequence[Column], width: int, gap: int = 2) -> list[Ink]:
+    """Too wide a table has its long cells wrapped, or else is split into bands that each repeat the first column."""
+    while gap > 1 and natural_width(columns, gap) > width:
+        gap -= 1
+    widths = [column.width for column in columns]
+    least = [min(each, _NARROWEST_WRAPPED) for each in widths]
+    if sum(least) + gap * (len(columns) - 1) > width and len(columns) > 2:
+        fit = next(end for end in range(len(columns), 1, -1) if end == 2 or sum(least[:end]) + gap * end <= width)
+        return tabulated(columns[:fit], width, gap) + tabulated([columns[0], *columns[fit:]], width, gap)
+    for _ in range(sum(widths) + gap * (len(columns) - 1) - width):
+        widest = widths.index(max(widths))
+        widths[widest] = max(2, widths[widest] - 1)
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    if any(column.heading for column in columns):
+        rows.insert(0, tuple(column.heading.styled(DIM) for column in columns))
+    return [
+        joined(
+            (part.padded(size, column.align) for part, size, column in zip(parts, widths, columns, strict=True)),
+            " " * gap,
+        ).stripped()
+        for row in rows
+        for parts in zip_longest(*map(Ink.wrapped, row, widths), fillvalue=Ink())
+    ]
+
+
+def folded(columns: Sequence[Column], width: int, gap: int, most: int) -> list[Ink]:
+    """A long table in up to `most` parts side by side, if they fit."""
+    rows = len(columns[0].cells)
+    for parts in range(min(most, rows // 3), 1, -1):
+        size = -(-rows // parts)
+        pieces = [[evolve(each, cells=each.cells[at : at + size]) for each in columns] for at in range(0, rows, size)]
+        for spacing in range(gap, 0, -1):
+            if sum(natural_width(piece, spacing) + 2 * spacing for piece in pieces) - 2 * spacing <= width:
+                return side_by_side([tabulated(piece, width, spacing) for piece in pieces], width, 2 * spacing)
+    return tabulated(columns, width, gap)
+
+
+def side_by_side(blocks: Sequence[list[Ink]], width: int, gap: int = 4) -> list[Ink]:
+    """Blocks of lines beside each other as far as they fit, and then below."""
+    done: list[Ink] = []
+    band: list[Ink] = []
+    for block in blocks:
+        used = widest(band)
+        if band and used + gap + widest(block) <= width:
+            pairs = zip_longest(band, block, fillvalue=Ink())
+            band = [(left.padded(used + gap) + right).stripped() for left, right in pairs]
+        else:
+            done, band = done + band, block
+    return done + band
+
+
+def widest(lines: Sequence[Ink]) -> int:
+    return max((line.width for line in lines), default=0)

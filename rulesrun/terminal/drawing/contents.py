@@ -1,0 +1,142 @@
+"""What one zone, variable or note shows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from rulesrun.terminal.drawing.columns import Column
+from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, ink, joined
+from rulesrun.terminal.drawing.look import Form
+from rulesrun.terminal.drawing.sight import Sight
+from rulesrun_dsl import types as t
+from rulesrun_dsl.display import SCORE, type_of
+from rulesrun_dsl.stores import Store, Zone
+
+NOTHING = ink("·", DIM)
+_LONGEST_OPEN_PILE = 6
+
+
+@frozen
+class Item:
+    """Something to draw: a zone or a variable, or, with no `store`, a note. `owners` are the names of types.
+
+    With `in_full`, `display` may name it but not shorten it.
+    """
+
+    sight: Sight
+    name: str
+    store: Store | None
+    owners: tuple[str, ...]
+    form: Form
+    in_full: bool
+
+    def get(self, property: str) -> Any:
+        return self.sight.look.display.get("zone" if self.store else "note", self.name, property)
+
+    @property
+    def heading(self) -> Ink:
+        form = ("label",) if self.in_full else self.form
+        return self.sight.look.heading("zone" if self.store else "note", self.name, form)
+
+    @property
+    def way(self) -> str | None:
+        way: str | None = None if self.in_full else self.get("as")
+        return way
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.get("text")) and not (self.in_full and self.store)
+
+    def is_private_to(self, owner: str) -> bool:
+        """Whether this is the viewer's own hand: drawn in full below the table, and only counted in it."""
+        zone, seat = self.store, self.sight.seat
+        if not isinstance(zone, Zone) or zone.viewers is None or seat is None or self.has_text or self.way:
+            return False
+        return (
+            self.owners == ("Player",)
+            and owner == f"p{seat + 1}"
+            and zone.viewers[seat] == {seat}
+            and zone.kind != "slot"
+        )
+
+    def drawn(self, owners: Sequence[str] = (), separator: str = " ") -> Ink:
+        """Empty if there is nothing there."""
+        sight = self.sight
+        if self.has_text:
+            values = [self._owner_value(*each) for each in zip(self.owners, owners, strict=True)]
+            return sight.fill(self.get("text"), values, self.form, separator)
+        if self.store is None:
+            score = sight.score(int(owners[0][1:]) - 1) if self.name == SCORE else ""
+            return ink("?" if score is None else score)
+        content = sight.content(self.name, owners)
+        if isinstance(self.store, Zone):
+            return self._zone(self.store, content, owners, separator)
+        if content is None or content is False or (content == 0 and self.get("hide") == "empty"):
+            return Ink()
+        return sight.look.plain(content, self.form, ", " if isinstance(content, list) else " ")
+
+    def _owner_value(self, type: str, name: str) -> int:
+        program = self.sight.game.program
+        declared = {"Player": program.players, **program.domains, **program.piece_types}[type]
+        return next(each for each in t.values_of(type_of(declared)) or () if t.plain(type_of(declared), each) == name)
+
+    def _zone(self, zone: Zone, content: list[str | None] | None, owners: Sequence[str], separator: str) -> Ink:
+        look = self.sight.look
+        if not content:
+            return ink("?") if content is None else Ink()
+        seen, count = [name for name in content if name is not None], ink(len(content))
+        is_stock = len(t.values_of(zone.holds) or ()) == 1 and zone.kind != "slot"
+        if self.way == "count" or is_stock:
+            return count
+        if zone.kind == "row":
+            possible = self.sight.remembered(self.name, owners)["positions"] or [None] * len(content)
+            cells = [look.thing(a, self.form) if a else self._guess(b) for a, b in zip(content, possible, strict=True)]
+            return joined((ink(f"{at}:", DIM) + cell.glued() for at, cell in enumerate(cells, 1)), " ")
+        if not seen:
+            known = look.pieces(self.sight.remembered(self.name, owners)["known"], self.form)
+            if zone.kind == "slot":
+                return known or ink("?")
+            return count + (" (has " + known + ")" if known else "")
+        long_pile = zone.kind == "pile" and len(seen) > _LONGEST_OPEN_PILE and not self.way and not self.in_full
+        if self.way == "top" or long_pile or len(seen) < len(content):
+            more = "" if self.way == "top" or len(content) == 1 else f"{GLUE}+{len(content) - 1}"
+            return look.thing(seen[0], self.form) + ink(more, DIM)
+        if zone.kind == "pile":
+            return joined((look.thing(name, self.form) for name in seen), separator)
+        return look.pieces(seen, self.form, separator)
+
+    def _guess(self, possible: list[str] | None) -> Ink:
+        """What all the faces that an unseen piece may still be have in common."""
+        look = self.sight.look
+        if possible and len(possible) == 1:
+            return look.thing(possible[0], self.form)
+        attributes = zip(*(look.attributes(name) for name in possible or ()), strict=False)
+        certain = [each[0] for each in attributes if len(set(each)) == 1 and each[0][1] is not None]
+        return joined(look.value(type, value, self.form) for type, value in certain) + "?"
+
+    def columns(self, rows: Sequence[str]) -> list[Column]:
+        """One column with a cell for each owner, or, `as columns`, one for each face."""
+        sight, zone = self.sight, self.store
+        if self.way == "columns" and isinstance(zone, Zone):
+            contents = [sight.content(self.name, [row]) for row in rows]
+            counts = [None if each is None or None in each else Counter(each) for each in contents]
+            return [
+                Column(
+                    sight.look.thing(face, ("short", *self.form)),
+                    tuple(ink("?") if each is None else ink(each[face] or "") or NOTHING for each in counts),
+                    "right",
+                )
+                for face in (zone.family.names[piece] for piece in t.values_of(zone.holds) or ())
+            ]
+        cells = [
+            ink(len(sight.content(self.name, [row])) or "") if self.is_private_to(row) else self.drawn([row])
+            for row in rows
+        ]
+        if self.get("hide") == "empty" and not self.in_full and not any(cells):
+            return []
+        is_number = all(cell.text.lstrip("-").isdigit() or cell.text in ("", "?") for cell in cells)
+        return [Column(self.heading, tuple(cell or NOTHING for cell in cells), "right" if is_number else "left")]

@@ -1,0 +1,56 @@
+"""Just enough English to tell a player what they did themselves: rules and `display` speak of players by name."""
+
+from __future__ import annotations
+
+import re
+
+from rulesrun.terminal.drawing.ink import Ink, ink
+
+YOU = "You"
+_IRREGULAR = {
+    "is": "are",
+    "has": "have",
+    "was": "were",
+    "does": "do",
+    "goes": "go",
+    "dies": "die",
+    "ties": "tie",
+    "lies": "lie",
+}
+_VERB = re.compile(r"(^ ?|,? and )([a-z]+s)\b(?! (?:are|were|have|go)\b)")
+
+
+def plural_verbs(text: Ink) -> Ink:
+    """`rolls a 1, and loses 5` as it follows `You`, or several names."""
+    if not text:
+        return text
+    (first, style), *rest = text.runs
+    later = ((re.sub(r"(, and )([a-z]+s)\b", _plain, part) if not own else part, own) for part, own in rest)
+    return Ink(((_VERB.sub(_plain, first), style), *later))
+
+
+def _plain(found: re.Match[str]) -> str:
+    before, verb = found[1], found[2]
+    if verb in _IRREGULAR:
+        return before + _IRREGULAR[verb]
+    if verb.endswith("ies"):
+        return before + verb[:-3] + "y"
+    if verb.endswith(("sses", "shes", "ches", "xes", "zzes")):
+        return before + verb[:-2]
+    return before + (verb if verb.endswith(("ss", "us")) or verb in ("its", "his", "this", "as") else verb[:-1])
+
+
+def possessive(name: Ink) -> Ink:
+    return ink("your") if name.text == YOU else name + "'s"
+
+
+def as_object(name: Ink) -> Ink:
+    return ink("you", name.runs[0][1]) if name.text == YOU else name
+
+
+def capitalised(line: Ink) -> Ink:
+    """Only our own words: the name of a piece or a place stays as it is typed."""
+    if line.text.startswith(("the ", "your ", "some ", "each ")):
+        (first, style), *rest = line.runs
+        return Ink(((first[0].upper() + first[1:], style), *rest))
+    return line

@@ -1,0 +1,342 @@
+"""What happened, in sentences. It is made from one observer's events, and so tells nothing that they were not told."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from attrs import Factory, define
+
+from rulesrun.terminal.drawing.grammar import YOU, as_object, capitalised, plural_verbs, possessive
+from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, in_a_list, ink, joined
+from rulesrun.terminal.drawing.look import DRAWN, SPOKEN, Look
+from rulesrun.terminal.drawing.merging import merged
+from rulesrun_dsl.stores import BOX, Zone
+from rulesrun_dsl.things import Domain
+from rulesrun_interpreter.events import Event
+from rulesrun_interpreter.words import Message, ZoneName
+
+_MOVES = ("played", "chose", "revealed")
+_MANY_ZONES = 3
+_CHOSEN = ink("has chosen")
+
+
+def narration(events: Sequence[Event], look: Look, *, from_the_start: bool = False) -> list[Ink]:
+    """With `from_the_start`, the pieces of the setup are left to the table to show."""
+    if from_the_start:
+        begun = next((at for at, event in enumerate(events) if event.kind in _MOVES), len(events))
+        setup = [event for event in events[:begun] if event.kind not in ("moved", "shuffled", "rolled", "turned")]
+        events = [*setup, *events[begun:]]
+    narrator = _Narrator(look)
+    for _, run in groupby(merged(events), _alike):
+        narrator.tell(list(run))
+    return narrator.lines()
+
+
+def _alike(event: Event) -> object:
+    """Neighbours with the same key are told together."""
+    if event.kind == "moved" and event.source and event.target:
+        return event.cause, event.target.name, event.source.name if event.target.name != BOX else None
+    if event.kind in ("turned", "rolled", "shuffled") and event.source:
+        return event.kind, event.source.name
+    return event.kind if event.kind in ("award", "phase") else object()
+
+
+@define
+class _Sentence:
+    """With no seats, the one clause is the whole of it."""
+
+    seats: list[int]
+    clauses: list[Ink]
+    has_verb: bool = True
+
+
+@define
+class _Narrator:
+    look: Look
+    sentences: list[_Sentence] = Factory(list)
+    move: Event | None = None
+    actor: int | None = None
+    is_open: bool = False
+    explained: str | None = None
+
+    def lines(self) -> list[Ink]:
+        kept: list[_Sentence] = []
+        for each in self.sentences:
+            last = kept[-1] if kept else None
+            if last and last.seats and each.seats and each.clauses == last.clauses and each.seats[0] not in last.seats:
+                last.seats += each.seats
+            else:
+                kept.append(each)
+        return [self._line(each) for each in kept]
+
+    def _line(self, sentence: _Sentence) -> Ink:
+        if not sentence.seats:
+            return capitalised(sentence.clauses[0])
+        first, *others = map(self.look.player, sentence.seats)
+        clauses = sentence.clauses
+        if others or first.text == YOU:
+            clauses = [plural_verbs(each) if at or sentence.has_verb else each for at, each in enumerate(clauses)]
+        who = in_a_list(each.glued() for each in (first, *map(as_object, others)))
+        return who + (" " if sentence.has_verb else ": ") + joined(clauses, ", ") + "."
+
+    def _say(self, line: Ink) -> None:
+        self.sentences.append(_Sentence([], [line]))
+        self.is_open = False
+
+    def _does(self, seat: int, clause: Ink) -> None:
+        if self.is_open and self.sentences[-1].seats == [seat]:
+            self.sentences[-1].clauses.append(clause)
+        else:
+            self.sentences.append(_Sentence([seat], [clause]))
+        self.is_open = True
+
+    def tell(self, run: list[Event]) -> None:
+        event = run[0]
+        match event.kind:
+            case "played" | "chose" | "revealed":
+                self._played(event)
+            case "moved":
+                self._moved([each for each in run if not self._goes_without_saying(each)])
+            case "turn":
+                self.move, self.actor, self.is_open, self.explained = None, event.seat, False, None
+            case "phase":
+                self.move, self.actor, self.explained = None, None, None
+                if names := [e.name for e in run if e.name and not self.look.display.get("phase", e.name, "quiet")]:
+                    self._say(("Phase: " + self.look.heading("phase", names[-1]) + ".").styled(DIM))
+            case "award":
+                self._awards(run)
+            case "shuffled" | "rolled" | "turned" | "shown" | "pointed":
+                self._handled(run)
+            case _:
+                self._say(self._message(event.message))
+                self.explained = event.cause
+
+    def _played(self, event: Event) -> None:
+        assert event.seat is not None
+        goes_on = self.is_open and self.move is not None and self.actor == event.seat and event.kind == "played"
+        self.move, self.actor, self.is_open, self.explained = event, event.seat, False, None
+        if event.kind == "chose" or event.name is None:
+            self._does(event.seat, _CHOSEN)
+            return
+        self.sentences = [each for each in self.sentences if each.clauses[0] is not _CHOSEN]
+        template = self.look.display.get("action", event.name, "told")
+        values = dict(zip(template.given, event.move.raw[1:], strict=True)) if template and event.move else {}
+        told = self.look.fill(template, values, separator="and") if template else Ink()
+        arguments = (
+            self.look.pieces(each, separator="and") if isinstance(each, list) else self.look.plain(each)
+            for each in (event.arguments or {}).values()
+            if each is not None
+        )
+        spelt = joined([self.look.heading("action", event.name), *arguments, "" if event.move else "(in secret)"])
+        if goes_on and told and self.sentences[-1].seats == [event.seat] and len(self.sentences[-1].clauses) < 6:
+            self.sentences[-1].clauses.append(told)
+        else:
+            self.sentences.append(_Sentence([event.seat], [told or spelt], bool(told)))
+        self.is_open = True
+
+    def _named(self) -> list[Any]:
+        """What the move itself names."""
+        return [] if self.move is None else [self.move.name, *(self.move.arguments or {}).values()]
+
+    def _goes_without_saying(self, event: Event) -> bool:
+        assert event.source and event.target
+        zone = event.source if event.target.name == BOX else event.target
+        if event.source == event.target or self.look.display.get("zone", zone.name, "quiet"):
+            return True
+        if event.cause:
+            return event.cause == self.explained and not event.target.owners
+        named, pieces = self._named(), list(event.pieces or ())
+        words = {str(each) for each in named}
+        if not pieces or self.actor is None:
+            return False
+        is_placed = self.look.is_token(self.look.members[pieces[0]][0]) or event.source.name == BOX
+        if is_placed and event.target.owners and event.target.owners[-1] in words:
+            return True
+        short = pieces[0].rstrip(")").partition("(")[2]
+        is_named = pieces in named or (len(pieces) == 1 and bool({pieces[0], short} & words))
+        is_own = all(self._owner(zone) in (None, self.actor) for zone in (event.source, event.target))
+        return is_named and is_own and (event.source.name != BOX and bool(event.source.owners or event.target.owners))
+
+    def _moved(self, run: list[Event]) -> None:
+        sources, targets = {each.source for each in run}, {each.target for each in run}
+        is_deal = len(targets) > 1 and len(sources) == 1 and any(each.pieces is None for each in run)
+        between_players = len(sources) > 1 and len(targets) > 1
+        if not is_deal and (len(run) < _MANY_ZONES or between_players):
+            for event in run:
+                self._one_movement(event)
+            return
+        first = run[0]
+        assert first.source and first.target
+        counts = [each.count or 0 for each in run]
+        seen = [piece for each in run for piece in each.pieces or ()] if all(each.pieces for each in run) else None
+        if len(targets) == 1:
+            what = self._what(seen if seen and len(set(seen)) <= 6 else None, sum(counts), first.source)
+            if (seat := self._owner(first.target)) is not None:
+                self._does(seat, "takes " + what)
+            else:
+                self._say("Back to " + self._zone(first.target) + ": " + what + ".")
+        elif all(self._owner(each) is not None and len(each.owners) == 1 for each in targets if each):
+            each = self._what(seen[: counts[0]] if seen and len(set(seen)) == 1 else None, max(counts), first.source)
+            self._say(
+                "Dealt from " + self._zone(first.source) + ": " + "up to " * (len(set(counts)) > 1) + each + " each."
+            )
+        else:
+            what = self._what(seen, sum(counts), first.source)
+            self._say(
+                what + " from " + self._zone(first.source) + " to " + self._zones(each.target for each in run) + "."
+            )
+
+    def _one_movement(self, event: Event) -> None:
+        source, target, look = event.source, event.target, self.look
+        assert source and target
+        what = self._what(event.pieces, event.count, source)
+        giver, taker = self._owner(source), self._owner(target)
+        told = look.display.get("zone", target.name, "told")
+        verb = look.fill(told, {}) + " " if told else Ink()
+        named = [str(each) for each in self._named()]
+        if source.name == target.name and source.owners[-1] in named and self.is_open and taker is None:
+            self.sentences[-1].clauses[-1] += (" to " if self.sentences[-1].has_verb else " → ") + look.thing(
+                target.owners[-1]
+            )
+        elif taker is not None and giver is not None and giver != taker:
+            self._does(giver, "gives " + what + " to " + as_object(look.player(taker)))
+        elif taker is not None and len(target.owners) == 1 and (verb or giver is None or self._is_face_down(source)):
+            origin = (
+                " from " + self._zone(source)
+                if source.owners and giver is None and source.owners[-1] not in named
+                else ""
+            )
+            self._does(taker, (verb or ink("draws " if self._is_face_down(source) else "takes ")) + what + origin)
+        elif giver is not None:
+            where = " to " + self._zone(target, giver)
+            self._does(giver, verb + what if verb else ("returns " if target.name == BOX else "moves ") + what + where)
+        elif verb:
+            self._say((look.thing(target.owners[-1]) + " " if target.owners else "") + verb + what + ".")
+        elif self.move and self.actor is not None and not event.cause and self.is_open and target.owners:
+            origin = "" if source.name == BOX else " from " + self._zone(source)
+            self._does(self.actor, "moves " + what + origin + " to " + self._zone(target, self.actor))
+        else:
+            self._say(what + " from " + self._zone(source) + " to " + self._zone(target) + ".")
+
+    def _handled(self, run: list[Event]) -> None:
+        event, look = run[0], self.look
+        assert event.source
+        owner, where = self._owner(event.source), self._zones(each.source for each in run)
+        what = self._what(event.pieces, event.count, event.source)
+        if event.kind == "shuffled":
+            self._say(where + (" is" if len(run) == 1 else " are") + " shuffled.")
+        elif event.kind == "pointed":
+            positions = in_a_list(map(str, event.positions or ()))
+            plural = "s" * (len(event.positions or ()) > 1)
+            self._say(
+                "In " + where + ", that is " + (f"position{plural} " + positions if positions else "nothing") + "."
+            )
+        elif event.kind == "shown":
+            audience = (
+                ""
+                if event.viewers is None
+                else " to " + (in_a_list(as_object(look.player(each)) for each in event.viewers) or "nobody")
+            )
+            if owner is None:
+                self._say("Shown" + audience + " from " + where + ": " + what + ".")
+            else:
+                self._does(owner, "shows " + what + audience)
+        elif event.kind == "turned" and event.source.owners and owner is None and self.actor is not None:
+            self._does(self.actor, "turns over " + where)
+        else:
+            for each in run:
+                self._restated(each)
+
+    def _restated(self, event: Event) -> None:
+        assert event.source
+        seat = self.actor if (owner := self._owner(event.source)) is None else owner
+        faces = in_a_list(self.look.thing(piece, DRAWN) for piece in event.pieces or ())
+        what, verb = (
+            faces or self._what(None, event.count, event.source),
+            "rolls" if event.kind == "rolled" else "turns up",
+        )
+        if seat is None:
+            self._say(f"{event.kind.capitalize()} in " + self._zone(event.source) + ": " + what + ".")
+        elif self.is_open and self.sentences[-1].seats == [seat] and self.sentences[-1].clauses[-1].text == verb:
+            self.sentences[-1].clauses[-1] += " " + what
+        else:
+            self._does(seat, f"{verb} " + what)
+
+    def _awards(self, run: list[Event]) -> None:
+        for seat in dict.fromkeys(event.seat for event in run if event.seat is not None):
+            points: Counter[str] = Counter()
+            for event in run:
+                if event.seat == seat and event.count and event.name:
+                    points[event.name] += event.count
+            lines = [(self.look.heading("line", name), count) for name, count in points.items()]
+            if len(lines) > 1:
+                parts = joined((name + f"{GLUE}{count}" for name, count in lines), ", ")
+                self._does(seat, f"scores {sum(points.values())} (" + parts + ")")
+            elif lines:
+                several = len(self.look.game.program.scoring.lines) > 1
+                self._does(seat, ink(f"scores {lines[0][1]}") + (" for " + lines[0][0] if several else ""))
+
+    def _message(self, message: Message) -> Ink:
+        parts = [
+            ink(part)
+            if isinstance(part, str)
+            else self.look.value(part.type, part.value, SPOKEN, "and") or ink("nothing")
+            for part in message
+            if part != ""
+        ]
+        for at, part in enumerate(parts):
+            if part.text == YOU and at + 1 < len(parts) and parts[at + 1].text.startswith("'s"):
+                parts[at : at + 2] = possessive(part), parts[at + 1].cut(2)[1]
+            elif part.text == YOU and at:
+                parts[at] = as_object(part)
+        if parts and parts[0].text == YOU:
+            return parts[0] + plural_verbs(joined(parts[1:], ""))
+        return joined(parts, "")
+
+    def _owner(self, zone: ZoneName) -> int | None:
+        players = self.look.game.program.players.names
+        return players.index(zone.owners[0]) if zone.owners and zone.owners[0] in players else None
+
+    def _is_face_down(self, zone: ZoneName) -> bool:
+        store = self.look.game.program.stores.get(zone.name)
+        return isinstance(store, Zone) and store.viewers is not None and not any(store.viewers)
+
+    def _zone(self, zone: ZoneName, subject: int | None = None) -> Ink:
+        look, owner = self.look, self._owner(zone)
+        name = ink(BOX) if zone.name == BOX else look.heading("zone", zone.name)
+        place = look.thing(zone.owners[-1]) if len(zone.owners) > (owner is not None) else None
+        if place and zone.board:
+            name, place = (look.heading("board", zone.board) + " " if place.text.isdigit() else "") + place, None
+        elif owner is None:
+            name = "the " + name
+        if owner is not None:
+            player = look.player(owner)
+            name = (ink("their") if owner == subject and player.text != YOU else possessive(player)) + " " + name
+        return name + (" at " + place if place else "")
+
+    def _zones(self, zones: Iterable[ZoneName | None]) -> Ink:
+        names = [self._zone(zone) for zone in dict.fromkeys(zones) if zone]
+        return in_a_list(names if len(names) <= 12 else [*names[:10], f"{len(names) - 10} more"])
+
+    def _what(self, pieces: Sequence[str] | None, count: int | None, zone: ZoneName) -> Ink:
+        look, program = self.look, self.look.game.program
+        if pieces:
+            if len(pieces) == 1 and self._is_plentiful(pieces[0]):
+                return f"1{GLUE}" + look.thing(pieces[0])
+            return look.pieces(pieces, separator="and")
+        store = program.stores.get(zone.name)
+        types = store.holds.types if isinstance(store, Zone) else tuple(program.piece_types.values())
+        noun = types[0].name.lower() if len(types) == 1 else "piece"
+        plural = look.display.get("piece", types[0].name, "plural")
+        if count != 1:
+            return f"{count or 'some'} " + (look.fill(plural, {}) if plural else noun + "s" * (noun[-1] != "s"))
+        return ink(f"1 {noun}")
+
+    def _is_plentiful(self, piece: str) -> bool:
+        """Such a piece reads better with its count: `1 coin`, but not `1 ace`."""
+        declared, value = self.look.members[piece]
+        copies = 0 if isinstance(declared, Domain) else declared.faces[declared.face_of(value)].copies
+        return copies > 3 and "(" not in piece and not self.look.thing(piece).text[-1:].isdigit()

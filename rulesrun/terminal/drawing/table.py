@@ -1,0 +1,176 @@
+"""The whole table, as one seat sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from rulesrun.terminal.drawing.boards import board
+from rulesrun.terminal.drawing.columns import Column, side_by_side, tabulated, widest
+from rulesrun.terminal.drawing.contents import NOTHING, Item
+from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
+from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
+from rulesrun.terminal.drawing.sight import Sight
+from rulesrun_dsl import types as t
+from rulesrun_dsl.display import SCORE
+
+HEADER, PLAYER = "header", "Player"
+
+
+@frozen
+class Density:
+    """`parts` is how many stretches of a long table may stand side by side; with more than one, so may blocks."""
+
+    form: Form
+    extras: bool
+    parts: int
+    spaced: bool
+
+
+_DENSITIES = (
+    Density(DRAWN, extras=True, parts=1, spaced=True),
+    Density(DRAWN, extras=True, parts=4, spaced=True),
+    Density(TIGHT, extras=True, parts=4, spaced=True),
+    Density(TIGHT, extras=False, parts=4, spaced=True),
+    Density(TIGHT, extras=False, parts=4, spaced=False),
+)
+
+
+def table(sight: Sight, width: int, height: int) -> list[Ink]:
+    """In the roomiest layout that is no taller than `height`, or else in the tightest."""
+    for density in _DENSITIES:
+        lines = _Table(sight, density, width, in_full=False).lines()
+        if len(lines) <= height:
+            break
+    return lines
+
+
+def table_in_full(sight: Sight, width: int) -> list[Ink]:
+    """Also what `display` hides or only counts."""
+    return _Table(sight, _DENSITIES[0], width, in_full=True).lines()
+
+
+@frozen
+class _Table:
+    sight: Sight
+    density: Density
+    width: int
+    in_full: bool
+
+    def lines(self) -> list[Ink]:
+        items = list(self._items())
+        blocks = [fitted(block, self.width) for block in self._blocks(items) if block]
+        if self.density.parts > 1:
+            blocks = self._beside_a_tall_board(blocks)
+        lines = self._header([item for item in items if _group(item) == HEADER])
+        for block in blocks:
+            lines += [Ink()] * self.density.spaced + block
+        return lines
+
+    def _beside_a_tall_board(self, blocks: list[list[Ink]]) -> list[list[Ink]]:
+        rest = [line for block in blocks[1:] for line in (Ink(), *block)][1:]
+        if rest and len(blocks[0]) > 7 and widest(blocks[0]) + 4 + widest(rest) <= self.width:
+            return [side_by_side([blocks[0], rest], self.width)]
+        return blocks
+
+    def _items(self) -> Iterator[Item]:
+        sight, program = self.sight, self.sight.game.program
+        found = [
+            Item(
+                sight,
+                name,
+                store,
+                tuple(t.bare_name(each.type) for each in store.owners),
+                self.density.form,
+                self.in_full,
+            )
+            for name, store in program.stores.items()
+        ]
+        notes = sorted(sight.look.display.notes.items(), key=lambda note: note[0] == SCORE)
+        found += [
+            Item(sight, name, None, (owner,) if owner else (), self.density.form, self.in_full)
+            for name, owner in notes
+            if name != SCORE or program.scoring.lines
+        ]
+        for item in found:
+            if self.in_full or not (item.get("hide") is True or (item.get("extra") and not self.density.extras)):
+                yield item
+
+    def _blocks(self, items: Sequence[Item]) -> Iterator[list[Ink]]:
+        """Boards first, then what belongs to the game, then the players; `order` moves any of them to the front."""
+        display, program = self.sight.look.display, self.sight.game.program
+        order = display.get("game", "game", "order") or ()
+        loose = _ordered([item for item in items if not item.owners and _group(item) != HEADER], order)
+        boards = dict.fromkeys(item.owners[-1] for item in items if item.owners and item.owners != (PLAYER,))
+        sections = [*boards, *(item.name for item in loose), PLAYER]
+        pending: list[Item] = []
+        for name in sorted(sections, key=lambda each: order.index(each) if each in order else len(order)):
+            if name not in boards and name != PLAYER:
+                pending += [item for item in loose if item.name == name]
+                continue
+            yield self._loose(pending)
+            pending = []
+            if display.get("board", name, "hide") and not self.in_full:
+                continue
+            own = _ordered([item for item in items if item.owners[-1:] == (name,)], display.get("board", name, "order"))
+            if name == PLAYER:
+                yield self._players(own)
+                yield self._hands(own)
+            else:
+                declared = program.piece_types.get(name)
+                places = (
+                    [declared.family.names[each] for each in declared.pieces]
+                    if declared
+                    else program.domains[name].names
+                )
+                yield board(name, places, own, self.width, self.density.parts)
+        yield self._loose(pending)
+
+    def _header(self, items: Sequence[Item]) -> list[Ink]:
+        sight, look = self.sight, self.sight.look
+        title = look.heading("game", "game") if look.display.get("game", "game", "label") else ink(sight.game.title)
+        when = "game over" if sight.to_move is None else f"move {sight.decisions + 1}"
+        left = joined([title.styled(BOLD), look.heading("phase", sight.phase) if sight.phase else "", when], " · ")
+        right = joined(map(self._captioned, items), "   ")
+        if left.width + 3 + right.width <= self.width:
+            return [(left + right.padded(min(self.width, 100) - left.width, "right")).stripped()]
+        return fitted(filter(None, [left, right]), self.width)
+
+    def _captioned(self, item: Item) -> Ink:
+        content = item.drawn((), ", ")
+        if not content and (item.get("hide") == "empty" or item.store is None):
+            return Ink()
+        whole = joined([item.heading.styled(DIM), content or NOTHING], GLUE)
+        return whole.glued() if whole.width < self.width // 2 else whole
+
+    def _loose(self, items: Sequence[Item]) -> list[Ink]:
+        groups = dict.fromkeys(map(_group, items))
+        lines = (joined((self._captioned(item) for item in items if _group(item) == each), "   ") for each in groups)
+        return [line for line in lines if line]
+
+    def _players(self, items: Sequence[Item]) -> list[Ink]:
+        sight, look, program = self.sight, self.sight.look, self.sight.game.program
+        has_tokens = any(map(look.is_token, program.piece_types.values()))
+        names = (
+            ("▶ " if seat == sight.to_move else "  ")
+            + joined([look.player(seat).clipped(12), "(" + look.token(seat) + ")" if has_tokens else ""], GLUE)
+            for seat in range(sight.game.players)
+        )
+        columns = [column for item in items for column in item.columns(program.players.names)]
+        return tabulated([Column(Ink(), tuple(names)), *columns], self.width)
+
+    def _hands(self, items: Sequence[Item]) -> list[Ink]:
+        owner = f"p{(self.sight.seat or 0) + 1}"
+        hands = [(item, item.drawn([owner], "  ")) for item in items if item.is_private_to(owner)]
+        return [ink("Your ", BOLD) + item.heading.styled(BOLD) + ": " + content for item, content in hands if content]
+
+
+def _group(item: Item) -> str | None:
+    group: str | None = None if item.owners else item.get("group")
+    return group
+
+
+def _ordered(items: list[Item], order: Sequence[str] | None) -> list[Item]:
+    names = order or ()
+    return sorted(items, key=lambda item: names.index(item.name) if item.name in names else len(names))

@@ -1,0 +1,61 @@
+"""Help, from the `##` lines of the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink
+from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.terminal.offers import usage
+from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import listed
+
+
+def _prose(doc: str) -> str:
+    return " ".join(doc.split())
+
+
+def action_line(sight: Sight, action: str) -> Ink:
+    return ink(usage(sight, action), BOLD) + "  " + _prose(sight.game.program.actions[action].doc)
+
+
+def how_to_move(sight: Sight, offered: Sequence[str]) -> list[Ink]:
+    example = sight.moves[0].spelt(sight.look.words)
+    return [
+        ink(f"Type a move, such as `{example}`. The start of a word will do, and Tab completes it."),
+        ink("An action typed alone asks for the rest."),
+        ink("Actions", DIM),
+        *("  " + action_line(sight, action) for action in offered),
+    ]
+
+
+def rules(sight: Sight) -> list[Ink]:
+    program, look = sight.game.program, sight.look
+    scoring = program.scoring
+    ties = "".join(f", then by `{each.span.text}`" for each in scoring.tie_breaks)
+    pieces = [(ink(each.name), each.doc) for each in program.piece_types.values()]
+    faces = [(look.thing(face.name), face.doc) for each in program.piece_types.values() for face in each.faces]
+    boards = [(look.heading("board", name), each.doc) for name, each in program.domains.items()]
+    zones = [(look.heading("zone", name), each.doc) for name, each in program.stores.items()]
+    options = [(ink(f"{name} = {t.spell(each.type, each.value)}"), each.doc) for name, each in program.options.items()]
+    return [
+        ink(program.title, BOLD),
+        *([ink(_prose(program.doc))] if program.doc else []),
+        *_section("Phases", ((look.heading("phase", name), doc) for name, doc in program.phase_docs.items())),
+        *_section("Actions", ((ink(usage(sight, name)), each.doc or " ") for name, each in program.actions.items())),
+        *_section("What happens by itself", ((Ink(), doc) for doc in program.trigger_docs.values())),
+        *_section("Scoring", ((look.heading("line", line.name), line.doc or " ") for line in scoring.lines)),
+        *([ink(f"  The {scoring.order} score wins{ties}.")] if scoring.order else []),
+        *_section("Components", [*pieces, *faces, *boards, *zones]),
+        *_section("Options", options),
+        *_section("Variants in play", [(Ink(), listed(sight.game.recipe.variants, "and"))]),
+        Ink(),
+        ink("`rulesrun rulebook` writes the rules out in full.", DIM),
+    ]
+
+
+def _section(title: str, entries: Iterable[tuple[Ink, str]]) -> list[Ink]:
+    lines = [
+        ("  " + (name.styled(BOLD) + "  " if name else "") + _prose(doc)).stripped() for name, doc in entries if doc
+    ]
+    return [Ink(), ink(title, DIM), *lines] if lines else []

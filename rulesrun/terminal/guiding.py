@@ -1,0 +1,103 @@
+"""From a typed line to a move: refuse it with the reason, or ask for the arguments that it lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rulesrun.terminal import commands, offers
+from rulesrun.terminal.choices import Choice, folded
+from rulesrun.terminal.drawing.ink import BOLD, ink
+from rulesrun.terminal.scenes import Completion
+from rulesrun_dsl.diagnostics import closest
+from rulesrun_interpreter.moves import IllegalMove, Move
+
+if TYPE_CHECKING:
+    from rulesrun.terminal.session import Session
+
+
+def move_meant(session: Session, line: str) -> Move | None:
+    try:
+        return session.match.state.parse(line, session.match.look.words)
+    except IllegalMove as refusal:
+        begun = Choice.of(session.sight).reached_by(line)
+        if begun and begun.words and begun.open is not None and session.screen.is_interactive:
+            return _guided(session, begun)
+        session.screen.answer([ink("  No: ", "bold red") + _sentence(_reason(session, line) or str(refusal))])
+        return None
+
+
+def _sentence(reason: str) -> str:
+    return reason if reason.endswith((".", "?", "!")) else reason + "."
+
+
+def _reason(session: Session, line: str) -> str | None:
+    """A better one than the reader's, if there is one."""
+    state, words, sight = session.match.state, session.match.look.words, session.sight
+    spellings = {
+        folded(each): name for name in state.game.program.actions for each in (name, words.name("action", name))
+    }
+    action = spellings.get(folded(line))
+    if action in state.offered and all(move.action != action for move in sight.moves):
+        return offers.why_none(state, sight, action)
+    first = line.split()[0]
+    if any(each.startswith(folded(first)) for each in spellings):
+        return None
+    if first.startswith(":") or not closest(folded(first), spellings):
+        if meant := closest(first.lstrip(":"), commands.COMMANDS):
+            return (
+                f"there is no move or command called `{first[:40]}`; did you mean `{commands.spelt(session, meant)}`?"
+            )
+        if first.startswith(":"):
+            return f"there is no command called `{first[:40]}`; `:help` lists them"
+    whole = [f"{words.name('action', name)} {line}" for name in state.offered]
+    legal = [each for each in whole if state.why_not(each, words) is None]
+    return f"a move starts with its action; did you mean `{legal[0]}`?" if legal else None
+
+
+def _guided(session: Session, choice: Choice) -> Move | None:
+    is_asked = False
+    while (at := choice.open) is not None:
+        choices = choice.onward()
+        if len(choices) == 1 and is_asked:
+            choice = choices[0]
+            continue
+        is_asked, argument = True, choice.parameters[at].var.name.replace("_", " ")
+        session.screen.answer(
+            [ink(f"{choice.text}: which {argument}?", BOLD), *offers.numbered(choices, session.screen.width)]
+        )
+        hint = "its number or name · Enter to go back"
+        line = session.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
+        if not line:
+            return None
+        if picked := _picked(choice, choices, line):
+            choice = picked
+            continue
+        state, words = session.match.state, session.match.look.words
+        reason = state.why_not(f"{choice.text} {line}", words)
+        if reason is None:
+            return state.parse(f"{choice.text} {line}", words)
+        if commands.named(session, line.split()[0]) or Choice.of(session.sight).after(folded(line) + " "):
+            session.put_back(line)
+            return None
+        is_asked = False
+        session.screen.answer(
+            [ink("  No: ", "bold red") + _sentence("that is not on the list" if line.isdigit() else reason)]
+        )
+    return choice.moves[0]
+
+
+def _picked(choice: Choice, choices: list[Choice], line: str) -> Choice | None:
+    by_number = dict(zip(offers.numbers_of(choices), choices, strict=True))
+    exact = (each for each in choices if folded(line) in (folded(each.word), folded(each.name)))
+    return by_number.get(line) or next(exact, None) or choice.reached_by(line)
+
+
+class _Completer:
+    def __init__(self, choices: list[Choice]) -> None:
+        self._choices = choices
+
+    def __call__(self, line: str) -> Iterator[Completion]:
+        for each in self._choices:
+            if each.word and each.begins_with(folded(line)):
+                yield Completion(each.word, ink(each.word).text, each.meaning().text)

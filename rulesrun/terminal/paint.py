@@ -1,0 +1,25 @@
+"""Styled lines as a terminal's own codes. rich knows which colours it has, and honours NO_COLOR."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from rulesrun.terminal.drawing.ink import GLUE, Ink
+
+
+class Painter:
+    def __init__(self) -> None:
+        self._console = Console(force_terminal=True, legacy_windows=False)
+
+    def painted(self, lines: Iterable[Ink]) -> str:
+        segments = []
+        for line in lines:
+            segments += [Segment(text.replace(GLUE, " "), Style.parse(style or "none")) for text, style in line.runs]
+            segments.append(Segment.line())
+        with self._console.capture() as captured:
+            self._console.print(Segments(segments[:-1]), end="", crop=False)
+        return captured.get()

@@ -1,0 +1,58 @@
+"""A screen that only ever adds lines: for a pipe, a plain terminal, and a trace."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from rulesrun.terminal.drawing.ink import Ink, fitted
+from rulesrun.terminal.drawing.table import table
+from rulesrun.terminal.scenes import Completer, Scene
+
+_USUAL_SIZE = (100, 30)
+_LONGEST_LINE = 100_000
+
+
+class ScrollingScreen:
+    is_live = False
+
+    def __init__(self, output: TextIO) -> None:
+        self._output = output
+        self.is_interactive = bool(sys.stdin) and sys.stdin.isatty() and output.isatty()
+
+    @property
+    def width(self) -> int:
+        return shutil.get_terminal_size(_USUAL_SIZE).columns if self._output.isatty() else _USUAL_SIZE[0]
+
+    def _print(self, lines: Iterable[Ink]) -> None:
+        self._output.write("".join(line.text + "\n" for line in lines))
+        self._output.flush()
+
+    def show(self, scene: Scene) -> None:
+        drawn = table(scene.sight, self.width, _USUAL_SIZE[1])
+        self._print([*scene.story, Ink(), *drawn, Ink(), *scene.closing(self.width, 6)])
+
+    def answer(self, lines: Sequence[Ink], *, from_the_end: bool = False) -> None:
+        self._print(fitted(lines, self.width) if self.is_interactive else lines)
+
+    def keep(self, lines: Sequence[Ink]) -> None:
+        self._print(lines)
+
+    def ask(self, prompt: str, hint: str = "", completer: Completer | None = None, who: object = None) -> str:
+        if self.is_interactive:
+            return input(prompt)
+        line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        line = line.removeprefix("\ufeff").strip()
+        self._print([Ink() + prompt + line])
+        return line
+
+    def wait(self, reason: str) -> None:
+        pass
+
+    def wipe(self) -> None:
+        if self.is_interactive:
+            self._output.write("\x1b[H\x1b[2J\x1b[3J")

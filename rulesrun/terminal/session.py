@@ -1,0 +1,186 @@
+"""The course of a game at the table: bots move, humans are asked, and every move is saved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulesrun.bots import HUMAN, decide, make_bot
+from rulesrun.saves import SaveError, save_fault
+from rulesrun.saves.keeper import Keeper
+from rulesrun.terminal import commands, guiding
+from rulesrun.terminal.choices import Choice, folded
+from rulesrun.terminal.drawing.ink import BOLD, Ink, ink
+from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.terminal.match import Match
+from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
+from rulesrun.terminal.wording import shell_word
+from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_interpreter.faults import noted
+from rulesrun_interpreter.history import PUBLIC
+from rulesrun_interpreter.moves import Move
+
+MOST_MOVES_UNATTENDED = 10_000
+_MOST_FORCED_IN_A_ROW = 100
+_YES, _NO = ("y", "yes"), ("n", "no", "")
+
+
+class Session:
+    def __init__(self, match: Match, keeper: Keeper, screen: Screen, think: float) -> None:
+        self.match, self.keeper, self.screen, self.think = match, keeper, screen, think
+        self.is_quitting = False
+        self._bots = {seat: make_bot(spec, think) for seat, spec in enumerate(match.seats) if spec != HUMAN}
+        self._watcher = match.humans[0] if len(match.humans) == 1 else PUBLIC
+        self._unattended = self._forced = 0
+        self._put_back: list[str] = []
+        self._news: str | None = None
+
+    def run(self) -> None:
+        """Until the game is over, or somebody leaves. Raises RulesError, with a save to see it in, for a mistake."""
+        self.keep()
+        if not self.match.humans:
+            self.screen.answer(scene_of(self.match, self.match.state, None, None).story)
+        try:
+            while (seat := self.match.state.to_move) is not None and not self.is_quitting:
+                if seat in self._bots:
+                    self._bot_moves(seat)
+                elif self._is_played_for_them():
+                    self._forced += 1
+                    self.play(self.match.state.moves()[0])
+                else:
+                    self._human_moves(seat)
+        except EOFError:
+            return
+        finally:
+            if self._is_private:
+                self.screen.wipe()
+        if self.match.state.over:
+            self.screen.show(self._scene(self._watcher if len(self.match.humans) == 1 else PUBLIC))
+
+    @property
+    def _is_private(self) -> bool:
+        """Whether the people at this keyboard have something to keep from each other."""
+        return len(self.match.humans) > 1 and self.match.has_secrets
+
+    @property
+    def skips_forced_moves(self) -> bool:
+        return self.screen.is_live and not self._is_private
+
+    def _is_played_for_them(self) -> bool:
+        is_forced = len(self.match.state.moves()) == 1
+        return is_forced and self.skips_forced_moves and self._forced < _MOST_FORCED_IN_A_ROW
+
+    def _scene(self, seat: int, *, offer: bool = True) -> Scene:
+        match = self.match
+        if not match.humans:
+            return scene_of(match, match.state, None, match.state.decisions)
+        since = match.last_decision(match.humans if seat == PUBLIC else [seat], forced_too=not self.skips_forced_moves)
+        return scene_of(match, match.state, seat, since, offer=offer)
+
+    @property
+    def sight(self) -> Sight:
+        """That of the human who is to move."""
+        return Sight(self.match.state, self.match.look, self.match.state.to_move)
+
+    def keep(self) -> None:
+        self._news = self.keeper.try_to_keep(self.match.save) or self._news
+
+    def _tell_news(self) -> None:
+        if self._news:
+            self.screen.answer([ink(self._news, "bold red")])
+        self._news = None
+
+    def play(self, move: Move) -> None:
+        try:
+            self.match.play(move)
+        except RulesError as error:
+            raise self._with_a_save(error, move) from None
+        self.keep()
+
+    def _with_a_save(self, error: RulesError, *failing: Move) -> RulesError:
+        match = self.match
+        try:
+            path = save_fault(match.game, match.seed, [*match.moves, *failing])
+        except SaveError:
+            return error
+        return noted(error, f"See it again: rulesrun replay {shell_word(path)}")
+
+    def _bot_moves(self, seat: int) -> None:
+        match = self.match
+        if (unattended := self._unattended + 1) > MOST_MOVES_UNATTENDED:
+            title = f"the game has not ended after {MOST_MOVES_UNATTENDED:,} moves by bots alone"
+            raise self._with_a_save(mistake(title, match.game.program.span))
+        self._unattended, moves = unattended, match.state.moves()
+        if self.screen.is_live and len(moves) > 1:
+            self.screen.show(self._scene(self._watcher))
+            self.screen.wait(f"{match.look.names[seat]} is thinking…")
+        try:
+            move = decide(self._bots[seat], match.state, match.seed)
+        except RulesError as error:
+            raise self._with_a_save(noted(error, f"{match.look.names[seat]} met this while thinking ahead.")) from None
+        self.play(move)
+        if not match.humans:
+            self.screen.answer(scene_of(match, match.state, None, match.state.decisions - 1).story)
+
+    def _human_moves(self, seat: int) -> None:
+        """Until the position is another."""
+        self._unattended = self._forced = 0
+        if self._is_private and self.screen.is_interactive and seat != self._watcher:
+            self._hand_over(seat)
+        self._watcher, state = seat, self.match.state
+        if self.is_quitting:
+            return
+        self.screen.show(self._scene(seat))
+        self._tell_news()
+        while self.match.state is state and not self.is_quitting:
+            help = "help" if commands.named(self, "help") else ":help"
+            self.obey(self._ask("> ", f"type a move · Tab lists them · {help}", seat))
+
+    def _ask(self, prompt: str, hint: str, seat: int | None = None) -> str:
+        if self._put_back:
+            return self._put_back.pop()
+        return self.screen.ask(prompt, hint, None if seat is None else self._completions, seat).strip()
+
+    def _hand_over(self, seat: int) -> None:
+        self.screen.wipe()
+        self._watcher, name = PUBLIC, self.match.look.player(seat)
+        self.screen.show(self._scene(PUBLIC))
+        self.screen.answer([("Pass the keyboard to " + name + ".").styled(BOLD)])
+        line = self.screen.ask(f"{name.text}, press Enter when only you can see the screen.")
+        self.is_quitting = line.strip().lstrip(":").casefold() == "quit"
+
+    def obey(self, line: str) -> None:
+        if not line or line.startswith("#"):
+            return
+        word, _, rest = line.replace("\t", " ").partition(" ")
+        if command := commands.named(self, word):
+            try:
+                command.run(self, rest.strip())
+            except RulesError as error:
+                self.say(str(error))
+        elif move := guiding.move_meant(self, line):
+            self.play(move)
+
+    def say(self, text: str) -> None:
+        self.screen.answer([ink(line) for line in text.split("\n")])
+
+    def put_back(self, line: str) -> None:
+        """An answer that turns out to be a move or a command is taken as the next line."""
+        self._put_back.append(line)
+
+    def confirms(self, question: Ink) -> bool:
+        self.screen.answer([question])
+        line = self._ask("yes or no? ", "")
+        if line.casefold() not in _YES + _NO:
+            self.put_back(line)
+        return line.casefold() in _YES
+
+    def _completions(self, line: str) -> Iterator[Completion]:
+        word, space, rest = line.lstrip().partition(" ")
+        command = commands.named(self, word) if space else None
+        if command and not command.takes_a_move:
+            return
+        lead, typed = (f"{word} ", rest.lstrip()) if command else ("", line.lstrip())
+        for each in Choice.of(self.sight).completions(folded(typed).replace(",", " ")):
+            yield Completion(lead + each.text + " " * (each.open is not None), ink(each.word).text, each.meaning().text)
+        if word and not space:
+            yield from commands.completions(self, word)

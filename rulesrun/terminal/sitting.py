@@ -1,0 +1,82 @@
+"""Sit down to a game, new or saved, and say on leaving where it is kept."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import frozen
+
+from rulesrun.saves import SaveError
+from rulesrun.saves.keeper import Keeper
+from rulesrun.terminal.drawing.ink import DIM, Ink, ink
+from rulesrun.terminal.match import Match
+from rulesrun.terminal.opening import opened_screen
+from rulesrun.terminal.session import Session
+from rulesrun.terminal.wording import shell_word
+
+
+@frozen
+class Manner:
+    """`think` is the most seconds that the best bot takes over a move."""
+
+    plain: bool
+    as_json: bool
+    think: float
+
+
+def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
+    """Returns the game as it was left. Raises SaveError if its last moves could not be saved."""
+    if match.game.trace and match.has_hidden_pieces and match.humans:
+        match.mark("`--trace` showed the secrets")
+    plain = manner.plain or match.game.trace or not match.humans
+    with opened_screen(plain=plain, as_json=manner.as_json) as screen:
+        session = Session(match, keeper, screen, manner.think)
+        if ignored := _ignored_display(match):
+            screen.answer([ignored])
+        try:
+            session.run()
+        finally:
+            unsaved = _last_try(session)
+            if keeper.path and keeper.kept:
+                screen.keep(_where(session, len(keeper.kept.moves)))
+    if unsaved:
+        raise unsaved
+    return session.match
+
+
+def _ignored_display(match: Match) -> Ink:
+    count = sum(any("`display`" in note for note in each.notes) for each in match.game.warnings)
+    return ink(f"Lines of `display` that are left out: {count}. `rulesrun check` says why.", DIM) if count else Ink()
+
+
+def _last_try(session: Session) -> SaveError | None:
+    try:
+        session.keeper.keep(session.match.save)
+    except SaveError as error:
+        return error
+    return None
+
+
+def _where(session: Session, saved: int) -> list[Ink]:
+    assert session.keeper.path
+    path, state = shell_word(session.keeper.path), session.match.state
+    if state.over and saved == state.decisions:
+        return [ink("Saved. See it again: ", DIM) + f"rulesrun replay {path}"]
+    return [ink(f"Saved after {saved} move{'s' * (saved != 1)}. Go on with: ") + f"rulesrun resume {path}"]
+
+
+def result_of(match: Match) -> dict[str, Any]:
+    """For `--json`. An unfinished game keeps its seed and its secret scores to itself."""
+    state = match.state
+    return {
+        "game": match.game.title,
+        "players": match.game.players,
+        "seats": list(match.seats),
+        "over": state.over,
+        "decisions": state.decisions,
+        "marks": match.marks,
+        "seed": match.seed if state.over else None,
+        "scores": state.scores if state.over else None,
+        "breakdown": state.breakdown() if state.over else None,
+        "winners": state.winners,
+    }
