@@ -1,0 +1,59 @@
+"""`rulesrun rulebook`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulesrun.cli.common import (
+    GameArgument,
+    JsonOption,
+    PlayersOption,
+    SetOption,
+    VariantOption,
+    complain,
+    load_game,
+    print_json,
+)
+from rulesrun.files import replace_bytes
+from rulesrun_dsl.diagnostics import mistake, wrong_setting
+from rulesrun_dsl.files import SUFFIX
+
+_OUTPUT_HELP = "Write to this file. A name that ends in .html gives a web page."
+
+
+def command(
+    game: GameArgument,
+    players: PlayersOption = None,
+    assignments: SetOption = None,
+    variants: VariantOption = None,
+    html: Annotated[bool, typer.Option("--html", help="One web page that needs no other file.")] = False,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)] = None,
+    json: JsonOption = False,
+) -> None:
+    """Write the rules in plain English, as Markdown or a web page, with changes marked."""
+    from rulesrun.rulebook import pages
+    from rulesrun.rulebook.book import rulebook
+
+    if json and (html or output):
+        raise wrong_setting("`--json` is printed, and does not go with `--html` or `--output`")
+    if output and SUFFIX in (output.suffix.lower(), output.resolve().suffix.lower()):
+        raise wrong_setting(f"a rulebook is not written over `{output}`", "Give a name that ends in .md or .html.")
+    loaded = load_game(game, players, assignments, variants)
+    blocks = rulebook(loaded)
+    if json:
+        print_json({"title": loaded.title, "players": loaded.players, "blocks": list(map(pages.as_data, blocks))})
+        return
+    as_page = html or (output is not None and output.suffix.lower() in (".html", ".htm"))
+    data = (pages.as_html(blocks) if as_page else pages.as_markdown(blocks)).encode()
+    if output is None:
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        replace_bytes(output, data)
+    except OSError as error:
+        raise mistake(f"cannot write `{output}`: {error.strerror}") from None
+    complain(f"Wrote {output}.")

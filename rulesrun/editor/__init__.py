@@ -1,0 +1,1 @@
+"""What helps in writing rules: formatting files, and the language server."""

@@ -1,0 +1,286 @@
+"""Statements, as instructions. A step is written out wherever it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from rulesrun.rulebook import english as e
+from rulesrun.rulebook.clauses import holding
+from rulesrun.rulebook.document import Item, defined, link, prose, strong
+from rulesrun.rulebook.facts import Facts, item_of
+from rulesrun.rulebook.groups import going_through
+from rulesrun.rulebook.names import store_in
+from rulesrun.rulebook.values import conditions, let, quantity
+from rulesrun.rulebook.voice import Local, Voice
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl import types as t
+
+_Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
+INSTRUCTIONS: dict[type, Callable[[Voice, Any], str | list[Item]]] = {}
+
+
+def instructs(*kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
+    """Register how a kind of statement is put: as one sentence, or as items."""
+
+    def register(wording: _Wording) -> _Wording:
+        INSTRUCTIONS.update(dict.fromkeys(kinds, wording))
+        return wording
+
+    return register
+
+
+def instructions(voice: Voice, body: s.Body) -> list[Item]:
+    items: list[Item] = []
+    for node in body:
+        if isinstance(node, s.Let):
+            after, item = let(voice, node)
+            made = [item]
+        else:
+            said = INSTRUCTIONS[type(node)](voice.within(node), node)
+            after, made = voice, [Item(e.sentence(said))] if isinstance(said, str) else said
+            if made and node.doc and not isinstance(node, s.Phase):
+                made[0] = evolve(made[0], line=f"{prose(node.doc)} {made[0].line}")
+        if voice.facts.origin(node) is not voice.layer:
+            made = [evolve(item, line=item.line + voice.facts.change_mark(node)) for item in made]
+        voice = after
+        items += made
+    return items
+
+
+def under(start: str, items: Sequence[Item]) -> list[Item]:
+    """Instructions that go on from `start`: in the same sentence, if there is only a short one."""
+    guards = [item for item in items if item.role == "guard"]
+    role = "guard" if guards else "do"
+    if len(items) == 1 and not items[0].children and items[0].line.count(". ") == 0:
+        return [Item(f"{e.capital(start)}, {e.small(items[0].line)}", role=role)]
+    return [Item(e.sentence(f"{start}:"), items, role)] if items else []
+
+
+def split_head(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+    """The guards, with the `let`s before the last of them; and all that is done."""
+    end = max((at + 1 for at, item in enumerate(items) if item.role == "guard"), default=0)
+    head = [item for item in items[:end] if item.role != "do"]
+    return head, [*(item for item in items[:end] if item.role == "do"), *items[end:]]
+
+
+def reminders(facts: Facts, start: str, *events: s.Node) -> list[Item]:
+    names = [
+        link(f"trigger-{each.name.text}", strong(e.capital(e.spoken(each.name.text))))
+        for each in facts.triggers(*events)
+    ]
+    return [Item(e.sentence(f"{start}, follow the rule{'s' * (len(names) > 1)} {e.series(names)}"))] if names else []
+
+
+def _boundary(voice: Voice, edge: str, scope: str) -> list[Item]:
+    phases = [None, *map(s.Name, voice.phases)] if scope == "turn" else [None]
+    events = (s.Boundary(edge, s.Name(scope), phase) for phase in phases)
+    return reminders(voice.facts, f"at the {edge} of the {'turn' if scope == 'turn' else 'phase'}", *events)
+
+
+def _bounded(voice: Voice, scope: str, body: s.Body) -> list[Item]:
+    return [*_boundary(voice, "start", scope), *instructions(voice, body), *_boundary(voice, "end", scope)]
+
+
+@instructs(s.If)
+def _if(voice: Voice, node: s.If) -> list[Item]:
+    items: list[Item] = []
+    rest: s.Body = (node,)
+    while len(rest) == 1 and isinstance(branch := rest[0], s.If):
+        known, marks = voice.known(branch.condition), voice.option_marks(branch.condition)
+        rest = branch.body if known else branch.otherwise
+        if known is None:
+            clause = voice.clause(branch.condition)
+            start = f"{'otherwise, ' * bool(items)}if {clause}{'' if e.is_marked(clause) else marks}"
+            items += under(start, instructions(voice, branch.body) or [Item("Do nothing.")])
+        elif marks:
+            last = [evolve(item, line=item.line + marks) for item in instructions(voice, rest)]
+            return [*items, *under("otherwise", last)] if items else last
+    last = instructions(voice, rest)
+    return [*items, *under("otherwise", last)] if items else last
+
+
+@instructs(s.ForEach)
+def _for_each(voice: Voice, node: s.ForEach) -> list[Item]:
+    inner, groups = going_through(voice, (s.ForClause(node.name, node.source), *node.clauses))
+    return under(f"for {e.series(f'each {found.one}' for found in groups)}", instructions(inner, node.body))
+
+
+@instructs(s.Repeat)
+def _repeat(voice: Voice, node: s.Repeat) -> list[Item]:
+    test = f"{'as long as' if node.word == 'while' else 'until'} {voice.clause(node.condition)}"
+    return [Item(f"Repeat {test} (check before each time):", instructions(voice, node.body))]
+
+
+@instructs(s.RepeatTimes)
+def _repeat_times(voice: Voice, node: s.RepeatTimes) -> list[Item]:
+    times = quantity(voice, node.times, "time").replace("one time", "once", 1)
+    return [Item(f"Do this {times}:", instructions(voice, node.body))]
+
+
+@instructs(s.Phase)
+def _phase(voice: Voice, node: s.Phase) -> list[Item]:
+    name = node.name.text
+    inside = _bounded(evolve(voice, phases=(*voice.phases, name)), name, node.body)
+    return [Item(f"{strong(e.capital(e.spoken(name)) + ' phase')}. {prose(node.doc)}".rstrip(), inside)]
+
+
+@instructs(s.Turns)
+def _turns(voice: Voice, node: s.Turns) -> list[Item]:
+    first = voice.value(node.first) if node.first else "player 1"
+    line = f"Take turns in seat order, starting with {first}"
+    if node.until:
+        line += f", until {evolve(voice, me='the player about to move').clause(node.until)} (check before each turn)"
+    return [Item(f"{line}. On your turn:", _bounded(evolve(voice, me=e.YOU), "turn", node.body))]
+
+
+def _offered(voice: Voice, node: s.Choose) -> str:
+    names = dict.fromkeys(action for name in node.names for action in voice.facts.actions_called(name.text))
+    actions = e.series(map(voice.facts.action, names), "or")
+    return f"the {actions} action" if len(names) == 1 else f"one action: {actions}"
+
+
+@instructs(s.Choose)
+def _choose(voice: Voice, node: s.Choose) -> str:
+    return f"take {_offered(voice, node)}"
+
+
+@instructs(s.As)
+def _as(voice: Voice, node: s.As) -> str | list[Item]:
+    player = voice.operand(node.player)
+    if len(node.body) == 1 and isinstance(node.body[0], s.Choose):
+        return f"{e.verb(player, 'takes')} {_offered(voice, node.body[0])}"
+    # A local that stands for `you` means the player who was acting before.
+    before = {name: Local("the player who was acting") for name, each in voice.locals.items() if each.phrase == e.YOU}
+    inner = evolve(voice, me=e.YOU, locals=voice.locals | before)
+    return [Item(e.sentence(f"{e.verb(player, 'does')} this, as “you”:"), instructions(inner, node.body))]
+
+
+@instructs(s.Together)
+def _together(voice: Voice, node: s.Together) -> str:
+    choice = node.body[0]
+    assert isinstance(choice, s.Choose)
+    players = voice.operand(node.players) if node.players else "all players"
+    return (
+        f"at the same time and in secret, {players} each decide on {_offered(voice, choice)}. "
+        "Then they carry these out in seat order"
+    )
+
+
+def refusal(voice: Voice, reason: s.Node | None) -> str:
+    return f" (If not: {voice.value(reason)})" if reason else ""
+
+
+@instructs(s.Require)
+def _require(voice: Voice, node: s.Require) -> list[Item]:
+    if voice.known(node.condition):
+        return []
+    item = conditions(voice, "", node.condition)
+    return [Item(e.capital(item.line.lstrip()) + refusal(voice, node.reason), item.children, "guard")]
+
+
+@instructs(s.Spend)
+def _spend(voice: Voice, node: s.Spend) -> list[Item]:
+    guard = Item(e.sentence(holding(voice, node.pieces, node.source)), role="guard")
+    return [guard, *instructions(voice, (s.MovePieces(None, node.pieces, (node.source,), node.destination),))]
+
+
+@instructs(s.RunStep)
+def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
+    facts, name = voice.facts, node.name.text
+    step = facts.rules.terms[name]
+    assert isinstance(step, s.Step)
+    inner, lets = evolve(voice.within(step), locals={}), []
+    for parameter, argument in zip(step.parameters or (), node.arguments or (), strict=True):
+        is_steady = isinstance(argument, s.Name) and facts.category(argument) not in ("variable", "term")
+        if is_steady or facts.is_zone(argument) or voice.known(argument) is not None:
+            noun = voice.locals.get(argument.text, Local("")).noun if isinstance(argument, s.Name) else ""
+            inner = inner.binding(parameter, Local(voice.operand(argument), noun, voice.known(argument)))
+        else:
+            inner, item = let(inner, s.Let(parameter, argument), voice)
+            lets.append(item)
+    head, done = split_head([*lets, *instructions(inner, step.body)])
+    reactions = [] if name in facts.rules.actions else reminders(facts, "first", s.Around("before", s.Name(name)))
+    marks = facts.change_mark(step) if facts.origin(step) is not voice.layer else ""
+    if done and (reactions or marks or (step.doc and len(done) > 1)):
+        title = f"{strong(e.capital(e.spoken(name)))}.{marks} {prose(step.doc)}".rstrip()
+        return [*head, Item(title, [*reactions, *done])]
+    return [*(evolve(item, line=item.line + marks) for item in head), *reactions, *done]
+
+
+@instructs(s.Assign)
+def _assign(voice: Voice, node: s.Assign) -> str:
+    target, value = voice.value(node.target), voice.value(node.value)
+    type, store = voice.facts.type_of(node.target), store_in(voice, node.target)
+    if node.operator == "+=":
+        return f"add {value} to {'the end of ' * bool(item_of(type))}{target}"
+    if node.operator == "-=":
+        return f"{'remove' if item_of(type) else 'subtract'} {value} from {target}"
+    if node.value in (s.Literal("none"), s.ListOf(())):
+        return f"clear {target}"
+    if store and type is t.TRUTH and isinstance(node.target, s.Field) and voice.known(node.value):
+        owner = voice.operand(node.target.owner)
+        return f"mark {'yourself' if owner == e.YOU else owner} as {defined(e.spoken(store.name))}"
+    if store and type is t.TRUTH and store.owners and voice.known(node.value) is False:
+        return f"remove {target} mark"
+    return f"set {target} to {'yourself' if value == e.YOU else value}"
+
+
+@instructs(s.Say)
+def _say(voice: Voice, node: s.Say) -> str:
+    return f"announce {voice.value(node.message)}"
+
+
+def _players(voice: Voice, node: s.Node, does: str) -> str:
+    words = voice.operand(node)
+    return e.verb(f"each of {words}" if item_of(voice.facts.type_of(node)) else words, does)
+
+
+@instructs(s.Award)
+def _award(voice: Voice, node: s.Award) -> str:
+    line = link("scoring", defined(e.spoken(node.line.text)))
+    scores = _players(voice, node.players, "scores")
+    if voice.known(node.amount) is not None:
+        return f"{scores} {quantity(voice, node.amount, 'point')} for {line}"
+    return f"{scores} this many points for {line}: {voice.value(node.amount)}"
+
+
+@instructs(s.DoEffect)
+def _do_effect(voice: Voice, node: s.DoEffect) -> str:
+    return f"carry out the effect of {voice.operand(node.piece)}"
+
+
+@instructs(s.End)
+def _end(voice: Voice, node: s.End) -> str:
+    scope = node.scope.text
+    ends = f"the {scope if scope in ('turn', 'game') else f'{e.spoken(scope)} phase'} ends at once"
+    if node.winners is None:
+        return ends
+    if node.winners in (s.ListOf(()), s.Literal("none")):
+        return f"{ends}, and nobody wins"
+    return (
+        f"{ends}, and {e.verb(voice.operand(node.winners), 'wins', bool(item_of(voice.facts.type_of(node.winners))))}"
+    )
+
+
+@instructs(s.Cancel)
+def _cancel(voice: Voice, node: s.Cancel) -> str:
+    return "cancel what was about to happen; what was paid for it stays paid"
+
+
+@instructs(s.TurnOrder)
+def _turn_order(voice: Voice, node: s.TurnOrder) -> str:
+    does = {"skip": "misses a turn", "eliminate": "is out of the game", "reinstate": "is back in the game"}
+    return _players(voice, node.players, does[node.verb])
+
+
+@instructs(s.GiveTurn)
+def _give_turn(voice: Voice, node: s.GiveTurn) -> str:
+    return _players(voice, node.player, "takes the next turn")
+
+
+@instructs(s.ReverseTurns)
+def _reverse_turns(voice: Voice, node: s.ReverseTurns) -> str:
+    return "reverse the order of turns"

@@ -1,0 +1,201 @@
+"""Names, zones, attributes and terms, in words."""
+
+from __future__ import annotations
+
+from rulesrun.rulebook import english as e
+from rulesrun.rulebook.document import defined, link, mark
+from rulesrun.rulebook.facts import Facts, item_of, noun_of, said
+from rulesrun.rulebook.voice import CLAUSES, VALUES, Voice, words_for
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl import types as t
+from rulesrun_dsl.stores import Store, Zone
+
+_SPECIAL = {"others": "the other players", "next_player": "the next player", "box": "the box"}
+
+
+def label(store: Store) -> str:
+    """A zone or variable without its owner: `hand`, `delivered orders`, `built count`."""
+    words, type = e.spoken(store.name), t.definite(store.type)
+    if type is t.TRUTH or not e.is_adjective(words):
+        return words
+    if isinstance(type, t.Bag | t.List):
+        return f"{words} {e.plural(noun_of(type.item))}"
+    return f"{words} {'count' if isinstance(type, t.Number) else noun_of(type)}"
+
+
+def _shown(store: Store) -> str:
+    return label(store) if isinstance(store, Zone) else link("tracked", defined(label(store)))
+
+
+def store_in(voice: Voice, node: s.Node) -> Store | None:
+    reference = voice.facts.reference(node)
+    return (
+        voice.facts.program.stores[reference.name] if reference and reference.category in ("zone", "variable") else None
+    )
+
+
+def is_whole_place(facts: Facts, store: Store | None) -> bool:
+    """A place with one slot and nothing else is spoken of as if it were the slot."""
+    if not isinstance(store, Zone) or store.kind != "slot" or len(store.owners) != 1 or store.owners[0].is_player:
+        return False
+    sharing = [zone for zone in facts.program.zones if zone.owners and zone.owners[0].type == store.owners[0].type]
+    return isinstance(store.owners[0].type, t.Named) and len(sharing) == 1
+
+
+def where(voice: Voice, node: s.Node) -> str:
+    """A zone, as somewhere that pieces lie."""
+    if isinstance(node, s.Field) and is_whole_place(voice.facts, store_in(voice, node)):
+        return voice.operand(node.owner)
+    return voice.operand(node)
+
+
+def face_noun(voice: Voice, node: s.Node) -> str | None:
+    """`gust tile`, for the name of a face."""
+    if not isinstance(node, s.Name) or voice.facts.category(node) != "face":
+        return None
+    words, noun = e.spoken(node.text), noun_of(voice.facts.type_of(node))
+    return words if noun in words.split() else f"{words} {noun}"
+
+
+@words_for(VALUES, s.Name)
+def _name(voice: Voice, node: s.Name) -> str:
+    facts, name = voice.facts, node.text
+    type = facts.type_of(node)
+    if name in voice.locals:
+        return voice.locals[name].phrase
+    if option := facts.program.options.get(name):
+        return link("options", said(option.type, option.value)) + facts.option_mark(name)
+    if name in facts.rules.terms:
+        return term_value(voice, name, ())
+    if declared := facts.declared_type(name):
+        return f"the {e.plural(e.spoken(declared.name))}"
+    if store := store_in(voice, node):
+        return _shown(store) if store.type is t.TRUTH else f"the {_shown(store)}"
+    if (noun := face_noun(voice, node)) and isinstance(type, t.Piece):
+        is_unique = any(face.name == name and face.copies == 1 for face in type.types[0].faces)
+        return f"the {noun}" if is_unique else e.a(noun)
+    if name in facts.program.players.names and type == facts.world.player:
+        return f"player {name[1:]}"
+    return voice.me if name == "me" else _SPECIAL.get(name, e.spoken(name))
+
+
+@words_for(VALUES, s.Field)
+def _field(voice: Voice, node: s.Field) -> str:
+    category, words, store = voice.facts.category(node), e.spoken(node.name.text), store_in(voice, node)
+    if category == "scoring line" and isinstance(node.owner, s.Field):
+        return e.owned(voice.operand(node.owner.owner), f"score for {defined(words)}")
+    if category in ("face", "place", "value", "player", "direction"):
+        return voice.value(node.name)
+    owner = voice.operand(node.owner)
+    if store is None:
+        return e.owned(owner, "seat number" if words == "number" and _is_player(voice, node.owner) else words)
+    if is_whole_place(voice.facts, store):
+        return f"the {noun_of(store.type)} on {owner}"
+    return e.owned(owner, _shown(store))
+
+
+def _is_player(voice: Voice, node: s.Node) -> bool:
+    return voice.facts.type_of(node) == voice.facts.world.player
+
+
+@words_for(VALUES, s.Each)
+def each(voice: Voice, node: s.Each, word: str = "each") -> str:
+    store = voice.facts.program.stores[node.name.text]
+    first, *others = (f"{word} {noun_of(owner.type)}" for owner in store.owners)
+    if is_whole_place(voice.facts, store):
+        return first
+    return " at ".join([e.owned(first, _shown(store)), *others])
+
+
+@words_for(VALUES, s.Index)
+def _index(voice: Voice, node: s.Index) -> str:
+    first, *others = map(voice.operand, node.indexes)
+    noun = noun_of(voice.facts.type_of(node))
+    if voice.facts.is_personal(node):
+        return f"{voice.value(node.owner)} at {first}"
+    if others:
+        return f"the {noun} whose column is {first} and whose row is {others[0]}"
+    is_number = voice.known(node.indexes[0]) is not None
+    if isinstance(node.owner, s.Name) and voice.facts.declared_type(node.owner.text):
+        return f"{noun} {first}" if is_number else f"the {noun} whose number is {first}"
+    position = f"position {first}" if is_number else first if "position" in first else f"the position given by {first}"
+    return f"the {noun} at {position} in {voice.operand(node.owner)}"
+
+
+def made_piece(voice: Voice, node: s.Call) -> str:
+    """`mark(me)`, `card(5)` or `die(3)`."""
+    type = voice.facts.type_of(node)
+    declared = voice.facts.rules.components[type.types[0].name] if isinstance(type, t.Piece) else None
+    attributes = declared.attributes or () if isinstance(declared, s.Piece) else ()
+    listed = [each for each in attributes if not each.changing and not each.default]
+    parts = [*(listed if voice.facts.category(node) == "type" else ()), *(each for each in attributes if each.changing)]
+    noun = e.spoken(node.name.text)
+    if len(node.arguments) == 1 and _is_player(voice, node.arguments[0]):
+        owner = voice.operand(node.arguments[0])
+        return e.a(f"{noun} of yours" if owner == e.YOU else f"{noun} of {owner}")
+    values = []
+    for part, argument in zip(parts, node.arguments, strict=False):
+        name, value = e.spoken(part.name.text), voice.operand(argument)
+        values.append(value if name in value else f"{name} {value}")
+    return f"{e.a(noun)} with {e.series(values)}"
+
+
+def _term_name(voice: Voice, name: str, words: str) -> str:
+    voice.facts.terms[name] = None
+    changed = voice.facts.origin(voice.facts.rules.terms[name]) not in (None, voice.layer)
+    return link(f"term-{name}", defined(words)) + (mark("changed") if changed else "")
+
+
+def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
+    words = e.spoken(name).split()
+    given = [voice.operand(argument) for argument in arguments]
+    if words[0] == "my" and words[1:] and not given:
+        return e.owned(voice.me, _term_name(voice, name, " ".join(words[1:])))
+    term = _term_name(voice, name, " ".join(words))
+    if not given:
+        return f"the {term}"
+    rest = e.series(given[1:]) if given[1:] else ""
+    if words[0] in e.PREPOSITIONS:
+        return f"{given[0]} {term} {rest}".rstrip()
+    if words[-1] in e.PREPOSITIONS:
+        phrase = f"the {term} {given[0]}"
+    elif _is_player(voice, arguments[0]):
+        phrase = e.owned(given[0], term)
+    elif "to" in words or words[-1].endswith("ing") or e.looks_plural(words[-1]):
+        return f"the {term} for {e.series(given)}"
+    else:
+        phrase = f"the {term} of {given[0]}"
+    return f"{phrase} for {rest}" if rest else phrase
+
+
+def term_clause(voice: Voice, name: str, arguments: tuple[s.Node, ...], holds: bool) -> str:
+    words = e.spoken(name)
+    if not arguments:
+        return f"the {_term_name(voice, name, words)} condition {'holds' if holds else 'does not hold'}"
+    subject, *others = map(voice.operand, arguments)
+    many = item_of(voice.facts.type_of(arguments[0])) is not None and e.looks_plural(subject)
+    first, _, rest = words.partition(" ")
+    if first in ("is", "can") and rest:
+        helper, words = first if holds else {"is": "is not", "can": "cannot"}[first], rest
+    elif first == "has" or e.looks_plural(first):
+        helper = "" if holds else "does not"
+        words = e.bare_verb(words) if many or subject == e.YOU or not holds else words
+    else:
+        helper = "counts as" if holds else "does not count as"
+    clause = f"{e.verb(subject, helper, many) if helper else subject} {_term_name(voice, name, words)}"
+    takes_object = len(others) == 1 and (words.split()[-1] in e.PREPOSITIONS or (not rest and e.looks_plural(first)))
+    return f"{clause} {'' if takes_object else 'with '}{e.series(others)}" if others else clause
+
+
+@words_for(CLAUSES, s.Name)
+def _named_condition(voice: Voice, node: s.Name, holds: bool) -> str:
+    if node.text in voice.facts.rules.terms and node.text not in voice.locals:
+        return term_clause(voice, node.text, (), holds)
+    return f"{voice.value(node)} is {'yes' if holds else 'no'}"
+
+
+@words_for(CLAUSES, s.Field)
+def _field_condition(voice: Voice, node: s.Field, holds: bool) -> str:
+    words, store = e.spoken(node.name.text).removeprefix("is "), store_in(voice, node)
+    state = "out of the game" if words == "eliminated" else f"marked {_shown(store)}" if store else defined(words)
+    return voice.subject(node.owner, f"is {'' if holds else 'not '}{state}")

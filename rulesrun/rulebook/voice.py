@@ -1,0 +1,178 @@
+"""How things are spoken of at one point of the rules: who is acting, and what the locals are called."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from attrs import Factory, evolve, frozen
+
+from rulesrun.rulebook import english as e
+from rulesrun.rulebook.document import defined, mark
+from rulesrun.rulebook.facts import Facts, item_of, noun_of
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl import types as t
+from rulesrun_dsl.layers import Layer
+from rulesrun_dsl.things import Domain
+
+Known = int | bool | str
+_Wording = TypeVar("_Wording", bound=Callable[..., str])
+VALUES: dict[type, Callable[[Voice, Any], str]] = {}
+CLAUSES: dict[type, Callable[[Voice, Any, bool], str]] = {}
+ARITHMETIC = ("+", "-", "*", "/", "%")
+_OPERATIONS: dict[str, Callable[[Any, Any], Known]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod},
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne},
+}
+
+
+def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
+    """Register how a kind of node is put: in VALUES as a noun phrase, or in CLAUSES as something that is so or not."""
+
+    def register(wording: _Wording) -> _Wording:
+        table.update(dict.fromkeys(kinds, wording))
+        return wording
+
+    return register
+
+
+@frozen
+class Local:
+    phrase: str
+    noun: str = ""
+    known: Known | None = None
+
+
+@frozen
+class Voice:
+    """`layer` is the variant whose work has been marked already, and `phases` those that the flow is inside."""
+
+    facts: Facts
+    me: str = e.YOU
+    locals: dict[str, Local] = Factory(dict)
+    layer: Layer | None = None
+    phases: tuple[str, ...] = ()
+
+    def value(self, node: s.Node) -> str:
+        known = self.known(node)
+        if isinstance(known, int) and not isinstance(node, s.Name):
+            return self.number(node, known)
+        if type(node) not in VALUES or (isinstance(node, s.Binary) and self.facts.type_of(node) is t.TRUTH):
+            return f"whether {self.clause(node)}"
+        return VALUES[type(node)](self, node)
+
+    def number(self, node: s.Node, known: int) -> str:
+        return (("yes" if known else "no") if isinstance(known, bool) else str(known)) + self.option_marks(node)
+
+    def operand(self, node: s.Node) -> str:
+        """A value inside a longer phrase: in brackets, if it could be misread there."""
+        node = self.decided(node)
+        loose = isinstance(node, s.Conditional | s.Cases) or (
+            isinstance(node, s.Binary) and node.operator in ARITHMETIC and not self.is_named(node)
+        )
+        words = self.value(node)
+        return f"({words})" if loose and self.known(node) is None else words
+
+    def clause(self, node: s.Node, holds: bool = True) -> str:
+        node = self.decided(node)
+        if (known := self.known(node)) is not None:
+            return f"this is {'always' if known == holds else 'never'} so{self.option_marks(node)}"
+        if type(node) in CLAUSES:
+            return CLAUSES[type(node)](self, node, holds)
+        return f"{self.operand(node)} is {'yes' if holds else 'no'}"
+
+    def subject(self, node: s.Node, singular: str) -> str:
+        words = self.operand(node)
+        is_many = item_of(self.facts.type_of(node)) is not None and e.looks_plural(words.partition(" of ")[0])
+        return e.verb(words, singular, is_many)
+
+    def is_named(self, node: s.Node) -> bool:
+        return isinstance(self.facts.type_of(node), t.Named)
+
+    def known(self, node: s.Node) -> Known | None:
+        """The value, if numbers, options and the count of players decide it. A place or a player is its name."""
+        match node:
+            case s.Number(value):
+                return value
+            case s.Literal("yes" | "no"):
+                return node.word == "yes"
+            case s.Name(name) if name in self.locals:
+                return self.locals[name].known
+            case s.Name(name) if option := self.facts.program.options.get(name):
+                value = t.plain(option.type, option.value)
+                return value if isinstance(value, int) or isinstance(option.type, t.Named) else None
+            case s.Name(name) if self.facts.category(node) in ("place", "value", "player", "direction"):
+                return name
+            case s.Call(s.Name("count"), (s.Name(name),)) if "count" not in self.facts.rules.terms:
+                declared = self.facts.declared_type(name) if name not in self.locals else None
+                return len(declared.names) if isinstance(declared, Domain) else None
+            case s.Minus(inner) | s.Not(inner):
+                value = self.known(inner)
+                return None if not isinstance(value, int) else -value if isinstance(node, s.Minus) else not value
+            case s.Conditional():
+                return None if (decided := self.decided(node)) is node else self.known(decided)
+            case s.Binary():
+                return self._combined(self.known(node.left), node.operator, self.known(node.right))
+        return None
+
+    def _combined(self, left: Known | None, sign: str, right: Known | None) -> Known | None:
+        if sign in ("and", "or"):
+            decides = sign == "or"
+            return decides if decides in (left, right) else None if None in (left, right) else not decides
+        if sign not in _OPERATIONS or left is None or type(left) is not type(right):
+            return None
+        if (isinstance(left, str) and sign not in ("==", "!=")) or (sign in ("/", "%") and right == 0):
+            return None
+        return _OPERATIONS[sign](left, right)
+
+    def decided(self, node: s.Node) -> s.Node:
+        """Without the alternatives and conditions that the options have settled."""
+        if isinstance(node, s.Conditional) and (known := self.known(node.condition)) is not None:
+            return self.decided(node.then if known else node.otherwise)
+        if isinstance(node, s.Binary) and node.operator in ("and", "or"):
+            for side, other in ((node.left, node.right), (node.right, node.left)):
+                if self.known(side) is (node.operator == "and"):
+                    return self.decided(other)
+        return node
+
+    def changed_options(self, node: s.Node) -> list[str]:
+        names = dict.fromkeys(
+            each.text
+            for each in s.descendants(node)
+            if self.facts.category(each) == "option" and isinstance(each, s.Name)
+        )
+        return [name for name in names if self.facts.option_mark(name)]
+
+    def option_marks(self, node: s.Node) -> str:
+        changed = self.changed_options(node)
+        return mark(f"changed with {e.series(f'“{e.spoken(name)}”' for name in changed)}") if changed else ""
+
+    def binding(self, name: s.Name, local: Local) -> Voice:
+        return evolve(self, locals={**self.locals, name.text: local})
+
+    def is_taken(self, noun: str, besides: s.Name) -> bool:
+        return any(local.noun == noun for name, local in self.locals.items() if name != besides.text)
+
+    def noun_for(self, name: s.Name, type: t.Type | None = None) -> str:
+        """What to call a local: `village`, `start sail`, or for a name such as `p`, `player`."""
+        type = type or self.facts.type_of(name)
+        words, noun = e.spoken(name.text), noun_of(type)
+        if item_of(type) and e.is_adjective(words):
+            return f"{words} {e.plural(noun_of(item_of(type)))}"
+        if not isinstance(type, t.Named | t.Piece):
+            return words
+        if re.fullmatch("[a-z][a-z0-9]?|one|here", words):
+            return f"{noun} {words.upper()}" if self.is_taken(noun, name) else noun
+        return (
+            f"{words} {noun}" if noun not in words and (isinstance(type, t.Named) or e.is_adjective(words)) else words
+        )
+
+    def naming(self, name: s.Name, type: t.Type | None = None) -> tuple[Voice, str]:
+        noun = self.noun_for(name, type)
+        phrase = defined(noun) if re.fullmatch("[a-z][a-z0-9]?", noun) else f"the {noun}"
+        return self.binding(name, Local(phrase, noun)), phrase
+
+    def within(self, node: s.Node) -> Voice:
+        return evolve(self, layer=self.facts.origin(node))
