@@ -105,7 +105,7 @@ def measure(names: list[str], seconds: float) -> None:
             [
                 f"`{name}`, {game.players} players",
                 f"{1e6 / playout:,.0f}",
-                f"`{counterpart.partition('(')[0].replace('turn_based_simultaneous_game', name)}` {1e6 / time['openspiel']:,.0f}",
+                f"`{name if name in counterpart else counterpart}` {1e6 / time['openspiel']:,.0f}",
                 f"{time['openspiel'] / playout:.2f}×",
                 f"{target:.2f}×" if target else "",
                 f"{time['plain'] / playout:.1f}×",

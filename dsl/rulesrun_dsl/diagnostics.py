@@ -84,6 +84,10 @@ def listed(words: Iterable[str], last: str = "or", most: int = 12) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def render(diagnostic: Diagnostic) -> str:
     lines = [f"{diagnostic.severity}: {diagnostic.title}"]
     shown: Span | None = None

@@ -125,6 +125,7 @@ class Turns(Statement):
     first: Expr
     until: Expr
     body: Block
+    once: bool = False
 
 
 @frozen(eq=False)

@@ -35,6 +35,8 @@ def _why(game: Game, slots: list[Any], action: Action, number: int) -> str:
             choices = game.function([action.me, *earlier], parameter.domain)(
                 slots, slots[game.layout.actor], *tried[:position]
             )
+            if not choices and not parameter.when:
+                return f"there is no {parameter.var.name} to choose"
             tried[position] = choices[0] if choices else tried[position]
         return game.refusal(slots, (number, *tried), PLAIN) or "there is nothing to choose"
     except RulesError:

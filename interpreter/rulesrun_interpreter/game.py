@@ -32,6 +32,10 @@ from rulesrun_interpreter.state import State
 from rulesrun_interpreter.words import Words, message_of
 
 
+class _ChanceNeeded(Exception):
+    pass
+
+
 class Game:
     """One set of rules, at one number of players, with its options and variants applied."""
 
@@ -72,6 +76,28 @@ class Game:
     def start(self, seed: int | None = None, chance: Script | None = None) -> State:
         """The game at its first decision. `chance`, if given, decides the outcomes of chance until then."""
         seed = SystemRandom().getrandbits(32) if seed is None else operator.index(seed)
+        if (dealt := self._same_start) is None:
+            return self._started(seed, chance)
+        return dealt.reseeded(seed)
+
+    @cached_property
+    def _same_start(self) -> State | None:
+        """The first decision, if no chance comes before it."""
+
+        def refuse(names: list[str]) -> int:
+            raise _ChanceNeeded
+
+        try:
+            return self._started(0, refuse)
+        except (_ChanceNeeded, RulesError):
+            return None
+
+    @cached_property
+    def _playout_start(self) -> tuple[list[Any], tuple[Any, ...]]:
+        """The slots that a playout starts from, and what is still to run on them."""
+        return (self._same_start.slots, ()) if self._same_start else (self.layout.initial, self.silent.starting)
+
+    def _started(self, seed: int, chance: Script | None) -> State:
         build, slots = self.narrating, self.layout.initial[:]
         state = State(self, build, seed)
         slots[self.layout.chance] = seed & MASK if chance is None else Scripted(chance, seed & MASK)
@@ -90,9 +116,10 @@ class Game:
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """One game of uniformly random moves, dealt as `start(seed)` deals it."""
-        slots = self.layout.initial[:]
+        slots, starting = self._playout_start
+        slots = slots[:]
         slots[self.layout.chance] = seed & MASK
-        for onward in self.silent.starting:
+        for onward in starting:
             while onward:
                 onward = onward(slots)
         return play_out(self, slots, seed, limit, 0)

@@ -21,6 +21,9 @@ from rulesrun_interpreter.words import Words
 RawMove = tuple[Any, ...]
 Vocabulary = dict[str, list[Any]]
 _WORD = re.compile(r"(?:[^\s,/()]|\([^()]*\))+|[/()]")
+_PART = re.compile(r"[0-9]+|[^\W\d_]+")
+# A word this short may be a name's initials even where it also begins another name.
+_SHORTHAND = 2
 _NUMBER = re.compile(r"[-+]?[0-9]+")
 _MOST_READINGS, _MOST_TRIES = 500, 100_000
 
@@ -177,7 +180,21 @@ def _matches(word: str, known: Vocabulary) -> list[Any]:
     if word in known:
         return known[word]
     begun = [name for name in known if name.startswith(word) and not (word[-1].isdigit() and name[len(word)].isdigit())]
+    if not begun or len(word) <= _SHORTHAND:
+        begun += [name for name in known if _is_shorthand(word, _PART.findall(name)[:8])]
     return [] if word.isdigit() else list(dict.fromkeys(value for name in begun for value in known[name]))
+
+
+def _is_shorthand(word: str, parts: list[str], is_first: bool = True) -> bool:
+    """Whether the word is the beginnings of a name's parts run together, as `qs` is of `queen_spades`."""
+    word = word.lstrip("_")
+    if not word or not parts:
+        return not word and not is_first
+    part = parts[0]
+    lengths = [len(part)] if part.isdigit() else range(1, len(part) + 1)
+    return any(
+        word.startswith(part[:n]) and _is_shorthand(word[n:], parts[1:], False) for n in lengths if n <= len(word)
+    ) or (not is_first and _is_shorthand(word, parts[1:], False))
 
 
 def _shown(word: str) -> str:

@@ -87,6 +87,14 @@ class State:
     def __repr__(self) -> str:
         return f"<State of {self.game.title} after {self.decisions} moves>"
 
+    def reseeded(self, seed: int) -> State:
+        """For the interpreter: a start that no chance has touched, as this seed's."""
+        twin = self.copy()
+        twin._seed = seed
+        twin.slots = self.slots[:]
+        twin.slots[self._build.layout.chance] = seed & chance.MASK
+        return twin
+
     def silenced(self) -> State:
         """A copy that plays on faster, for a search: it keeps no log and no memory."""
         twin = self.copy()

@@ -73,7 +73,7 @@ def with_reactions(scope: Scope, name: str, body: Block) -> Block:
     label, reactions = object(), []
     for trigger in scope.world.rules.triggers.values():
         event = trigger.event
-        if isinstance(event, s.Around) and event.moment == "before" and event.name.text == name:
+        if isinstance(event, s.Around) and event.moment == "before" and name in (each.text for each in event.names):
             inner = evolve(
                 scope.entering(s.Name(f"{trigger.name.text}:", span=event.span)), locals=scope.locals, cancels=label
             )
@@ -126,8 +126,8 @@ def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
     return scope, Parameter(var, domain, condition(scope, node.where), when, reason, bool(node.secret))
 
 
-def check_trigger(world: World, node: s.Trigger, actions: dict[str, Action]) -> Trigger | None:
-    """None for a `before` trigger, which is checked as a part of what it precedes."""
+def check_trigger(world: World, node: s.Trigger, actions: dict[str, Action]) -> list[Trigger]:
+    """One for each action that it comes after. A `before` trigger is checked as a part of what it precedes."""
     event, name = node.event, node.name.text
     if isinstance(event, s.Boundary):
         known = scope_names(world)
@@ -141,9 +141,9 @@ def check_trigger(world: World, node: s.Trigger, actions: dict[str, Action]) -> 
             Scope(world, "a trigger", local(me)) if event.scope.text == "turn" else Scope(world, "a phase's trigger")
         )
         phase = event.phase.text if event.phase else None
-        return Trigger(name, event.edge, event.scope.text, me, (), _body(scope, node), node.span, phase)
+        return [Trigger(name, event.edge, event.scope.text, me, (), _body(scope, node), node.span, phase)]
     if isinstance(event, s.Around):
-        return _around(world, node, event, actions)
+        return [each for subject in event.names if (each := _around(world, node, event, subject, actions))]
     assert isinstance(event, s.PieceCrosses | s.Empties | s.RunsShort)
     zone = _watched(world, event.watched)
     # A piece may also move in the setup, or between turns, when nobody is acting.
@@ -161,13 +161,12 @@ def check_trigger(world: World, node: s.Trigger, actions: dict[str, Action]) -> 
     kind = (
         event.direction if isinstance(event, s.PieceCrosses) else "empties" if isinstance(event, s.Empties) else "short"
     )
-    return Trigger(
-        name, kind, zone, me, tuple(parameters), _body(scope, node), node.span, None, bool(named), bool(piece)
-    )
+    body = _body(scope, node)
+    return [Trigger(name, kind, zone, me, tuple(parameters), body, node.span, None, bool(named), bool(piece))]
 
 
-def _around(world: World, node: s.Trigger, event: s.Around, actions: dict[str, Action]) -> Trigger | None:
-    rules, name = world.rules, event.name
+def _around(world: World, node: s.Trigger, event: s.Around, name: s.Name, actions: dict[str, Action]) -> Trigger | None:
+    rules = world.rules
     steps = {key: each for key, each in rules.terms.items() if isinstance(each, s.Step) and event.moment == "before"}
     declared = rules.actions.get(name.text) or steps.get(name.text)
     if declared is None:

@@ -151,7 +151,14 @@ def _turns(scope: Scope, node: s.Turns) -> Iterator[Statement]:
     inner = evolve(scope, me=local(me), in_turn=True)
     until = _condition(inner, node.until) if node.until else NO
     body = inner.block(node.body)
-    yield Turns(me, scope.typed(node.first, me.type) if node.first else const(me.type, 0), until, body, span=node.span)
+    yield Turns(
+        me,
+        scope.typed(node.first, me.type) if node.first else const(me.type, 0),
+        until,
+        body,
+        bool(node.once),
+        span=node.span,
+    )
 
 
 @checks_statement(s.As)

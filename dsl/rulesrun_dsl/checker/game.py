@@ -77,7 +77,7 @@ def _program(world: World, game: Layer, allowed: range) -> Program | None:
             actions[name] = check_action(world, action)
     for trigger in rules.triggers.values():
         with world.going_on():
-            triggers.append(check_trigger(world, trigger, actions))
+            triggers += check_trigger(world, trigger, actions)
     effects, scoring, depth = tuple(check_effects(world)), check_scoring(world), _effect_depth(world)
     check_unused_terms(world)
     if world.has_failures:
@@ -103,7 +103,7 @@ def _program(world: World, game: Layer, allowed: range) -> Program | None:
         flow=flow,
         phase_docs=world.phase_docs,
         actions=actions,
-        triggers=tuple(filter(None, triggers)),
+        triggers=tuple(triggers),
         trigger_docs={name: node.doc for name, node in rules.triggers.items()},
         effects=effects,
         effect_depth=depth or 1,

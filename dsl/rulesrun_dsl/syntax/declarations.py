@@ -148,7 +148,7 @@ class Boundary(Node):
 @frozen
 class Around(Node):
     moment: str
-    name: Name
+    names: tuple[Name, ...]
 
 
 @frozen

@@ -73,6 +73,7 @@ class Phase(Declaration):
 
 @frozen
 class Turns(Node):
+    once: str | None
     first: Node | None
     until: Node | None
     body: Body

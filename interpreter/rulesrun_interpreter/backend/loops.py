@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.expressions import Expr
@@ -16,8 +15,19 @@ from rulesrun_interpreter.backend.writer import SLOTS, Writer
 from rulesrun_interpreter.budget import Meter
 from rulesrun_interpreter.ir import FRESH_STEPS
 
-_START = {"list": "[]", "count": "0", "sum": "0", "min": "None", "max": "None", "first": "None", "any": "False"}
+_SHORT_LIST = 12
+_START = {
+    "short list": "()",
+    "list": "[]",
+    "count": "0",
+    "sum": "0",
+    "min": "None",
+    "max": "None",
+    "first": "None",
+    "any": "False",
+}
 _STEP = {
+    "short list": "_0 += (_1,)",
     "list": "_0.append(_1)",
     "sum": "_0 += _1",
     "min": "if _0 is None or _1 < _0: _0 = _1",
@@ -66,9 +76,9 @@ def clause(
     take: Callable[[Expr], None],
     stop: ast.expr | None = None,
     looping: bool = False,
-    take_all: Callable[[tuple[Any, ...]], None] | None = None,
+    take_all: Callable[[ast.expr], None] | None = None,
 ) -> None:
-    """`take` writes what is done with each value, and `take_all` with a run of known ones.
+    """`take` writes what is done with each value, and `take_all` with a list of them.
 
     Once `stop` holds, every loop of the query ends.
     """
@@ -81,7 +91,9 @@ def clause(
         out.write("_0 = _1", out.var(expr.data), value(out, args[0]))
         clause(out, args[1], take, stop, looping, take_all)
     elif op == "each" and take_all and args and all(each.op == "yield" and each.args[0].is_const for each in args):
-        take_all(tuple(each.args[0].data for each in args))
+        take_all(out.constant(tuple(each.args[0].data for each in args)))
+    elif op == "for" and take_all and args[1].op == "yield" and args[1].args[0].data is expr.data:
+        take_all(items_of(out, args[0]))
     elif op == "each":
         for each in args:
             clause(out, each, take, stop, looping, take_all)
@@ -114,6 +126,8 @@ def _unpacking(out: Writer, loop: Expr) -> tuple[ast.expr, Expr]:
 @writes("collect")
 def _collect(out: Writer, expr: Expr) -> ast.expr:
     kind, result = expr.data, out.temporary()
+    if kind == "list" and isinstance(expr.type, t.List) and expr.type.longest <= _SHORT_LIST:
+        kind = "short list"
     out.write(f"_0 = {_START[kind]}", result)
     found = result if kind == "any" else None
     if kind == "first" and sum(each.op == "for" for each in expr.walk()) > 1:

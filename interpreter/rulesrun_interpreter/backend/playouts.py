@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
@@ -62,8 +61,8 @@ def _add(out: Writer, error: Callable[[], RulesError] | None, move: Expr) -> Non
         _count_moves(out, error)
 
 
-def _add_all(out: Writer, moves: tuple[Any, ...]) -> None:
-    out.write("moves += _0", out.constant(moves))
+def _add_all(out: Writer, moves: ast.expr) -> None:
+    out.write("moves += _0", moves)
 
 
 def _count_moves(out: Writer, error: Callable[[], RulesError]) -> None:

@@ -29,6 +29,7 @@ _TEMPLATES = {
     "member": "_0 in _1",
     "concat": "_0 + _1",
     "only": "_0 & _1",
+    "fitting": "_0[_1]",
     "rest": "_0[1:]",
     "reversed": "_0[::-1]",
 }

@@ -5,13 +5,13 @@ from __future__ import annotations
 from attrs import Factory, define, frozen
 
 from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.numbers import arithmetic
+from rulesrun_dsl.builtins.numbers import arithmetic, position_of
 from rulesrun_dsl.checker.turn_order import next_in_order, own
 from rulesrun_dsl.checker.zones import over_all
-from rulesrun_dsl.expressions import NONE, Expr, const, local, number
+from rulesrun_dsl.expressions import NONE, Expr, Var, const, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Assign, Block, End, If, Phase, Turns, walk
+from rulesrun_dsl.statements import Assign, Block, End, If, Let, Phase, Turns, walk
 from rulesrun_dsl.stores import Variable
 from rulesrun_interpreter.ir import Charge, Fail, Finish, Goto, Jump, Note, Segment, read
 from rulesrun_interpreter.lowering.afterwards import queue_unfinished
@@ -137,6 +137,7 @@ class _Flow:
         turn, given = read(variables.turn), read(variables.given_turn)
         cutter.turn_players.add(turns.me)
         head, leave = cutter.segment("turns"), cutter.jump((Assign(turn, NONE), *cutter.jump(after)))
+        was_given, gone = Var("given", given.type), None
         irregular = self.changed & {variables.direction, variables.given_turn, variables.eliminated}
         if irregular:
             nobody = If(make("is_none", [turn], t.TRUTH), leave)
@@ -147,6 +148,18 @@ class _Flow:
             )
         else:
             advance = (Assign(turn, make("around", [me, number(1)], me.type, span, len(program.players.names))),)
+        if turns.once:
+            # The round is over when the turn would come to, or pass, a seat that has been left behind.
+            seats, gone = len(program.players.names), read(cutter.frame("seats passed", t.NUMBER, 0))
+            onward = arithmetic(
+                "*", arithmetic("-", position_of(turn.retyped(me.type)), position_of(me)), read(variables.direction)
+            )
+            passed = Assign(gone, arithmetic("+", gone, arithmetic("%", onward, number(seats))))
+            stays = make(
+                "and", [make("eq", [turn, me], t.TRUTH), make("is_none", [local(was_given)], t.TRUTH)], t.TRUTH
+            )
+            finished = make("or", [make("le", [number(seats), gone], t.TRUTH), stays], t.TRUTH)
+            advance = (Let(was_given, given), *advance, passed, If(finished, leave))
         without_deciding = (Charge(number(1), span=span), *advance, Jump(head))
         sure = always_decides(turns.body) and "turn" not in self.depths
         closing = self._open("turn", me, (*advance, Jump(head)) if sure else without_deciding, span)
@@ -172,7 +185,7 @@ class _Flow:
             if variable in self.changed
             for step in over_all(variable, span, lambda slot: [Assign(slot, const(slot.type, slot.data.initial))])
         ]
-        return (Assign(turn, turns.first), *fresh, Jump(head))
+        return (Assign(turn, turns.first), *fresh, *([Assign(gone, number(0))] if gone else []), Jump(head))
 
     def _end(self, end: End, after: Block) -> Block:
         if not self.depths:

@@ -6,7 +6,18 @@ from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.operations import Evaluator
 from rulesrun_dsl.statements import Block, with_blocks, with_expressions
 from rulesrun_interpreter.ir import Unit
-from rulesrun_interpreter.passes import fusion, hoisting, inlining, masks, metering, rows, tables, unrolling
+from rulesrun_interpreter.passes import (
+    fusion,
+    hoisting,
+    inlining,
+    listings,
+    masks,
+    metering,
+    rows,
+    shelves,
+    tables,
+    unrolling,
+)
 from rulesrun_interpreter.passes.simplify import Simplifier
 
 # A larger program is left as it is, so that loading stays quick.
@@ -20,7 +31,7 @@ def prepare(unit: Unit, optimise: bool) -> None:
     )
     if optimise and size <= _LARGEST_OPTIMISED:
         optimiser = _Optimiser()
-        unit.rewrite(optimiser.block, optimiser.value)
+        unit.rewrite(optimiser.block, lambda moves: optimiser.value(listings.as_one_list(moves)))
         inlining.inline(unit)
         unit.rewrite(lambda block: Simplifier(optimiser.evaluator).block(block), lambda clause: clause)
     metering.meter(unit)
@@ -42,7 +53,7 @@ class _Optimiser:
     def value(self, expr: Expr) -> Expr:
         if not tables.is_costly(expr):
             return expr
-        expr = self._simplified(rows.tabulated(masks.masked(self._simplified(expr))))
+        expr = self._simplified(shelves.shelved(rows.tabulated(masks.masked(self._simplified(expr)))))
         return self._as_loops(tables.remembering(expr, self.evaluator, self._as_loops))
 
     def _as_loops(self, expr: Expr) -> Expr:

@@ -23,7 +23,6 @@ _CHEAP = {
     "field",
     "only",
     "size",
-    "remembered",
 }
 
 

@@ -9,9 +9,10 @@ from attrs import evolve
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.checker.conversions import collect, list_type, loop, yielding
-from rulesrun_dsl.expressions import Expr, Var, local
-from rulesrun_interpreter.passes.inputs import has_few_inputs
+from rulesrun_dsl.expressions import Expr, Var, const, local
+from rulesrun_interpreter.passes.inputs import are_few, as_function, has_few_inputs
 from rulesrun_interpreter.passes.simplify import is_harmless
+from rulesrun_interpreter.passes.tables import is_costly
 
 
 def split_conditions(clause: Expr) -> Expr:
@@ -30,8 +31,22 @@ def chained(steps: list[Expr], last: Expr) -> Expr:
     return last
 
 
+def _absorbed(clause: Expr) -> Expr:
+    """A costly condition just before a loop, on nothing but what the loop's table is looked up by, joins the table."""
+    condition, inner = clause.args
+    source = inner.args[0]
+    type = evolve(list_type(source), exact=False)
+    joined = Expr("if", (condition, source, const(type, ())), type, source.span)
+    alone, together = as_function(source), as_function(joined)
+    if is_costly(condition) and alone and together and 0 < len(alone[0]) == len(together[0]) and are_few(alone[0]):
+        return inner.with_args(joined, inner.args[1])
+    return clause
+
+
 def tabulated(expr: Expr) -> Expr:
     expr = expr.map(tabulated)
+    if expr.op == "where" and expr.args[1].op == "for":
+        return _absorbed(expr)
     if expr.op != "for" or list_type(expr.args[0]).longest > 10_000 or not has_few_inputs(expr.args[0]):
         return expr
     source, rest = expr.args[0], split_conditions(expr.args[1])

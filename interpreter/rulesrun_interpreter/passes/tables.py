@@ -7,12 +7,13 @@ from typing import Any
 
 from attrs import define
 
+from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
 from rulesrun_dsl.expressions import Expr, Var
 from rulesrun_dsl.operations import Evaluator, may_fail, operation
 from rulesrun_interpreter.passes.inputs import are_few, as_function
 
-_LOOPS = {"for", "reach", "parts", "ranked", "best", "bag_sum", "pack", "distinct"}
+_LOOPS = {"for", "reach", "parts", "ranked", "best", "bag_sum", "pack", "distinct", "shelved"}
 _SLOW = {"ray", "toward", "cell_at", "along", "make_piece", "mask", "position", "narrow", "unpack", "faces", "blanked"}
 _COSTLY = _LOOPS | _SLOW
 _CLAUSES = {"for", "where", "while", "yield", "each"}
@@ -85,7 +86,17 @@ def _pays(expr: Expr, inputs: dict[Var, Expr]) -> bool:
         return False
     if are_few(inputs):
         return True
+    if any(isinstance(t.definite(value.type), t.List) and value.op == "local" for value in inputs.values()):
+        return False
     if expr.op in ("unpack", "faces"):
         return expr.args[0].op in ("read", "local") and len(family_of(expr).names) <= _SMALL_FAMILY
     # With many possible inputs, take the loop alone: anything round it would only add inputs that make it miss.
-    return len(inputs) <= _MOST_INPUTS and expr.op in ("collect", "reach", "parts", "ranked", "best", "distinct")
+    return len(inputs) <= _MOST_INPUTS and expr.op in (
+        "collect",
+        "reach",
+        "parts",
+        "ranked",
+        "best",
+        "distinct",
+        "shelved",
+    )

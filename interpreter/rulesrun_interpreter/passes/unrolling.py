@@ -9,7 +9,7 @@ from rulesrun_dsl.checker.conversions import list_type
 from rulesrun_dsl.expressions import NO, YES, Expr, const
 from rulesrun_interpreter.passes.fusion import ends_its_loop
 
-_MOST_PASSES, _MOST_SIZE = 128, 1_200
+_MOST_PASSES, _MOST_SIZE = 128, 1_600
 
 
 def unrolled(expr: Expr) -> Expr:
