@@ -1,4 +1,4 @@
-"""The YAML of a save as a tree of text, each part with its place. Tags and aliases are refused."""
+"""The YAML of a save or an experiment as a tree of text, each part with its place. Tags and aliases are refused."""
 
 from __future__ import annotations
 
@@ -9,13 +9,12 @@ from contextlib import suppress
 from typing import Any
 
 import yaml
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulesrun.saves.save import SaveError, bad_save
-from rulesrun_dsl.source import Source, Span
+from rulesrun_dsl.source import NOWHERE, Source, Span
 
 _DEEPEST = 8
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ODD_SPACES = "\xa0\u2007\u202f\u3000"
 _INDENTATION = re.compile(f"^[ \t{_ODD_SPACES}]+", re.MULTILINE)
 _LOOKALIKE = re.compile(f"[{_ODD_SPACES}‘’“”–—\uff01-\uff5e]")
@@ -23,18 +22,21 @@ _LOOKALIKE = re.compile(f"[{_ODD_SPACES}‘’“”–—\uff01-\uff5e]")
 
 @frozen
 class Node:
+    """`key` is where the key stands, for a value in a mapping."""
+
     value: str | list[Node] | dict[str, Node]
     span: Span
+    key: Span = NOWHERE
 
 
-def parse_tree(source: Source) -> Node:
+def parse_tree(source: Source, what: str = "a save") -> Node:
     try:
-        return _parsed(source)
+        return _parsed(source, what)
     except SaveError:
         spaced = _INDENTATION.sub(lambda found: re.sub("[^\t]", " ", found[0]).expandtabs(4), source.text)
         if spaced != source.text:
             with suppress(SaveError):
-                return _parsed(Source(source.name, spaced))
+                return _parsed(Source(source.name, spaced), what)
         raise
 
 
@@ -44,23 +46,23 @@ def lookalike(span: Span) -> str:
     return f"this line has a {unicodedata.name(found[0]).lower()}: type a plain one" if found else ""
 
 
-def _parsed(source: Source) -> Node:
+def _parsed(source: Source, what: str) -> Node:
     try:
         events = (
             event
-            for event in yaml.parse(source.text, Loader=_LOADER)
+            for event in yaml.parse(source.text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
             if isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
         )
         first = next(events, None)
-        tree = Node("", Span(source, 0, 0)) if first is None else _node(first, events, source, 0)
+        tree = Node("", Span(source, 0, 0)) if first is None else _node(first, events, source, 0, what)
         if (surplus := next(events, None)) is not None:
-            raise bad_save("a save is one YAML document, and a second starts here", _span(surplus, source))
+            raise bad_save(f"{what} is one YAML document, and a second starts here", _span(surplus, source))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         at = mark.index if mark else len(source.text.encode()[: getattr(error, "position", 0)].decode(errors="ignore"))
         at = min(at, max(0, len(source.text) - 1))
         span, problem = Span(source, at, at + 1), getattr(error, "problem", None) or getattr(error, "reason", "")
-        raise bad_save("this is not the YAML of a save", span, lookalike(span) or str(problem)) from None
+        raise bad_save(f"this is not the YAML of {what}", span, lookalike(span) or str(problem)) from None
     return tree
 
 
@@ -69,26 +71,26 @@ def _span(event: Any, source: Source) -> Span:
     return Span(source, start, max(start + 1, event.end_mark.index))
 
 
-def _node(event: Any, events: Iterator[Any], source: Source, depth: int) -> Node:
+def _node(event: Any, events: Iterator[Any], source: Source, depth: int, what: str) -> Node:
     span = _span(event, source)
     if isinstance(event, yaml.AliasEvent):
-        raise bad_save("a save has no YAML aliases", span, "write the value out")
+        raise bad_save(f"{what} has no YAML aliases", span, "write the value out")
     if event.tag not in (None, "!"):
-        raise bad_save("a save has no YAML tags", span, "all of it is plain text")
+        raise bad_save(f"{what} has no YAML tags", span, "all of it is plain text")
     if isinstance(event, yaml.ScalarEvent):
         return Node(event.value, span)
     if depth > _DEEPEST:
-        raise bad_save("this is nested more deeply than any save", span)
+        raise bad_save(f"this is nested more deeply than {what} can be", span)
     items = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        items.append(_node(inner, events, source, depth + 1))
+        items.append(_node(inner, events, source, depth + 1, what))
     if isinstance(event, yaml.SequenceStartEvent):
         return Node(items, span)
     entries: dict[str, Node] = {}
     for key, value in zip(items[::2], items[1::2], strict=True):
         if not isinstance(key.value, str):
-            raise bad_save("a key in a save is plain text", key.span)
+            raise bad_save(f"a key in {what} is plain text", key.span)
         if key.value in entries:
             raise bad_save(f"`{key.value[:40]}` is given twice", key.span)
-        entries[key.value] = value
+        entries[key.value] = evolve(value, key=key.span)
     return Node(entries, span)

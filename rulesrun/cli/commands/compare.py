@@ -1,0 +1,56 @@
+"""`rulesrun compare`"""
+
+from typing import Annotated
+
+import typer
+
+from rulesrun.cli.common import GameArgument, JsonOption, PlayersOption, SetOption, VariantOption, load_game
+from rulesrun.lab import command_line as lab
+from rulesrun.lab.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun_dsl.diagnostics import wrong_setting
+
+_EDITED_HELP = "An edited copy of the game, or a variant file, to be the changed game."
+
+
+def command(
+    game: GameArgument,
+    edited: Annotated[str | None, typer.Argument(metavar="[EDITED]", help=_EDITED_HELP, show_default=False)] = None,
+    players: PlayersOption = None,
+    assignments: SetOption = None,
+    variants: VariantOption = None,
+    games: lab.GamesOption = GAMES,
+    seats: lab.SeatsOption = None,
+    rotate: lab.RotateOption = False,
+    seed: lab.StudySeedOption = SEED,
+    max_moves: lab.MaxMovesOption = MAX_MOVES,
+    measures: lab.MeasureOption = None,
+    everything: lab.AllOption = False,
+    jobs: lab.JobsOption = None,
+    cluster: lab.ClusterOption = None,
+    csv: lab.CsvOption = None,
+    plot: lab.PlotOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Tell what a change does: the game as it stands against the game with --set and --variant, on the same seeds."""
+    from rulesrun.lab.arms import Arm, Method, Seats, change_name, study_of
+    from rulesrun.lab.data import comparison_data
+    from rulesrun.lab.reports import comparison_report
+
+    method = Method(Seats.parse(seats), rotate, seed, max_moves)
+    base = load_game(game, method.seats.players(players), None, None)
+    if not (edited or assignments or variants):
+        raise wrong_setting(
+            "there is no change to compare the game with",
+            f"Give `--set NAME=VALUE`, `--variant NAME_OR_FILE`, or an edited copy: `compare {game} mine.rules`.",
+        )
+    changed = load_game(edited or game, base.players, assignments, variants)
+    name = change_name(changed.recipe.settings, [*filter(None, [edited]), *changed.recipe.variants])
+    arms = [Arm(AS_IS, base, method, games), Arm(name, changed, method, games)]
+    lab.carry_out(
+        study_of(base.title, arms, measures or ()),
+        comparison_data if as_json else lambda findings: comparison_report(findings, everything),
+        jobs=jobs,
+        cluster=cluster,
+        csv=csv,
+        plot=plot,
+    )

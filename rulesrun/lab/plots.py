@@ -1,0 +1,168 @@
+"""Findings as a picture: a small panel for each measure."""
+
+from __future__ import annotations
+
+import logging
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rulesrun.lab.extras import extra
+from rulesrun.lab.figures import counted
+from rulesrun.lab.findings import Findings, Result
+from rulesrun.lab.histograms import bars
+from rulesrun.lab.measures import Measure
+from rulesrun.lab.reports import featured
+from rulesrun.lab.sentences import seating
+from rulesrun_dsl.diagnostics import listed, wrong_setting
+from rulesrun_dsl.source import printable
+
+Panel = Callable[[Any], None]
+FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_ACROSS, _MOST_PANELS, _BARS = 3, 24, 30
+# Told apart by the colour-blind too.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_WIDER_FONTS = ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic", "Arial Unicode MS")
+_STYLE = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "axes.formatter.use_mathtext": False,
+    "axes.formatter.useoffset": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10.5,
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+}
+
+
+def check_plot(path: Path) -> None:
+    """Before the games are played, and not after."""
+    if path.suffix.lower() not in FORMATS:
+        raise wrong_setting(f"a plot cannot be written as `{path.name}`", f"End its name in {listed(FORMATS)}.")
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    extra("matplotlib", "plot", "`--plot`")
+
+
+def write_plot(findings: Findings, path: Path) -> list[str]:
+    """Gives what the user should know of the picture."""
+    from matplotlib import font_manager, rc_context
+    from matplotlib.figure import Figure
+
+    panels = _panels(findings)
+    notes = [f"The plot has the first {_MOST_PANELS} of {len(panels)} measures."] * (len(panels) > _MOST_PANELS)
+    panels = panels[:_MOST_PANELS]
+    across = 2 if len(panels) == 4 else max(1, min(_ACROSS, len(panels)))
+    down = max(1, -(-len(panels) // across))
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    style: Any = _STYLE | {"font.family": ["DejaVu Sans", *(font for font in _WIDER_FONTS if font in installed)]}
+    with rc_context(style), warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        figure = Figure(figsize=(max(7.0, 3.7 * across), 2.9 * down + 0.8), dpi=110, layout="constrained")
+        for at, panel in enumerate(panels, 1):
+            panel(figure.add_subplot(down, across, at))
+        figure.suptitle(_text(findings.study.title, 30 * max(2, across)), fontsize=13)
+        figure.supxlabel(_text(_caption(findings), 55 * max(2, across)), fontsize=8.5, color="#444444")
+        figure.savefig(path)
+    if path.suffix.lower() != ".svg" and any("missing from" in str(each.message) for each in warned):
+        notes.append("No font here has all the plot's letters. As .svg, it leaves the fonts to whatever shows it.")
+    return notes
+
+
+def _text(text: str, width: int) -> str:
+    return "\n".join(textwrap.wrap(printable(text), width, max_lines=3, placeholder="…"))
+
+
+def _caption(findings: Findings) -> str:
+    each = " an arm" * (len(findings.results) > 1)
+    caption = "; ".join(dict.fromkeys(f"{counted(r.games, 'game')}{each}, {seating(r.arm)}" for r in findings.results))
+    return f"{caption}. Bars are 95% intervals." + " A star is a real change from the first arm." * bool(
+        findings.changes
+    )
+
+
+def _group_name(findings: Findings, result: Result) -> str:
+    bots_differ = len({each.arm.method.seats.bots for each in findings.results}) > 1
+    return counted(len(result.seats), "player") + f", {', '.join(result.arm.method.seats.bots)}" * bots_differ
+
+
+def _panels(findings: Findings) -> list[Panel]:
+    results, panels = findings.results, list[Panel]()
+    for kind, title in (("wins", "wins by seat"), ("bot_wins", "wins by bot")):
+        for group in findings.groups:
+            if measures := [each for each in featured(findings, group) if each.kind == kind]:
+                panels.append(partial(_wins, f"{title}, {_group_name(findings, group[0])}", group, measures))
+    measures = featured(findings, results)
+    if len(results) == 1 and not findings.study.chosen:
+        measures = [each for each in results[0].measures() if each.spread or each.kind == "ratio"]
+    for measure in measures:
+        if len(results) == 1 and measure.name in results[0].histograms:
+            panels.append(partial(_histogram, results[0], measure))
+        elif measure.kind not in ("wins", "bot_wins"):
+            panels.append(partial(_by_arm, findings, measure))
+    return panels
+
+
+def _wins(title: str, group: Sequence[Result], measures: Sequence[Measure], axes: Any) -> None:
+    series = {result.arm.name: [(result, measure) for measure in measures] for result in group}
+    _dots(axes, title, [measure.subject for measure in measures], series)
+    if fairness := group[0].fairness:
+        axes.axhline(fairness.even, color="#888888", linestyle="--", linewidth=0.8, zorder=0)
+
+
+def _by_arm(findings: Findings, measure: Measure, axes: Any) -> None:
+    if not findings.changes:
+        names = [_group_name(findings, result) for result in findings.results]
+        _dots(axes, measure.label, names, {"": [(result, measure) for result in findings.results]})
+        return
+    series = {_group_name(findings, group[0]): [(result, measure) for result in group] for group in findings.groups}
+    _dots(axes, measure.label, [result.arm.name for result in findings.groups[0]], series)
+
+
+def _dots(axes: Any, title: str, ticks: Sequence[str], series: dict[str, list[tuple[Result, Measure]]]) -> None:
+    handles = []
+    for number, points in enumerate(series.values()):
+        colour, shift = (
+            _COLOURS[number % len(_COLOURS)],
+            (number - (len(series) - 1) / 2) * min(0.15, 0.7 / len(series)),
+        )
+        handles += axes.plot([], [], "o", color=colour)
+        for at, (result, measure) in enumerate(points):
+            if measure.is_share:
+                axes.yaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
+            if found := result.estimates.get(measure.name):
+                is_real = measure.name in result.changes and result.changes[measure.name].is_real
+                axes.plot([at + shift] * 2, found.interval or [found.value] * 2, color=colour, linewidth=1.3)
+                axes.plot(
+                    at + shift, found.value, "*" if is_real else "o", color=colour, markersize=10 if is_real else 4.5
+                )
+    if axes.get_ylim()[0] < 0 < axes.get_ylim()[1]:
+        axes.axhline(0, color="#888888", linestyle="--", linewidth=0.8, zorder=0)
+    if len(series) > 1:
+        axes.set_ylim(top=axes.get_ylim()[1] + 0.1 * -(-len(series) // 2) * (axes.get_ylim()[1] - axes.get_ylim()[0]))
+        axes.legend(handles, [_text(name, 22) for name in series], fontsize=8, ncols=2, loc="upper center")
+    is_crowded = len(ticks) * max(len(word) for tick in ticks for word in [*tick.split(), ""]) > 40
+    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    axes.set_xticks(
+        range(len(ticks)), [_text(tick, 30 if is_crowded else max(12, 40 // len(ticks))) for tick in ticks], **slant
+    )
+    axes.set_xlim(-0.5, len(ticks) - 0.5)
+    axes.set_title(_text(title, 42))
+    axes.grid(axis="y", color="#eeeeee")
+    axes.set_axisbelow(True)
+
+
+def _histogram(result: Result, measure: Measure, axes: Any) -> None:
+    [shape], found = bars([result.histograms[measure.name]], _BARS), result.estimates[measure.name]
+    middles = [shape.start + at * shape.width + (shape.width - 1) / 2 for at in range(len(shape.counts))]
+    shares = [100 * count / sum(shape.counts) for count in shape.counts]
+    axes.bar(middles, shares, width=0.9 * shape.width, color=_COLOURS[5])
+    axes.axvline(found.value, color=_COLOURS[1], linewidth=1)
+    axes.axvspan(*(found.interval or [found.value] * 2), color=_COLOURS[1], alpha=0.3, linewidth=0)
+    axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}%")
+    axes.locator_params(axis="x", integer=True)
+    axes.set_title(_text(measure.label, 42))
