@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from struct import Struct
 from typing import Any
 
 from attrs import define
 
 MASK = 2**64 - 1
 _GAMMA = 0x9E3779B97F4A7C15
+_SEVERAL, _MOST_AT_ONCE = 5, 200
 
 # Given the names of the equally likely outcomes, repeats included: the position of one, or None to leave it to chance.
 Script = Callable[[list[str]], int | None]
@@ -33,6 +36,22 @@ def stream(seed: int, purpose: int) -> int:
     return mixed(mixed(seed + _GAMMA & MASK) + purpose * _GAMMA & MASK)
 
 
+@cache
+def _lanes(count: int) -> tuple[int, int, int, Struct]:
+    ones = sum(1 << 128 * lane for lane in range(count))
+    steps = sum((lane + 1) * _GAMMA << 128 * lane for lane in range(count))
+    return ones, steps, ones * MASK, Struct("<" + "Q8x" * count)
+
+
+def _outputs(source: int, count: int) -> tuple[int, ...]:
+    """The generator's next values, worked out side by side in one large integer, 128 bits apart."""
+    ones, steps, masks, layout = _lanes(count)
+    values = source * ones + steps & masks
+    values = ((values ^ values >> 30) & masks) * 0xBF58476D1CE4E5B9 & masks
+    values = ((values ^ values >> 27) & masks) * 0x94D049BB133111EB & masks
+    return layout.unpack((values ^ values >> 31).to_bytes(layout.size, "little"))
+
+
 def draw(slots: list[Any], at: int, pool: list[Any], count: int, name: Callable[[Any], str]) -> list[Any]:
     """Take so many from the pool, one by one. The last of a pool is taken without a draw."""
     source, drawn = slots[at], []
@@ -46,7 +65,11 @@ def draw(slots: list[Any], at: int, pool: list[Any], count: int, name: Callable[
             else:
                 drawn.append(pool.pop(position))
         return drawn
-    for size in range(len(pool), max(1, len(pool) - count), -1):
+    sizes = range(len(pool), max(1, len(pool) - count), -1)
+    if _SEVERAL <= len(sizes) <= _MOST_AT_ONCE:
+        drawn = [pool.pop(value * size >> 64) for value, size in zip(_outputs(source, len(sizes)), sizes, strict=True)]
+        source, sizes = source + len(sizes) * _GAMMA & MASK, range(0)
+    for size in sizes:
         source = value = source + _GAMMA & MASK
         value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
         value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK

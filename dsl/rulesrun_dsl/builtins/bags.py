@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import combinations, islice
-from math import comb
 from typing import Any
 
 from rulesrun_dsl import limits
@@ -17,8 +15,6 @@ from rulesrun_dsl.expressions import Expr, const
 from rulesrun_dsl.operations import make, operation
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.things import Family
-
-_FEW_COMBINATIONS = 2_000
 
 
 def family_of(expr: Expr) -> Family:
@@ -112,26 +108,27 @@ def _make_piece(expr: Expr, *values: Any) -> int:
 
 @operation("parts", may_fail=True)
 def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
+    """Those with most of the first piece come first."""
     family = family_of(expr)
     left = family.size(bag)
-    if size is not None and 0 <= size <= left and comb(left, size) <= _FEW_COMBINATIONS:
-        units = [1 << family.width * piece for piece in family.unpack(bag)]
-        return tuple(dict.fromkeys(map(sum, combinations(units, size))))
-    found = [(0, 0)] if size is None or 0 <= size <= left else []
+    if size is not None and not 0 <= size <= left:
+        return ()
+    # The parts of the pieces so far, by size; with no size asked for, all under 0.
+    found, step = {0: [0]}, size is not None
     for piece, count in reversed(list(family.counts(bag))):
         left -= count
-        unit = 1 << family.width * piece
-        # Each partial choice that is kept can be completed, so the limit holds for the work as well.
-        grown = (
-            (part + taken * unit, held + taken)
-            for taken in range(count, -1, -1)
-            for part, held in found
-            if size is None or size - left <= held + taken <= size
-        )
-        found = list(islice(grown, limits.CANDIDATES + 1))
-        if len(found) > limits.CANDIDATES:
-            raise mistake(f"this bag has more parts than the limit of {limits.CANDIDATES:,}", expr.span)
-    return tuple(part for part, _ in found)
+        unit, grown, total = 1 << family.width * piece, dict[int, list[int]](), 0
+        for taken in range(count if size is None else min(count, size), -1, -1):
+            for held, parts in found.items():
+                # Each part that is kept can be completed, so the limit holds for the work as well.
+                if size is None or size - left <= held + taken <= size:
+                    if (total := total + len(parts)) > limits.CANDIDATES:
+                        raise mistake(f"this bag has more parts than the limit of {limits.CANDIDATES:,}", expr.span)
+                    grown.setdefault(held + taken * step, []).extend(
+                        map((taken * unit).__add__, parts) if taken else parts
+                    )
+        found = grown
+    return tuple(found[size or 0])
 
 
 def size_of(items: Expr, span: Span) -> Expr:

@@ -1,6 +1,6 @@
 """Find which of a long table of bags are within another bag without testing each.
 
-Neighbours in the table that use the same few pieces share a shelf, which remembers its answer for each holding of those.
+Neighbours in the table that use the same few pieces share a shelf, which remembers its answers.
 """
 
 from __future__ import annotations
