@@ -42,7 +42,8 @@ def _some(expr: Expr, value: Any) -> Any:
     if value is None and expr.args[0].op == "local" and expr.args[0].data.name == "me":
         raise mistake("no player is acting when this runs", expr.span, "it was fired in the setup, or between turns")
     if value is None:
-        raise mistake(f"`{expr.span.text}` is none here, where {expr.data} is needed", expr.span)
+        hint = f"test it first, with `{expr.span.text} != none`" if len(expr.span.text) <= 40 else ""
+        raise mistake(f"`{expr.span.text}` is none here, where {expr.data} is needed", expr.span, hint)
     return value
 
 
