@@ -68,7 +68,7 @@ def test_block(block, tmp_path):
         assert "file" in block.words, "a library needs a name: ```rules file=NAME.rules"
         check_library(tmp_path / name)
         return
-    if "# warning: " not in text:
+    if not re.search("# warning: .*never used", text):
         text += "\n# tolerate: is never used\n"
     case = Case(block.name, tmp_path / name, text)
     try:

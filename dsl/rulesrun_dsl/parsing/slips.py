@@ -78,7 +78,7 @@ def unexpected(source: Source, tokens: Sequence[Token], position: int, expected:
     if habit := habits.advice_for(tokens, position, start):
         first, last, advice = habit
         return _misfit(Span(source, start_of(tokens[first]), end_of(tokens[last])), advice)
-    hint = "" if at_end else _likely_fix(tokens, position, expected)
+    hint = "" if at_end else _likely_fix(tokens, position, expected, start)
     if not hint and (misspelt := _misspelt_opening(source, tokens, position, start)):
         return misspelt
     wanted = _wanted(expected) if position or start not in _LINE_NAMES else _LINE_NAMES[start]
@@ -96,7 +96,7 @@ def _misfit(span: Span, hint: str) -> RulesError:
     return mistake(f"{shown} does not fit here", span, hint)
 
 
-def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str]) -> str:
+def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str], start: str) -> str:
     token, before = tokens[position], tokens[position - 1] if position else None
     spelt = {_spellings().get(kind, "") for kind in expected}
     if token == "=" and "==" in spelt:
@@ -117,8 +117,9 @@ def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str]) -> s
         return f"`{token}` is a word of the language, and cannot be a name"
     if token.type == "STRING" and "NUMBER" in expected:
         return "a name takes no quotes; text is only for `say` and `because`"
-    if position == 1 and before is not None and before.type == token.type == "NAME" and "COLON" in expected:
-        return "" if closest(before, _all_keywords()) else f"a name is one word: `{before}_{token}`"
+    if position == 1 and before is not None and before.type == "NAME" and is_word(token) and "COLON" in expected:
+        is_declared = len(tokens) > 2 and tokens[2] in (":", "=", "(") and not closest(before, _openers(start))
+        return f"a name is one word: `{before}_{token}`" if is_declared else ""
     return ""
 
 
@@ -161,10 +162,6 @@ def _wanted(expected: set[str]) -> str:
 @cache
 def _spellings() -> dict[str, str]:
     return {terminal.name: terminal.pattern.value for terminal in grammar().terminals if terminal.pattern.type == "str"}
-
-
-def _all_keywords() -> list[str]:
-    return [word for word in _spellings().values() if word.isidentifier()]
 
 
 @cache
