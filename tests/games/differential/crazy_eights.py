@@ -68,9 +68,16 @@ def deal(theirs, cards):
         theirs.apply_action(NAMES.index(card))
 
 
-def pairing(players, special_cards=True):
-    counterpart = f"crazy_eights(players={players},use_special_cards={special_cards},reshuffle=True,max_turns=1000000)"
-    return CrazyEights("crazy_eights", counterpart, players=players, options={"special_cards": special_cards})
+def pairing(players, special_cards=True, reshuffle=True):
+    """They reshuffle always or never, so our limit on reshuffles is out of reach, or 0."""
+    settings = f"players={players},use_special_cards={special_cards},reshuffle={reshuffle},max_turns=1000000"
+    options = {"special_cards": special_cards, "reshuffles": 9999 if reshuffle else 0}
+    return CrazyEights("crazy_eights", f"crazy_eights({settings})", players=players, options=options)
 
 
-PAIRINGS = [pairing(2), pairing(5), pairing(7), pairing(4, special_cards=False)]
+PAIRINGS = [
+    pairing(3),
+    pairing(2, reshuffle=False),
+    pairing(7, reshuffle=False),
+    pairing(5, special_cards=False, reshuffle=False),
+]
