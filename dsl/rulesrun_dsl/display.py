@@ -111,6 +111,10 @@ def _variant_may_explain(world: World, line: s.Display) -> bool:
     )
 
 
+def types_in(program: Program) -> dict[str, Domain | PieceType]:
+    return {program.players.name: program.players, **program.domains, **program.piece_types}
+
+
 def type_of(declared: Domain | PieceType) -> t.Type:
     return t.Named(declared) if isinstance(declared, Domain) else t.Piece((declared,))
 
@@ -123,7 +127,7 @@ class _Checker:
 
     @property
     def types(self) -> dict[str, Domain | PieceType]:
-        return {self.program.players.name: self.program.players, **self.program.domains, **self.program.piece_types}
+        return types_in(self.program)
 
     def names(self, category: str) -> list[str]:
         program = self.program

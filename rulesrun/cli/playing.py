@@ -15,7 +15,6 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.sitting import Manner, result_of, sit_down
 from rulesrun_dsl.diagnostics import wrong_setting
 
-THINK = 1.0
 SeatsOption = Annotated[
     str | None,
     typer.Option(
@@ -26,7 +25,8 @@ NamesOption = Annotated[
     str | None, typer.Option("--names", metavar="LIST", help="A name for each human, or each seat.")
 ]
 ThinkOption = Annotated[
-    float, typer.Option("--think", metavar="SECONDS", help="The longest that `mcts` and `hint` think.")
+    float | None,
+    typer.Option("--think", metavar="SECONDS", help="The longest that `mcts` and `hint` think. Default: 1."),
 ]
 TraceOption = Annotated[bool, typer.Option("--trace", help="Show each line of the rules as it runs, and what it did.")]
 PlainOption = Annotated[bool, typer.Option("--plain", help="Print plain text that scrolls, as into a pipe.")]
@@ -35,8 +35,8 @@ RulesOption = Annotated[
 ]
 
 
-def manner_of(plain: bool, as_json: bool, think: float) -> Manner:
-    if not 0 < think <= 3600:
+def manner_of(plain: bool, as_json: bool, think: float | None) -> Manner:
+    if think is not None and not 0 < think <= 3600:
         raise wrong_setting("`--think` takes a number of seconds, above 0 and up to 3600")
     return Manner(plain, as_json, think)
 

@@ -75,7 +75,8 @@ def remember_place(path: Path) -> None:
 
 def latest_unfinished() -> tuple[Path | None, list[SaveError]]:
     """The unfinished game that was played last, and what is wrong with any later saves that cannot be read."""
-    dated, damaged = [], []
+    dated = []
+    damaged: list[SaveError] = []
     for path in {*saves_folder().glob("*.yaml"), *map(Path, _elsewhere())}:
         with suppress(OSError, ValueError):
             dated.append((path.stat().st_mtime_ns, path))

@@ -33,16 +33,26 @@ def parse_tree(source: Source, what: str = "a save") -> Node:
     try:
         return _parsed(source, what)
     except SaveError:
-        spaced = _INDENTATION.sub(lambda found: re.sub("[^\t]", " ", found[0]).expandtabs(4), source.text)
-        if spaced != source.text:
+        for spaced in dict.fromkeys(_with_plain_spaces(source.text, tab) for tab in (4, 2, 8)):
             with suppress(SaveError):
                 return _parsed(Source(source.name, spaced), what)
         raise
 
 
+def _with_plain_spaces(text: str, tab: int) -> str:
+    """Editors bring tabs, and web pages no-break spaces, where YAML wants spaces."""
+    text = re.sub(f"(?<=[:-])[{_ODD_SPACES}]", " ", text)
+    return _INDENTATION.sub(lambda found: re.sub("[^\t]", " ", found[0]).expandtabs(tab), text)
+
+
 def lookalike(span: Span) -> str:
     """Names what a word processor or a keyboard has put in place of plain punctuation on this line."""
-    found = _LOOKALIKE.search(span.source.line_text(span.line))
+    line = span.source.line_text(span.line)
+    if line.startswith("```"):
+        return "this fence is Markdown: take it out"
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return "this line is indented with a tab: use spaces"
+    found = _LOOKALIKE.search(line)
     return f"this line has a {unicodedata.name(found[0]).lower()}: type a plain one" if found else ""
 
 

@@ -12,7 +12,7 @@ from rulesrun.terminal.drawing.ink import ink, paragraphs
 from rulesrun.terminal.match import Match
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.expressions import Var, const
+from rulesrun_dsl.expressions import Var, const, local
 from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.secrecy import require_visible
 from rulesrun_dsl.source import Source, Span
@@ -49,16 +49,13 @@ def _is_secret(state: State, node: Node) -> bool:
     }
     own = {*rules.components, *rules.terms, *rules.options}
     # The mover's own seat is `me`, so that `p1.hand` is no secret from p1.
-    known |= {f"p{(state.to_move or 0) + 1}": game.checked_value(parse_expression(_ME), me)}
-    expr = game.checked_value(node, me, **{name: value for name, value in known.items() if name not in own})
+    known |= {f"p{(state.to_move or 0) + 1}": local(me)}
+    expr = game.checked_value(node, me, known={name: value for name, value in known.items() if name not in own})
     try:
         require_visible(game.program, expr, me)
     except RulesError:
         return True
     return False
-
-
-_ME = Span(Source("", "me"), 0, 2)
 
 
 def reload(session: Session, _: str) -> None:

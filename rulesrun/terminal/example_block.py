@@ -59,7 +59,9 @@ def _given(state: State) -> Iterator[str]:
                 value = value[owner]
             values.append((_target(store, owners), _spelt(value, isinstance(store, Zone))))
         usual = max((value for _, value in values), key=[value for _, value in values].count)
-        if store.owners and (is_usual := [value == usual for _, value in values]).count(True) > 1:
+        if store.owners and (is_usual := [value == usual for _, value in values]).count(True) > max(
+            1, len(values) // 3
+        ):
             others = (each for each, alike in zip(values, is_usual, strict=True) if not alike)
             values = [(f"each {store.name}", usual), *others]
         for target, value in values:

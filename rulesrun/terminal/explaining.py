@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink
+from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
 from rulesrun_dsl import types as t
@@ -55,7 +55,5 @@ def rules(sight: Sight) -> list[Ink]:
 
 
 def _section(title: str, entries: Iterable[tuple[Ink, str]]) -> list[Ink]:
-    lines = [
-        ("  " + (name.styled(BOLD) + "  " if name else "") + _prose(doc)).stripped() for name, doc in entries if doc
-    ]
+    lines = ["  " + joined([name.styled(BOLD), _prose(doc)], "  ") for name, doc in entries if doc]
     return [Ink(), ink(title, DIM), *lines] if lines else []

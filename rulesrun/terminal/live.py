@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from prompt_toolkit import ANSI, Application, completion
@@ -172,7 +172,7 @@ class LiveScreen:
                 self._scroll += self._height
             else:
                 buffer.append_to_history()
-                event.app.exit(buffer.text)
+                event.app.exit(result=buffer.text)
 
         @keys.add("pageup")
         @keys.add("pagedown")
@@ -180,15 +180,18 @@ class LiveScreen:
             self._scroll += max(1, self._height - 1) * (-1 if event.key_sequence[0].key == "pageup" else 1)
 
         keys.add("escape", eager=True, filter=has_completions)(lambda event: buffer.cancel_completion())
-        keys.add("escape", eager=True, filter=is_empty & ~has_completions & Condition(lambda: self._page()[1]))(
-            lambda event: event.app.exit("")
-        )
+        is_reading = is_empty & ~has_completions & Condition(lambda: self._page()[1])
+        keys.add("escape", eager=True, filter=is_reading)(_entering(""))
         keys.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
         keys.add("<sigint>")(lambda event: event.app.exit(exception=KeyboardInterrupt))
         keys.add("c-d", filter=is_empty)(lambda event: event.app.exit(exception=EOFError))
         for key, line in self.shortcuts.items():
-            keys.add(key, filter=is_empty)(lambda event, line=line: event.app.exit(line))  # type: ignore[misc]
+            keys.add(key, filter=is_empty)(_entering(line))
         return keys
+
+
+def _entering(line: str) -> Callable[[KeyPressEvent], None]:
+    return lambda event: event.app.exit(result=line)
 
 
 class _Completer(completion.Completer):

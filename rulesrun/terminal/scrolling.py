@@ -13,6 +13,7 @@ from rulesrun.terminal.scenes import Completer, Scene
 
 _USUAL_SIZE = (100, 30)
 _LONGEST_LINE = 100_000
+_IN_ASCII = str.maketrans("·▶┃–→×…", ".>|->x~")
 
 
 class ScrollingScreen:
@@ -27,7 +28,9 @@ class ScrollingScreen:
         return shutil.get_terminal_size(_USUAL_SIZE).columns if self._output.isatty() else _USUAL_SIZE[0]
 
     def _print(self, lines: Iterable[Ink]) -> None:
-        self._output.write("".join(line.text + "\n" for line in lines))
+        text = "".join(line.text + "\n" for line in lines)
+        is_unicode = "utf" in (self._output.encoding or "utf").lower()
+        self._output.write(text if is_unicode else text.translate(_IN_ASCII))
         self._output.flush()
 
     def show(self, scene: Scene) -> None:

@@ -25,7 +25,7 @@ _YES, _NO = ("y", "yes"), ("n", "no", "")
 
 
 class Session:
-    def __init__(self, match: Match, keeper: Keeper, screen: Screen, think: float) -> None:
+    def __init__(self, match: Match, keeper: Keeper, screen: Screen, think: float | None) -> None:
         self.match, self.keeper, self.screen, self.think = match, keeper, screen, think
         self.is_quitting = False
         self._bots = {seat: make_bot(spec, think) for seat, spec in enumerate(match.seats) if spec != HUMAN}
@@ -96,13 +96,13 @@ class Session:
             raise self._with_a_save(error, move) from None
         self.keep()
 
-    def _with_a_save(self, error: RulesError, *failing: Move) -> RulesError:
+    def _with_a_save(self, error: RulesError, *failing: Move, lead: str = "See it again") -> RulesError:
         match = self.match
         try:
             path = save_fault(match.game, match.seed, [*match.moves, *failing])
         except SaveError:
             return error
-        return noted(error, f"See it again: rulesrun replay {shell_word(path)}")
+        return noted(error, f"{lead}: rulesrun replay {shell_word(path)}")
 
     def _bot_moves(self, seat: int) -> None:
         match = self.match
@@ -116,7 +116,8 @@ class Session:
         try:
             move = decide(self._bots[seat], match.state, match.seed)
         except RulesError as error:
-            raise self._with_a_save(noted(error, f"{match.look.names[seat]} met this while thinking ahead.")) from None
+            lead = f"{match.look.names[seat]} met this while choosing a move. See the game so far"
+            raise self._with_a_save(error, lead=lead) from None
         self.play(move)
         if not match.humans:
             self.screen.answer(scene_of(match, match.state, None, match.state.decisions - 1).story)

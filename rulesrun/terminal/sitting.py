@@ -14,14 +14,17 @@ from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session
 from rulesrun.terminal.wording import shell_word
 
+# Seconds that a person waits for a bot. With nobody waiting it keeps no clock, so that a seed gives one game.
+_PATIENCE = 1.0
+
 
 @frozen
 class Manner:
-    """`think` is the most seconds that the best bot takes over a move."""
+    """`think` is the most seconds that the best bot takes over a move, if that was asked for."""
 
     plain: bool
     as_json: bool
-    think: float
+    think: float | None
 
 
 def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
@@ -30,7 +33,7 @@ def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
         match.mark("`--trace` showed the secrets")
     plain = manner.plain or match.game.trace or not match.humans
     with opened_screen(plain=plain, as_json=manner.as_json) as screen:
-        session = Session(match, keeper, screen, manner.think)
+        session = Session(match, keeper, screen, manner.think or (_PATIENCE if screen.is_interactive else None))
         if ignored := _ignored_display(match):
             screen.answer([ignored])
         try:

@@ -30,7 +30,7 @@ def command(
     names: playing.NamesOption = None,
     seed: SeedOption = None,
     save: SaveOption = None,
-    think: playing.ThinkOption = playing.THINK,
+    think: playing.ThinkOption = None,
     trace: playing.TraceOption = False,
     plain: playing.PlainOption = False,
     as_json: JsonOption = False,

@@ -27,7 +27,7 @@ def command(
     seats: playing.SeatsOption = None,
     names: playing.NamesOption = None,
     rules: playing.RulesOption = None,
-    think: playing.ThinkOption = playing.THINK,
+    think: playing.ThinkOption = None,
     trace: playing.TraceOption = False,
     plain: playing.PlainOption = False,
     as_json: JsonOption = False,

@@ -110,6 +110,17 @@ def _strip(heading: Ink, headings: Sequence[Ink], rows: Sequence[Row], width: in
     ]
     columns = evened if natural_width([labels, *evened], 1) <= width else columns
     gap = 2 if natural_width([labels, *columns], 2) <= width else 1
+    bands = _bands(labels, columns, width, gap)
+    while len(bands) > 1 and len(evener := _bands(labels, columns, width := width - 1, gap)) == len(bands) < width:
+        bands = evener
+    return [
+        joined(((each.heading, *each.cells)[row].padded(each.width, each.align) for each in band), " " * gap).stripped()
+        for band in bands
+        for row in range(len(rows) + 1)
+    ]
+
+
+def _bands(labels: Column, columns: Sequence[Column], width: int, gap: int) -> list[list[Column]]:
     bands, used = [[labels]], labels.width
     for column in columns:
         if used + gap + column.width > width and len(bands[-1]) > 1:
@@ -117,11 +128,7 @@ def _strip(heading: Ink, headings: Sequence[Ink], rows: Sequence[Row], width: in
             used = labels.width
         bands[-1].append(column)
         used += gap + column.width
-    return [
-        joined(((each.heading, *each.cells)[row].padded(each.width, each.align) for each in band), " " * gap).stripped()
-        for band in bands
-        for row in range(len(rows) + 1)
-    ]
+    return bands
 
 
 def _clipped(cells: list[Ink], longest: int) -> list[Ink]:

@@ -28,14 +28,20 @@ def natural_width(columns: Sequence[Column], gap: int) -> int:
 
 
 def tabulated(columns: Sequence[Column], width: int, gap: int = 2) -> list[Ink]:
-    """Too wide a table has its long cells wrapped, or else is split into bands that each repeat the first column."""
+    """Too wide a table has its long cells wrapped, or is split into bands that each repeat the first column."""
     while gap > 1 and natural_width(columns, gap) > width:
         gap -= 1
-    widths = [column.width for column in columns]
-    least = [min(each, _NARROWEST_WRAPPED) for each in widths]
-    if sum(least) + gap * (len(columns) - 1) > width and len(columns) > 2:
-        fit = next(end for end in range(len(columns), 1, -1) if end == 2 or sum(least[:end]) + gap * end <= width)
-        return tabulated(columns[:fit], width, gap) + tabulated([columns[0], *columns[fit:]], width, gap)
+    if natural_width(columns, gap) <= width or len(columns) <= 2:
+        return _wrapped(columns, width, gap)
+    fit = next(end for end in range(len(columns), 1, -1) if end == 2 or natural_width(columns[:end], gap) <= width)
+    bands = _wrapped(columns[:fit], width, gap) + tabulated([columns[0], *columns[fit:]], width, gap)
+    if sum(min(column.width, _NARROWEST_WRAPPED) + gap for column in columns) - gap > width:
+        return bands
+    return min(_wrapped(columns, width, gap), bands, key=len)
+
+
+def _wrapped(columns: Sequence[Column], width: int, gap: int) -> list[Ink]:
+    widths = [min(column.width, width) for column in columns]
     for _ in range(sum(widths) + gap * (len(columns) - 1) - width):
         widest = widths.index(max(widths))
         widths[widest] = max(2, widths[widest] - 1)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from attrs import frozen
 
 from rulesrun.terminal.drawing.columns import Column
 from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, ink, joined
-from rulesrun.terminal.drawing.look import Form
+from rulesrun.terminal.drawing.look import TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl import types as t
-from rulesrun_dsl.display import SCORE, type_of
+from rulesrun_dsl.display import SCORE, type_of, types_in
 from rulesrun_dsl.stores import Store, Zone
 
 NOTHING = ink("·", DIM)
-_LONGEST_OPEN_PILE = 6
+_LONGEST_OPEN_PILE, _MOST_REMEMBERED = 6, 4
 
 
 @frozen
@@ -80,9 +81,9 @@ class Item:
         return sight.look.plain(content, self.form, ", " if isinstance(content, list) else " ")
 
     def _owner_value(self, type: str, name: str) -> int:
-        program = self.sight.game.program
-        declared = {"Player": program.players, **program.domains, **program.piece_types}[type]
-        return next(each for each in t.values_of(type_of(declared)) or () if t.plain(type_of(declared), each) == name)
+        """`type` is the name of a type."""
+        owner = type_of(types_in(self.sight.game.program)[type])
+        return int(next(each for each in t.values_of(owner) or () if t.plain(owner, each) == name))
 
     def _zone(self, zone: Zone, content: list[str | None] | None, owners: Sequence[str], separator: str) -> Ink:
         look = self.sight.look
@@ -97,10 +98,7 @@ class Item:
             cells = [look.thing(a, self.form) if a else self._guess(b) for a, b in zip(content, possible, strict=True)]
             return joined((ink(f"{at}:", DIM) + cell.glued() for at, cell in enumerate(cells, 1)), " ")
         if not seen:
-            known = look.pieces(self.sight.remembered(self.name, owners)["known"], self.form)
-            if zone.kind == "slot":
-                return known or ink("?")
-            return count + (" (has " + known + ")" if known else "")
+            return self._unseen(zone, len(content), self.sight.remembered(self.name, owners)["known"])
         long_pile = zone.kind == "pile" and len(seen) > _LONGEST_OPEN_PILE and not self.way and not self.in_full
         if self.way == "top" or long_pile or len(seen) < len(content):
             more = "" if self.way == "top" or len(content) == 1 else f"{GLUE}+{len(content) - 1}"
@@ -109,14 +107,23 @@ class Item:
             return joined((look.thing(name, self.form) for name in seen), separator)
         return look.pieces(seen, self.form, separator)
 
+    def _unseen(self, zone: Zone, count: int, known: list[str]) -> Ink:
+        """With what the viewer remembers to be there, if that is a few pieces in a hand and there is room."""
+        pieces = self.sight.look.pieces(known, self.form)
+        if zone.kind == "slot":
+            return pieces or ink("?")
+        is_brief = zone.kind == "bag" and len(known) <= _MOST_REMEMBERED and self.form != TIGHT
+        return ink(count) + (" (has " + pieces + ")" if known and (is_brief or self.in_full) else "")
+
     def _guess(self, possible: list[str] | None) -> Ink:
         """What all the faces that an unseen piece may still be have in common."""
         look = self.sight.look
         if possible and len(possible) == 1:
             return look.thing(possible[0], self.form)
         attributes = zip(*(look.attributes(name) for name in possible or ()), strict=False)
-        certain = [each[0] for each in attributes if len(set(each)) == 1 and each[0][1] is not None]
-        return joined(look.value(type, value, self.form) for type, value in certain) + "?"
+        certain = [each[0] if len(set(each)) == 1 and each[0][1] is not None else None for each in attributes]
+        parts = [look.value(each[0], each[1], self.form) if each else ink("?") for each, _ in groupby(certain)]
+        return joined(parts, "" if len(parts) < 3 else " ") if None in certain else joined([*parts, "?"], "")
 
     def columns(self, rows: Sequence[str]) -> list[Column]:
         """One column with a cell for each owner, or, `as columns`, one for each face."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
-from rulesrun.terminal.drawing.ink import Ink, ink
+from rulesrun.terminal.drawing.ink import Ink, in_a_list, ink
 
 YOU = "You"
 _IRREGULAR = {
@@ -38,6 +40,16 @@ def _plain(found: re.Match[str]) -> str:
     if verb.endswith(("sses", "shes", "ches", "xes", "zzes")):
         return before + verb[:-2]
     return before + (verb if verb.endswith(("ss", "us")) or verb in ("its", "his", "this", "as") else verb[:-1])
+
+
+def without_repeats(clauses: Sequence[Ink]) -> list[Ink]:
+    """`takes 2 red, takes 1 coin` becomes `takes 2 red and 1 coin`."""
+    kept = []
+    for verb, run in groupby(clauses, lambda clause: clause.text.partition(" ")[0]):
+        alike = list(run)
+        objects = [rest for clause in alike if (rest := clause.cut(ink(verb).width + 1)[1])]
+        kept += [f"{verb} " + in_a_list(objects)] if len(alike) > 1 and objects else alike
+    return kept
 
 
 def possessive(name: Ink) -> Ink:

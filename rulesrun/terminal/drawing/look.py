@@ -83,7 +83,7 @@ class Look:
         return _STYLES.get(colour, colour)
 
     def player(self, seat: int) -> Ink:
-        return ink(self.names[seat], self._player_colour(seat))
+        return ink(self.names[seat], self._player_colour(seat)).glued()
 
     def token(self, seat: int) -> Ink:
         """What stands for a player's pieces on the table."""

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.terminal.drawing.grammar import YOU, as_object, capitalised, plural_verbs, possessive
+from rulesrun.terminal.drawing.grammar import YOU, as_object, capitalised, plural_verbs, without_repeats
 from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, in_a_list, ink, joined
-from rulesrun.terminal.drawing.look import DRAWN, SPOKEN, Look
+from rulesrun.terminal.drawing.look import DRAWN, Look
 from rulesrun.terminal.drawing.merging import merged
-from rulesrun_dsl.stores import BOX, Zone
-from rulesrun_dsl.things import Domain
+from rulesrun.terminal.drawing.phrases import Phrases
+from rulesrun_dsl.stores import BOX
 from rulesrun_interpreter.events import Event
-from rulesrun_interpreter.words import Message, ZoneName
 
 _MOVES = ("played", "chose", "revealed")
-_MANY_ZONES = 3
+_MANY_ZONES, _MOST_CLAUSES = 3, 12
 _CHOSEN = ink("has chosen")
 
 
@@ -29,7 +28,7 @@ def narration(events: Sequence[Event], look: Look, *, from_the_start: bool = Fal
         begun = next((at for at, event in enumerate(events) if event.kind in _MOVES), len(events))
         setup = [event for event in events[:begun] if event.kind not in ("moved", "shuffled", "rolled", "turned")]
         events = [*setup, *events[begun:]]
-    narrator = _Narrator(look)
+    narrator = _Narrator(look, Phrases(look))
     for _, run in groupby(merged(events), _alike):
         narrator.tell(list(run))
     return narrator.lines()
@@ -56,6 +55,7 @@ class _Sentence:
 @define
 class _Narrator:
     look: Look
+    phrase: Phrases
     sentences: list[_Sentence] = Factory(list)
     move: Event | None = None
     actor: int | None = None
@@ -66,7 +66,13 @@ class _Narrator:
         kept: list[_Sentence] = []
         for each in self.sentences:
             last = kept[-1] if kept else None
-            if last and last.seats and each.seats and each.clauses == last.clauses and each.seats[0] not in last.seats:
+            if (
+                last
+                and last.seats
+                and each.seats
+                and each.clauses[:1] == each.clauses == last.clauses
+                and each.seats[0] not in last.seats
+            ):
                 last.seats += each.seats
             else:
                 kept.append(each)
@@ -76,7 +82,11 @@ class _Narrator:
         if not sentence.seats:
             return capitalised(sentence.clauses[0])
         first, *others = map(self.look.player, sentence.seats)
-        clauses = sentence.clauses
+        clauses = (
+            without_repeats(sentence.clauses)
+            if sentence.has_verb
+            else [sentence.clauses[0], *without_repeats(sentence.clauses[1:])]
+        )
         if others or first.text == YOU:
             clauses = [plural_verbs(each) if at or sentence.has_verb else each for at, each in enumerate(clauses)]
         who = in_a_list(each.glued() for each in (first, *map(as_object, others)))
@@ -111,7 +121,7 @@ class _Narrator:
             case "shuffled" | "rolled" | "turned" | "shown" | "pointed":
                 self._handled(run)
             case _:
-                self._say(self._message(event.message))
+                self._say(self.phrase.message(event.message))
                 self.explained = event.cause
 
     def _played(self, event: Event) -> None:
@@ -131,7 +141,12 @@ class _Narrator:
             if each is not None
         )
         spelt = joined([self.look.heading("action", event.name), *arguments, "" if event.move else "(in secret)"])
-        if goes_on and told and self.sentences[-1].seats == [event.seat] and len(self.sentences[-1].clauses) < 6:
+        if (
+            goes_on
+            and told
+            and self.sentences[-1].seats == [event.seat]
+            and len(self.sentences[-1].clauses) < _MOST_CLAUSES
+        ):
             self.sentences[-1].clauses.append(told)
         else:
             self.sentences.append(_Sentence([event.seat], [told or spelt], bool(told)))
@@ -157,7 +172,7 @@ class _Narrator:
             return True
         short = pieces[0].rstrip(")").partition("(")[2]
         is_named = pieces in named or (len(pieces) == 1 and bool({pieces[0], short} & words))
-        is_own = all(self._owner(zone) in (None, self.actor) for zone in (event.source, event.target))
+        is_own = all(self.phrase.owner(zone) in (None, self.actor) for zone in (event.source, event.target))
         return is_named and is_own and (event.source.name != BOX and bool(event.source.owners or event.target.owners))
 
     def _moved(self, run: list[Event]) -> None:
@@ -173,27 +188,39 @@ class _Narrator:
         counts = [each.count or 0 for each in run]
         seen = [piece for each in run for piece in each.pieces or ()] if all(each.pieces for each in run) else None
         if len(targets) == 1:
-            what = self._what(seen if seen and len(set(seen)) <= 6 else None, sum(counts), first.source)
-            if (seat := self._owner(first.target)) is not None:
+            what = self.phrase.what(seen if seen and len(set(seen)) <= 6 else None, sum(counts), first.source)
+            if (seat := self.phrase.owner(first.target)) is not None:
                 self._does(seat, "takes " + what)
             else:
-                self._say("Back to " + self._zone(first.target) + ": " + what + ".")
-        elif all(self._owner(each) is not None and len(each.owners) == 1 for each in targets if each):
-            each = self._what(seen[: counts[0]] if seen and len(set(seen)) == 1 else None, max(counts), first.source)
+                self._say("Back to " + self.phrase.zone(first.target) + ": " + what + ".")
+        elif all(self.phrase.owner(each) is not None and len(each.owners) == 1 for each in targets if each):
+            each = self.phrase.what(
+                seen[: counts[0]] if seen and len(set(seen)) == 1 else None, max(counts), first.source
+            )
             self._say(
-                "Dealt from " + self._zone(first.source) + ": " + "up to " * (len(set(counts)) > 1) + each + " each."
+                "Dealt from "
+                + self.phrase.zone(first.source)
+                + ": "
+                + "up to " * (len(set(counts)) > 1)
+                + each
+                + " each."
             )
         else:
-            what = self._what(seen, sum(counts), first.source)
+            what = self.phrase.what(seen, sum(counts), first.source)
             self._say(
-                what + " from " + self._zone(first.source) + " to " + self._zones(each.target for each in run) + "."
+                what
+                + " from "
+                + self.phrase.zone(first.source)
+                + " to "
+                + self.phrase.zones(each.target for each in run)
+                + "."
             )
 
     def _one_movement(self, event: Event) -> None:
         source, target, look = event.source, event.target, self.look
         assert source and target
-        what = self._what(event.pieces, event.count, source)
-        giver, taker = self._owner(source), self._owner(target)
+        what = self.phrase.what(event.pieces, event.count, source)
+        giver, taker = self.phrase.owner(source), self.phrase.owner(target)
         told = look.display.get("zone", target.name, "told")
         verb = look.fill(told, {}) + " " if told else Ink()
         named = [str(each) for each in self._named()]
@@ -203,29 +230,33 @@ class _Narrator:
             )
         elif taker is not None and giver is not None and giver != taker:
             self._does(giver, "gives " + what + " to " + as_object(look.player(taker)))
-        elif taker is not None and len(target.owners) == 1 and (verb or giver is None or self._is_face_down(source)):
+        elif (
+            taker is not None
+            and len(target.owners) == 1
+            and (verb or giver is None or self.phrase.is_face_down(source))
+        ):
             origin = (
-                " from " + self._zone(source)
+                " from " + self.phrase.zone(source)
                 if source.owners and giver is None and source.owners[-1] not in named
                 else ""
             )
-            self._does(taker, (verb or ink("draws " if self._is_face_down(source) else "takes ")) + what + origin)
+            self._does(taker, (verb or ink("draws " if self.phrase.is_face_down(source) else "takes ")) + what + origin)
         elif giver is not None:
-            where = " to " + self._zone(target, giver)
+            where = " to " + self.phrase.zone(target, giver)
             self._does(giver, verb + what if verb else ("returns " if target.name == BOX else "moves ") + what + where)
         elif verb:
             self._say((look.thing(target.owners[-1]) + " " if target.owners else "") + verb + what + ".")
         elif self.move and self.actor is not None and not event.cause and self.is_open and target.owners:
-            origin = "" if source.name == BOX else " from " + self._zone(source)
-            self._does(self.actor, "moves " + what + origin + " to " + self._zone(target, self.actor))
+            origin = "" if source.name == BOX else " from " + self.phrase.zone(source)
+            self._does(self.actor, "moves " + what + origin + " to " + self.phrase.zone(target, self.actor))
         else:
-            self._say(what + " from " + self._zone(source) + " to " + self._zone(target) + ".")
+            self._say(what + " from " + self.phrase.zone(source) + " to " + self.phrase.zone(target) + ".")
 
     def _handled(self, run: list[Event]) -> None:
         event, look = run[0], self.look
         assert event.source
-        owner, where = self._owner(event.source), self._zones(each.source for each in run)
-        what = self._what(event.pieces, event.count, event.source)
+        owner, where = self.phrase.owner(event.source), self.phrase.zones(each.source for each in run)
+        what = self.phrase.what(event.pieces, event.count, event.source)
         if event.kind == "shuffled":
             self._say(where + (" is" if len(run) == 1 else " are") + " shuffled.")
         elif event.kind == "pointed":
@@ -252,16 +283,14 @@ class _Narrator:
 
     def _restated(self, event: Event) -> None:
         assert event.source
-        seat = self.actor if (owner := self._owner(event.source)) is None else owner
+        seat = self.actor if (owner := self.phrase.owner(event.source)) is None else owner
         faces = in_a_list(self.look.thing(piece, DRAWN) for piece in event.pieces or ())
         what, verb = (
-            faces or self._what(None, event.count, event.source),
+            faces or self.phrase.what(None, event.count, event.source),
             "rolls" if event.kind == "rolled" else "turns up",
         )
         if seat is None:
-            self._say(f"{event.kind.capitalize()} in " + self._zone(event.source) + ": " + what + ".")
-        elif self.is_open and self.sentences[-1].seats == [seat] and self.sentences[-1].clauses[-1].text == verb:
-            self.sentences[-1].clauses[-1] += " " + what
+            self._say(f"{event.kind.capitalize()} in " + self.phrase.zone(event.source) + ": " + what + ".")
         else:
             self._does(seat, f"{verb} " + what)
 
@@ -278,65 +307,3 @@ class _Narrator:
             elif lines:
                 several = len(self.look.game.program.scoring.lines) > 1
                 self._does(seat, ink(f"scores {lines[0][1]}") + (" for " + lines[0][0] if several else ""))
-
-    def _message(self, message: Message) -> Ink:
-        parts = [
-            ink(part)
-            if isinstance(part, str)
-            else self.look.value(part.type, part.value, SPOKEN, "and") or ink("nothing")
-            for part in message
-            if part != ""
-        ]
-        for at, part in enumerate(parts):
-            if part.text == YOU and at + 1 < len(parts) and parts[at + 1].text.startswith("'s"):
-                parts[at : at + 2] = possessive(part), parts[at + 1].cut(2)[1]
-            elif part.text == YOU and at:
-                parts[at] = as_object(part)
-        if parts and parts[0].text == YOU:
-            return parts[0] + plural_verbs(joined(parts[1:], ""))
-        return joined(parts, "")
-
-    def _owner(self, zone: ZoneName) -> int | None:
-        players = self.look.game.program.players.names
-        return players.index(zone.owners[0]) if zone.owners and zone.owners[0] in players else None
-
-    def _is_face_down(self, zone: ZoneName) -> bool:
-        store = self.look.game.program.stores.get(zone.name)
-        return isinstance(store, Zone) and store.viewers is not None and not any(store.viewers)
-
-    def _zone(self, zone: ZoneName, subject: int | None = None) -> Ink:
-        look, owner = self.look, self._owner(zone)
-        name = ink(BOX) if zone.name == BOX else look.heading("zone", zone.name)
-        place = look.thing(zone.owners[-1]) if len(zone.owners) > (owner is not None) else None
-        if place and zone.board:
-            name, place = (look.heading("board", zone.board) + " " if place.text.isdigit() else "") + place, None
-        elif owner is None:
-            name = "the " + name
-        if owner is not None:
-            player = look.player(owner)
-            name = (ink("their") if owner == subject and player.text != YOU else possessive(player)) + " " + name
-        return name + (" at " + place if place else "")
-
-    def _zones(self, zones: Iterable[ZoneName | None]) -> Ink:
-        names = [self._zone(zone) for zone in dict.fromkeys(zones) if zone]
-        return in_a_list(names if len(names) <= 12 else [*names[:10], f"{len(names) - 10} more"])
-
-    def _what(self, pieces: Sequence[str] | None, count: int | None, zone: ZoneName) -> Ink:
-        look, program = self.look, self.look.game.program
-        if pieces:
-            if len(pieces) == 1 and self._is_plentiful(pieces[0]):
-                return f"1{GLUE}" + look.thing(pieces[0])
-            return look.pieces(pieces, separator="and")
-        store = program.stores.get(zone.name)
-        types = store.holds.types if isinstance(store, Zone) else tuple(program.piece_types.values())
-        noun = types[0].name.lower() if len(types) == 1 else "piece"
-        plural = look.display.get("piece", types[0].name, "plural")
-        if count != 1:
-            return f"{count or 'some'} " + (look.fill(plural, {}) if plural else noun + "s" * (noun[-1] != "s"))
-        return ink(f"1 {noun}")
-
-    def _is_plentiful(self, piece: str) -> bool:
-        """Such a piece reads better with its count: `1 coin`, but not `1 ace`."""
-        declared, value = self.look.members[piece]
-        copies = 0 if isinstance(declared, Domain) else declared.faces[declared.face_of(value)].copies
-        return copies > 3 and "(" not in piece and not self.look.thing(piece).text[-1:].isdigit()

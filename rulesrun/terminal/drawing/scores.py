@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulesrun.terminal.drawing.columns import Column, tabulated
-from rulesrun.terminal.drawing.grammar import YOU, as_object
+from rulesrun.terminal.drawing.grammar import YOU
 from rulesrun.terminal.drawing.ink import BOLD, Ink, in_a_list, ink
 from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.drawing.sight import Sight
@@ -25,13 +25,13 @@ def breakdown(sight: Sight, width: int) -> list[Ink]:
 
 
 def outcome(look: Look, verdict: Verdict) -> Ink:
-    names = [look.player(seat) + f" (p{seat + 1})" for seat in verdict.winners]
+    names = [look.player(at) + f" (p{at + 1})" * (look.names[at] != f"p{at + 1}") for at in verdict.winners]
     if not names:
         line = ink("Nobody wins.")
     elif len(names) == look.game.players > 1:
         line = ink("Everybody wins." if verdict.share == 1 else "It is a draw.")
     elif verdict.share < 1:
-        line = in_a_list([names[0], *map(as_object, names[1:])]) + " share the win."
+        line = in_a_list(names) + " share the win."
     else:
         line = in_a_list(names) + (" win." if len(names) > 1 or look.names[verdict.winners[0]] == YOU else " wins.")
     return line.styled(BOLD) + (f" The tie is broken by `{verdict.tie_break}`." if verdict.tie_break else "")

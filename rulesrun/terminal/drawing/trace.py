@@ -12,7 +12,11 @@ from rulesrun_interpreter.words import PLAIN
 
 def trace(events: Sequence[Event]) -> Iterator[Ink]:
     """In the rules' own names, since it is read beside them. The events are those of an observer who sees all."""
+    last = None
     for event in events:
+        if event.kind == "line" and event.span == last:
+            continue
+        last = event.span if event.kind in ("line", "trigger", "played") else last
         if event.kind in ("line", "trigger") and (span := event.span):
             text = f"trigger {event.name}" if event.kind == "trigger" else span.source.line_text(span.line).strip()
             yield ink(f"  {Path(span.source.name).name}:{span.line}  ", DIM) + text
