@@ -97,7 +97,12 @@ def render(diagnostic: Diagnostic) -> str:
             continue
         same_line = shown is not None and (shown.source, shown.line) == (label.span.source, label.span.line)
         excerpt, underline = _excerpt(label)
-        lines += [underline] if same_line else [f"  {label.span}", excerpt, underline]
+        if not same_line:
+            lines += [f"  {label.span}", excerpt, underline]
+        elif lines[-1].endswith("^") and underline.index("^") > len(lines[-1]):
+            lines[-1] += underline[len(lines[-1]) :]
+        else:
+            lines.append(underline)
         shown = label.span
     return printable("\n".join(lines + [f"  {note}" for note in diagnostic.notes]))
 

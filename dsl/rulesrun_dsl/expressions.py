@@ -16,7 +16,7 @@ Most operations are functions of their arguments, defined in `operations`. These
       yield       (value)
     reach       (starts, onward), with `data` the Var that `onward` starts from
     can         (player); `data` is an action's name
-    random      (list)
+    random      (list); `data` is the type of its items
 """
 
 from __future__ import annotations

@@ -113,7 +113,7 @@ def _told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Eve
     elif kind == "set":
         yield Event(kind, source=store_name(statement.data, values[0]), message=(Said(statement.data.type, values[1]),))
     elif kind == "random":
-        yield Event(kind, message=("Chance picks ", Said(statement.type, values[0]), "."))
+        yield Event(kind, message=("Chance picks ", Said(statement.data, values[0]), "."))
     elif kind == "turn":
         yield Event(kind, values[0])
     elif values:

@@ -292,7 +292,7 @@ def random_item(site: Site, slots: Slots, emit: Emit, items: tuple[Any, ...]) ->
     expr: Expr = site.statement
     if not items:
         raise mistake("there is nothing here to pick from", expr.span)
-    item = chance.pick(slots, site.layout.chance, items, lambda each: t.spell(expr.type, each))
+    item = chance.pick(slots, site.layout.chance, items, lambda each: t.spell(expr.data, each))
     if emit:
         emit((site, item))
     return item

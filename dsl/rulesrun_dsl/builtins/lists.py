@@ -250,7 +250,7 @@ def _random(scope: Scope, span: Span, node: s.Node) -> Expr:
     items, type = _items(scope, node)
     if type.item is t.NO_ITEM:
         raise mistake("there is nothing here to pick from", node.span)
-    return Expr("random", (items,), type.item, span)
+    return Expr("random", (items,), type.item, span, type.item)
 
 
 @builtin("clockwise(player)")

@@ -61,6 +61,9 @@ def _pieces(scope: Scope, node: s.Node, want: t.Type | None) -> tuple[str, Expr]
 
 @checks_statement(s.MovePieces)
 def _move_pieces(scope: Scope, node: s.MovePieces) -> list[Statement]:
+    if isinstance(node.pieces, s.Name) and node.pieces.text == "all" and not zones.is_known(scope, "all"):
+        hint = "to move all that a zone holds, write `move ZONE to ZONE`"
+        raise mistake("this does not say all of what", node.pieces.span, hint)
     lets: list[Let] = []
     target_node = node.destination.zone
     how, pieces = _pieces(scope, node.pieces, _likely_type(scope, *node.sources, target_node))

@@ -73,7 +73,7 @@ class World:
     references: dict[tuple[Span, str], Reference] = Factory(dict)
     evaluator: Evaluator = Factory(Evaluator)
     _results: dict[object, Any] = Factory(dict)
-    _unknown_titles: set[str] = Factory(set)
+    _unknown_names: dict[str, str] = Factory(dict)
     _uses: dict[Span, set[Span]] = Factory(dict)
     _depth: int = 0
     _work: int = 0
@@ -177,7 +177,7 @@ class World:
         hint = (HABITS.get(name.text) if is_used else hint) or did_you_mean(name.text, known)
         match = closest(name.text, known) if hint.startswith("did you mean") else None
         unused = [Label(span, "or is this misspelt? nothing uses it") for span in self._only_mention(match)]
-        self._unknown_titles.add(title)
+        self._unknown_names[title] = name.text
         return mistake(title, name.span, hint, unused)
 
     def _only_mention(self, word: str | None) -> list[Span]:
@@ -195,8 +195,9 @@ class World:
 
     def _note_another_use(self, diagnostic: Diagnostic) -> bool:
         """An unknown name is one mistake, however often it is used."""
+        name = self._unknown_names.get(diagnostic.title)
         for position, known in enumerate(self.problems):
-            if known.title == diagnostic.title in self._unknown_titles and known.span.source is diagnostic.span.source:
+            if name and name == self._unknown_names.get(known.title) and known.span.source is diagnostic.span.source:
                 spans = self._uses.setdefault(known.span, {known.span})
                 spans.add(diagnostic.span)
                 first = min(spans, key=lambda span: span.start)

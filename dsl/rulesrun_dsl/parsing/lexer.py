@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+from copy import copy
 from functools import cache
 from pathlib import Path
 
 from lark import Lark, Token
+from lark.lexer import BasicLexer, LexerThread
 
 STARTS = (
     *("top_line", "option_line", "component_line", "face_line", "place_line", "term_line", "case_row", "action_line"),
@@ -21,7 +23,7 @@ RESERVED = frozenset({"and", "elif", "else", "for", "if", "in", "no", "none", "n
 def grammar() -> Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     # The contextual lexer would read `total` as `to tal`.
-    options = {"parser": "lalr", "lexer": "basic", "start": list(STARTS), "propagate_positions": True}
+    options = {"parser": "lalr", "lexer": "basic", "start": list(STARTS)}
     with contextlib.suppress(OSError, RuntimeError):
         return Lark(text, cache=_private_cache(), **options)
     return Lark(text, **options)
@@ -38,9 +40,17 @@ def _private_cache() -> str | bool:
     return str(folder / f"grammar-{sys.version_info.major}.{sys.version_info.minor}.cache")
 
 
+@cache
+def _lexer() -> BasicLexer:
+    """One that ignores nothing. `Lark.lex` would build it again for every text."""
+    settings = copy(grammar().lexer_conf)
+    settings.ignore, settings.skip_validation = (), True
+    return BasicLexer(settings)
+
+
 def tokens_of(text: str, offset: int = 0) -> list[Token]:
     """Every token, spaces, comments and stray characters included. `offset` is where the text stands in its file."""
-    tokens = list(grammar().lex(text, dont_ignore=True))
+    tokens = list(LexerThread.from_text(_lexer(), text).lex(None))
     if offset:
         for token in tokens:
             token.start_pos, token.end_pos = start_of(token) + offset, end_of(token) + offset

@@ -21,17 +21,58 @@ _Stack = tuple[int, Any]
 
 def parse_line(source: Source, tokens: Sequence[Token], start: str) -> Tree[Token]:
     slips.check_tokens(source, tokens)
-    parser: Any = grammar().parse_interactive(start=start)
-    for token, kind in zip(tokens, _token_kinds(source, tokens, start), strict=True):
-        parser.feed_token(token if kind == token.type else token.update(type=kind))
-    tree: Tree[Token] = parser.feed_eof(tokens[-1])
+    tree = _tree(tokens, _token_kinds(source, tokens, start), start)
     _check_depth(tree, Span(source, start_of(tokens[0]), end_of(tokens[-1])))
     return tree
 
 
 @cache
+def _parser() -> Any:
+    return grammar().parse_interactive(start="expression").parser_state.parse_conf
+
+
+@cache
 def _table() -> Any:
-    return grammar().parse_interactive(start="expression").parser_state.parse_conf.parse_table
+    return _parser().parse_table
+
+
+@cache
+def _builders() -> dict[int, Any]:
+    """Lark's callback for each rule of the table. A rule is slow to hash, so they are kept by identity."""
+    rules = {
+        id(rule): rule for state in _table().states.values() for action, rule in state.values() if action is not Shift
+    }
+    return {key: _parser().callbacks[rule] for key, rule in rules.items()}
+
+
+def _tree(tokens: Sequence[Token], kinds: list[str], start: str) -> Tree[Token]:
+    """Run the table over a reading that it accepts. This takes half the time of Lark's own loop with positions."""
+    states, builders = _table().states, _builders()
+    stack, values, starts = [_table().start_states[start]], list[Any](), list[int]()
+    for position, kind in enumerate((*kinds, _END)):
+        while kind != _END or stack[-1] != _table().end_states[start]:
+            action, argument = states[stack[-1]][kind]
+            if action is Shift:
+                token = tokens[position]
+                stack.append(argument)
+                values.append(token if kind == token.type else token.update(type=kind))
+                starts.append(position)
+                break
+            kept = len(values) - len(argument.expansion)
+            first = starts[kept] if argument.expansion else position
+            made = builders[id(argument)](values[kept:])
+            if isinstance(made, Tree) and made.meta.empty and first < position:
+                made.meta.empty, made.meta.start_pos, made.meta.end_pos = (
+                    False,
+                    start_of(tokens[first]),
+                    end_of(tokens[position - 1]),
+                )
+            del stack[kept + 1 :], values[kept:], starts[kept:]
+            stack.append(states[stack[-1]][argument.origin.name][1])
+            values.append(made)
+            starts.append(first)
+    tree: Tree[Token] = values[-1]
+    return tree
 
 
 def _token_kinds(source: Source, tokens: Sequence[Token], start: str) -> list[str]:

@@ -1,21 +1,19 @@
 """Sections and what they declare, as they are written."""
 
-from attrs import frozen
-
 from rulesrun_dsl.syntax.expressions import Key, Message, Number, Text
-from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node
+from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node, node
 
 # Options and components
 
 
-@frozen
+@node
 class Option(Declaration):
     default: Node
     low: Node | None
     high: Node | None
 
 
-@frozen
+@node
 class Attribute(Node):
     changing: str | None
     name: Name
@@ -23,7 +21,7 @@ class Attribute(Node):
     default: Node | None
 
 
-@frozen
+@node
 class Face(Declaration):
     """A row of a piece's table; its body is the face's effect."""
 
@@ -32,38 +30,38 @@ class Face(Declaration):
     body: Body = ()
 
 
-@frozen
+@node
 class SeveralFaces(Node):
     copies: Node
     names: tuple[Name, ...]
 
 
-@frozen
+@node
 class EveryFace(Node):
     copies: Node
     pattern: Message | None
 
 
-@frozen
+@node
 class Piece(Declaration):
     attributes: tuple[Attribute, ...] | None
     body: Body
 
 
-@frozen
+@node
 class Shape(Node):
     word: str
     width: Node | None
     height: Node | None = None
 
 
-@frozen
+@node
 class Place(Declaration):
     arguments: tuple[Node, ...] | None
     joins: tuple[Name, ...] | None
 
 
-@frozen
+@node
 class Board(Declaration):
     """A board, or with the shape `kind` an enumeration."""
 
@@ -72,13 +70,13 @@ class Board(Declaration):
     body: Body
 
 
-@frozen
+@node
 class Sight(Node):
     word: str
     viewers: Node | None = None
 
 
-@frozen
+@node
 class Zone(Declaration):
     kind: str
     holds: tuple[Name, ...]
@@ -86,20 +84,20 @@ class Zone(Declaration):
     owners: tuple[Name, ...] = ()
 
 
-@frozen
+@node
 class Variable(Declaration):
     type: Node | None
     initial: Node | None
     owners: tuple[Name, ...] = ()
 
 
-@frozen
+@node
 class EachBlock(Node):
     owner: Name
     body: Body
 
 
-@frozen
+@node
 class EffectDepth(Node):
     depth: Node
 
@@ -107,19 +105,19 @@ class EffectDepth(Node):
 # Terms, actions and triggers
 
 
-@frozen
+@node
 class Term(Declaration):
     parameters: tuple[Name, ...] | None
     value: Node
 
 
-@frozen
+@node
 class Step(Declaration):
     parameters: tuple[Name, ...] | None
     body: Body
 
 
-@frozen
+@node
 class Parameter(Node):
     secret: str | None
     name: Name
@@ -129,7 +127,7 @@ class Parameter(Node):
     reason: Node | None
 
 
-@frozen
+@node
 class Action(Declaration):
     """`body` is None for an action that is only a name."""
 
@@ -138,20 +136,20 @@ class Action(Declaration):
     group: str | None = None
 
 
-@frozen
+@node
 class Boundary(Node):
     edge: str
     scope: Name
     phase: Name | None
 
 
-@frozen
+@node
 class Around(Node):
     moment: str
     names: tuple[Name, ...]
 
 
-@frozen
+@node
 class Watched(Node):
     """A zone in a trigger's event, with the names that it gives to the zone's owners."""
 
@@ -159,25 +157,25 @@ class Watched(Node):
     owners: tuple[Name, ...]
 
 
-@frozen
+@node
 class PieceCrosses(Node):
     piece: Name
     direction: str
     watched: Watched
 
 
-@frozen
+@node
 class Empties(Node):
     watched: Watched
 
 
-@frozen
+@node
 class RunsShort(Node):
     watched: Watched
     piece: Name | None
 
 
-@frozen
+@node
 class Trigger(Declaration):
     event: Node
     body: Body
@@ -186,56 +184,56 @@ class Trigger(Declaration):
 # Scoring and display
 
 
-@frozen
+@node
 class ScoreLine(Declaration):
     """A line with no value is awarded along the way."""
 
     value: Node | None
 
 
-@frozen
+@node
 class Awarded(Node):
     names: tuple[Name, ...]
 
 
-@frozen
+@node
 class Ranking(Node):
     word: str
     tie_breaks: tuple[Key, ...]
 
 
-@frozen
+@node
 class WonBy(Node):
     winners: Node
 
 
-@frozen
+@node
 class Teams(Node):
     team: Node
 
 
-@frozen
+@node
 class ZeroSum(Node):
     pass
 
 
-@frozen
+@node
 class Measure(Declaration):
     value: Node
 
 
-@frozen
+@node
 class Estimate(Node):
     value: Node
 
 
-@frozen
+@node
 class Property(Node):
     name: Name
     value: Node | None
 
 
-@frozen
+@node
 class Display(Node):
     category: Name | None
     name: Name
@@ -245,42 +243,42 @@ class Display(Node):
 # The file
 
 
-@frozen
+@node
 class Header(Node):
     kind: str
     title: Text
     base: Name | Text | None = None
 
 
-@frozen
+@node
 class Players(Node):
     fewest: Number
     most: Number | None
 
 
-@frozen
+@node
 class Use(Node):
     reference: Name | Text
 
 
-@frozen
+@node
 class Section(Node):
     kind: str
     group: Name | None
     body: Body = ()
 
 
-@frozen
+@node
 class Replace(Node):
     declaration: Node
 
 
-@frozen
+@node
 class Remove(Node):
     name: Name
 
 
-@frozen
+@node
 class Variant(Declaration):
     base: Name | None
     body: Body = ()

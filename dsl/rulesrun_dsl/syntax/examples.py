@@ -1,82 +1,80 @@
 """The lines of an `example` block."""
 
-from attrs import frozen
-
 from rulesrun_dsl.syntax.expressions import Number, Text
-from rulesrun_dsl.syntax.nodes import Body, Name, Node
+from rulesrun_dsl.syntax.nodes import Body, Name, Node, node
 
 
-@frozen
+@node
 class ExamplePlayers(Node):
     count: Number
 
 
-@frozen
+@node
 class WithVariant(Node):
     name: Name
 
 
-@frozen
+@node
 class WithOption(Node):
     target: Node
     value: Node
 
 
-@frozen
+@node
 class Seed(Node):
     seed: Number
 
 
-@frozen
+@node
 class Placing(Node):
     targets: tuple[Node, ...]
     value: Node
 
 
-@frozen
+@node
 class Given(Node):
     phase: Name | None
     player: Name | None
     body: Body
 
 
-@frozen
+@node
 class Chance(Node):
     outcomes: tuple[Text, ...]
 
 
-@frozen
+@node
 class Play(Node):
     player: Name
     move: Text
 
 
-@frozen
+@node
 class Refused(Node):
     player: Name
     move: Text
     saying: Text | None
 
 
-@frozen
+@node
 class OnlyMoves(Node):
     player: Name
     moves: tuple[Text, ...]
 
 
-@frozen
+@node
 class Told(Node):
     player: Name
     negated: str | None
     text: Text
 
 
-@frozen
+@node
 class Expect(Node):
     condition: Node
 
 
-@frozen
+@node
 class Example(Node):
     title: Text
     body: Body

@@ -1,83 +1,81 @@
 """Values and types as they are written."""
 
-from attrs import frozen
-
-from rulesrun_dsl.syntax.nodes import Name, Node
+from rulesrun_dsl.syntax.nodes import Name, Node, node
 
 # Expressions
 
 
-@frozen
+@node
 class Number(Node):
     value: int
 
 
-@frozen
+@node
 class Literal(Node):
     word: str
 
 
-@frozen
+@node
 class Text(Node):
     value: str
 
 
-@frozen
+@node
 class Message(Node):
     """Text with `{values}` in it."""
 
     parts: tuple[str | Node, ...]
 
 
-@frozen
+@node
 class Binary(Node):
     left: Node
     operator: str
     right: Node
 
 
-@frozen
+@node
 class Not(Node):
     operand: Node
 
 
-@frozen
+@node
 class Minus(Node):
     operand: Node
 
 
-@frozen
+@node
 class Conditional(Node):
     then: Node
     condition: Node
     otherwise: Node
 
 
-@frozen
+@node
 class Field(Node):
     owner: Node
     name: Name
 
 
-@frozen
+@node
 class Index(Node):
     owner: Node
     indexes: tuple[Node, ...]
 
 
-@frozen
+@node
 class Call(Node):
     name: Name
     arguments: tuple[Node, ...]
 
 
-@frozen
+@node
 class NamedArgument(Node):
     name: Name
     value: Node
 
 
-@frozen
+@node
 class Walk(Node):
     """`here from START through NEXT`, the argument of `reachable`."""
 
@@ -86,53 +84,53 @@ class Walk(Node):
     onward: Node
 
 
-@frozen
+@node
 class ListOf(Node):
     items: tuple[Node, ...]
 
 
-@frozen
+@node
 class Can(Node):
     name: Name
     player: Node | None = None
 
 
-@frozen
+@node
 class Each(Node):
     name: Name
 
 
-@frozen
+@node
 class Key(Node):
     direction: str
     value: Node
 
 
-@frozen
+@node
 class ForClause(Node):
     name: Name
     source: Node
 
 
-@frozen
+@node
 class FilterClause(Node):
     word: str
     condition: Node
 
 
-@frozen
+@node
 class OrderClause(Node):
     word: str
     keys: tuple[Key, ...]
 
 
-@frozen
+@node
 class Query(Node):
     element: Node
     clauses: tuple[Node, ...]
 
 
-@frozen
+@node
 class Case(Node):
     """A row of a case table. The `otherwise` row has no condition."""
 
@@ -140,7 +138,7 @@ class Case(Node):
     condition: Node | None
 
 
-@frozen
+@node
 class Cases(Node):
     rows: tuple[Node, ...]
 
@@ -148,28 +146,28 @@ class Cases(Node):
 # Types
 
 
-@frozen
+@node
 class NamedType(Node):
     """A type's name, or a range of numbers."""
 
     value: Node
 
 
-@frozen
+@node
 class TruthType(Node):
     pass
 
 
-@frozen
+@node
 class OptionalType(Node):
     inner: Node
 
 
-@frozen
+@node
 class ListType(Node):
     item: Node
 
 
-@frozen
+@node
 class BagType(Node):
     name: Name

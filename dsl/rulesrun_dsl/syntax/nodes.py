@@ -3,29 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeVar, dataclass_transform
 
 from attrs import field, fields, frozen
 
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
+_Class = TypeVar("_Class")
 
-@frozen
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def node(kind: type[_Class]) -> type[_Class]:
+    """The hundred kinds of node share `Node`'s methods: making each its own would slow every start."""
+    return frozen(kind, slots=False, eq=False, repr=False)
+
+
+@node
 class Node:
     """Two nodes are equal when they say the same, wherever they stand. `doc` is the `##` text above a line."""
 
-    span: Span = field(default=NOWHERE, kw_only=True, eq=False, repr=False)
-    doc: str = field(default="", kw_only=True, repr=False)
+    span: Span = field(default=NOWHERE, kw_only=True, eq=False)
+    doc: str = field(default="", kw_only=True)
+
+    def _said(self) -> tuple[object, ...]:
+        return (type(self), *(getattr(self, each.name) for each in fields(type(self)) if each.eq))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._said() == other._said()
+
+    def __hash__(self) -> int:
+        return hash(self._said())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._said()[2:]))})"
 
 
 Body = tuple[Node, ...]
 
 
-@frozen
+@node
 class Name(Node):
     text: str
 
 
-@frozen
+@node
 class Declaration(Node):
     name: Name
 

@@ -1,43 +1,41 @@
 """Statements as they are written."""
 
-from attrs import frozen
-
 from rulesrun_dsl.syntax.expressions import Message
-from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node
+from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node, node
 
 
-@frozen
+@node
 class Broken(Node):
     """A line that could not be read; its mistake is already reported."""
 
 
-@frozen
+@node
 class Let(Node):
     name: Name
     value: Node
 
 
-@frozen
+@node
 class Assign(Node):
     target: Node
     operator: str
     value: Node
 
 
-@frozen
+@node
 class RunStep(Node):
     name: Name
     arguments: tuple[Node, ...] | None
 
 
-@frozen
+@node
 class If(Node):
     condition: Node
     body: Body
     otherwise: Body = ()
 
 
-@frozen
+@node
 class Else(Node):
     """An `elif` or `else` line, until the parser joins it to its `if`."""
 
@@ -45,7 +43,7 @@ class Else(Node):
     body: Body
 
 
-@frozen
+@node
 class ForEach(Node):
     name: Name
     source: Node
@@ -53,25 +51,25 @@ class ForEach(Node):
     body: Body
 
 
-@frozen
+@node
 class Repeat(Node):
     word: str
     condition: Node
     body: Body
 
 
-@frozen
+@node
 class RepeatTimes(Node):
     times: Node
     body: Body
 
 
-@frozen
+@node
 class Phase(Declaration):
     body: Body
 
 
-@frozen
+@node
 class Turns(Node):
     once: str | None
     first: Node | None
@@ -79,36 +77,36 @@ class Turns(Node):
     body: Body
 
 
-@frozen
+@node
 class As(Node):
     player: Node
     body: Body
 
 
-@frozen
+@node
 class Choose(Node):
     names: tuple[Name, ...]
 
 
-@frozen
+@node
 class Together(Node):
     players: Node | None
     body: Body
 
 
-@frozen
+@node
 class Require(Node):
     condition: Node
     reason: Node | None
 
 
-@frozen
+@node
 class Destination(Node):
     bottom: str | None
     zone: Node
 
 
-@frozen
+@node
 class Spend(Node):
     pieces: Node
     source: Node
@@ -116,7 +114,7 @@ class Spend(Node):
     reason: Node | None
 
 
-@frozen
+@node
 class MovePieces(Node):
     up_to: str | None
     pieces: Node
@@ -124,20 +122,20 @@ class MovePieces(Node):
     destination: Destination
 
 
-@frozen
+@node
 class MoveMatching(Node):
     filter: Node
     sources: tuple[Node, ...] | None
     destination: Destination
 
 
-@frozen
+@node
 class MoveZones(Node):
     sources: tuple[Node, ...]
     destination: Destination
 
 
-@frozen
+@node
 class Deal(Node):
     up_to: str | None
     amount: Node
@@ -146,7 +144,7 @@ class Deal(Node):
     starting: Node | None
 
 
-@frozen
+@node
 class DealAll(Node):
     filter: Node | None
     source: Node
@@ -154,87 +152,87 @@ class DealAll(Node):
     starting: Node | None
 
 
-@frozen
+@node
 class Shuffle(Node):
     zone: Node
 
 
-@frozen
+@node
 class Roll(Node):
     pieces: Node
 
 
-@frozen
+@node
 class SetState(Node):
     name: Name
     pieces: Node
     value: Node
 
 
-@frozen
+@node
 class Swap(Node):
     first: Node
     second: Node
 
 
-@frozen
+@node
 class Rotate(Node):
     zone: Node
     distance: Node
 
 
-@frozen
+@node
 class Show(Node):
     shown: Node
     audience: Node | None
 
 
-@frozen
+@node
 class PointOut(Node):
     name: Name
     zone: Node
     condition: Node
 
 
-@frozen
+@node
 class Say(Node):
     message: Message
 
 
-@frozen
+@node
 class Award(Node):
     amount: Node
     players: Node
     line: Name
 
 
-@frozen
+@node
 class DoEffect(Node):
     piece: Node
 
 
-@frozen
+@node
 class End(Node):
     scope: Name
     winners: Node | None
 
 
-@frozen
+@node
 class Cancel(Node):
     pass
 
 
-@frozen
+@node
 class TurnOrder(Node):
     verb: str
     players: Node
 
 
-@frozen
+@node
 class GiveTurn(Node):
     player: Node
 
 
-@frozen
+@node
 class ReverseTurns(Node):
     pass
