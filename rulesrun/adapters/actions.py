@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -18,7 +18,7 @@ from rulesrun_interpreter.state import State
 Steps = tuple[int, ...]
 # An action's first arguments share one number with it, for as long as that takes no more numbers than this.
 MOST_FOR_AN_ACTION = 10_000
-_END, _NEXT, _NONE = "(end)", "(next)", "+ none"
+_END, _NONE = "(end)", "+ none"
 
 
 class Actions:
@@ -91,24 +91,12 @@ def _opening(action: Action, values: tuple[Any, ...]) -> str:
     return " ".join([action.name, *words])
 
 
-def _spelling(type: t.Type, value: Any) -> Iterator[str]:
-    inner = t.definite(type)
+def _spelling(type: t.Type, value: Any) -> list[str]:
+    """One word for a value that can be listed; else a bag's pieces or a number's digits, and then the end."""
     if value is None or t.values_of(type) is not None:
-        yield f"+ {t.spell(type, value)}"
-        return
-    if isinstance(inner, t.Bag):
-        yield from (f"+ {name}" for name in t.plain(inner, value))
-    elif isinstance(inner, t.List):
-        for item in value:
-            yield from () if _is_one_word(inner.item) else (_NEXT,)
-            yield from _spelling(inner.item, item)
-    else:
-        yield from (f"+ {digit}" for digit in str(value))
-    yield _END
-
-
-def _is_one_word(type: t.Type) -> bool:
-    return t.values_of(type) is not None and not isinstance(type, t.Maybe)
+        return [f"+ {t.spell(type, value)}"]
+    parts = t.plain(type, value) if isinstance(t.definite(type), t.Bag) else str(value)
+    return [*(f"+ {part}" for part in parts), _END]
 
 
 def _vocabulary(type: t.Type) -> list[str]:
@@ -117,17 +105,14 @@ def _vocabulary(type: t.Type) -> list[str]:
     match type:
         case t.Maybe(inner):
             return [_NONE, *_vocabulary(inner)]
-        case t.Bag(item) | t.List(item):
-            return [*_vocabulary(item), _END] + [_NEXT] * (not _is_one_word(item))
+        case t.Bag(item):
+            return [*_vocabulary(item), _END]
         case t.Number():
-            return [f"+ {digit}" for digit in "-0123456789"] + [_END]
+            return [*(f"+ {digit}" for digit in "-0123456789"), _END]
     return [_NONE]
 
 
 def _most_words(type: t.Type) -> int:
-    match t.definite(type):
-        case t.Bag() as bag:
-            return bag.family.capacity + 1
-        case t.List(item, longest):
-            return longest * (_most_words(item) + 1) + 1
+    if isinstance(inner := t.definite(type), t.Bag):
+        return inner.family.capacity + 1
     return 1 if t.values_of(type) is not None else limits.DIGITS + 2

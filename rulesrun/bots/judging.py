@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,25 +15,31 @@ from rulesrun_interpreter.state import State
 # A rollout stops to look at the scores after each stretch of so many decisions, and gives up after the longest.
 STRETCH = 10
 LONGEST_ROLLOUT = 600
-_PROBES, _PROBE_STEP = 4, 3
+_SHORT_GAME = 4 * STRETCH
+_FEWEST_PROBES, _MOST_PROBES, _PROBED_DECISIONS, _PROBE_STEP = 4, 30, 200, 3
 _LASTING = 0.5
 # What a finished game is worth for its result; the rest is for its margin, so that a bot plays on in earnest.
 _FOR_THE_RESULT = 0.8
+
+
+class Horizon(Enum):
+    END = "the end of the game"
+    SCORING = "the end of the first stretch in which the standing changes"
+    NONE = "no random moves at all"
 
 
 @frozen
 class Judge:
     """`sign` is 1 if points are good, -1 if they are bad, and 0 if the rules do not say.
 
-    `shared` scores are the same for everybody. `lasting` points mostly stay once gained, so that a lead in the
-    middle of a game means something. `scale` is an ordinary lead at the end.
+    `shared` scores are the same for everybody. `scale` is an ordinary lead at the end.
     """
 
     sign: int
     zero_sum: bool
     has_estimate: bool
     shared: bool = False
-    lasting: bool = False
+    horizon: Horizon = Horizon.END
     scale: float = 1.0
 
     def standing(self, state: State) -> list[int]:
@@ -76,11 +83,10 @@ class Judge:
         ]
 
     def played_on(self, state: State, seed: int, played: int, before: list[int]) -> State:
-        """Random moves up to the horizon: the end of the first stretch at which the standing is not as `before`.
-
-        Where a lead means nothing, that is the end of the game. `played` moves of the rollout are made already.
-        """
-        if not (self.lasting or self.has_estimate):
+        """Random moves up to the horizon. `played` are made already, from a position whose standing was `before`."""
+        if self.horizon is Horizon.NONE:
+            return state
+        if self.horizon is Horizon.END:
             return state.playout(seed, LONGEST_ROLLOUT).state
         for horizon in range(STRETCH, LONGEST_ROLLOUT + 1, STRETCH):
             if horizon > played:
@@ -98,15 +104,34 @@ def judge_of(game: Game) -> Judge:
     judge = Judge(sign, scoring.zero_sum, scoring.estimate is not None)
     if not scoring.lines and not judge.has_estimate:
         return judge
-    probes = [states for seed in range(_PROBES) if len(states := _probe(game, seed)) > 1]
+    probes = _probes(game)
     states = [state for probe in probes for state in probe]
     standings = [state.scores if scoring.lines else judge.standing(state) for state in states]
     shared = len({tuple(each) for each in standings}) > 1 and all(len(set(each)) == 1 for each in standings)
     if scoring.lines and not sign and (shared or scoring.zero_sum):
         sign = 1
-    judge = evolve(judge, sign=sign, shared=shared, lasting=bool(sign) and _points_last(probes))
+    judge = evolve(judge, sign=sign, shared=shared)
     leads = [abs(lead) for probe in probes for lead in judge.leads(probe[-1 if sign else -2])]
-    return evolve(judge, scale=max(1.0, sum(leads) / max(1, len(leads))))
+    return evolve(judge, horizon=_horizon(judge, probes), scale=max(1.0, sum(leads) / max(1, len(leads))))
+
+
+def _horizon(judge: Judge, probes: list[list[State]]) -> Horizon:
+    if judge.shared and all(judge.standing(probe[-1]) <= judge.standing(probe[0]) for probe in probes):
+        # Random partners throw away all that was gained together, so every rollout would end alike.
+        return Horizon.NONE
+    if all(probe[-1].decisions <= _SHORT_GAME for probe in probes):
+        return Horizon.END
+    return Horizon.SCORING if judge.has_estimate or (judge.sign and _points_last(probes)) else Horizon.END
+
+
+def _probes(game: Game) -> list[list[State]]:
+    probes: list[list[State]] = []
+    for seed in range(_MOST_PROBES):
+        if seed >= _FEWEST_PROBES and sum(probe[-1].decisions for probe in probes) >= _PROBED_DECISIONS:
+            break
+        if len(states := _probe(game, seed)) > 1:
+            probes.append(states)
+    return probes
 
 
 def _probe(game: Game, seed: int) -> list[State]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+from time import monotonic
 
 from attrs import frozen
 
@@ -22,7 +22,7 @@ class MctsBot:
     def choose(self, decision: Decision) -> Move:
         if len(decision.moves) == 1:
             return decision.moves[0]
-        deadline = time.monotonic() + (float("inf") if self.seconds is None else self.seconds)
+        deadline = monotonic() + (float("inf") if self.seconds is None else self.seconds)
         tree = Tree(judge_of(decision.game), decision.sample())
         root, left = tree.root, self.simulations
         candidates = list(range(len(root.moves)))
@@ -30,22 +30,21 @@ class MctsBot:
         field = candidates = candidates[: max(2, left // 2)]
         while len(field) > 1 and left >= len(field) and not root.solution():
             rounds = _rounds(len(field))
-            share_ends = (now := time.monotonic()) + (deadline - now) / rounds
+            share_ends = (now := monotonic()) + (deadline - now) / rounds
             for _ in range(max(1, left // (rounds * len(field)))):
                 # Every candidate meets the same deal and the same random numbers, so that luck cancels out.
                 sample, seed = decision.sample().silenced(), decision.random.getrandbits(48)
                 for at in field:
-                    if at not in root.proven and time.monotonic() <= deadline:
+                    if at not in root.proven and monotonic() <= deadline:
                         tree.simulate(sample, at, seed)
                         left -= 1
-                if time.monotonic() > share_ends or root.solution():
+                if monotonic() > share_ends or root.solution():
                     break
             size = (len(field) + 1) // 2
             while size > 2 and size * _rounds(size) > left:
                 size -= 1
             field = _best(tree, field, candidates)[:size]
-        tried = [at for at in candidates if root.visits[at]] or candidates
-        return root.moves[max(tried, key=root.mean) if root.solution() else _best(tree, field, candidates)[0]]
+        return root.moves[max(root.proven, key=root.mean) if root.solution() else _best(tree, field, candidates)[0]]
 
 
 def _rounds(size: int) -> int:
