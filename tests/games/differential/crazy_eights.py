@@ -13,10 +13,15 @@ class CrazyEights(Pairing):
     They reshuffle sooner, so their new stock lacks the latest discards. Our reshuffle is scripted to put those last.
     """
 
-    sample = 3
+    sample = 10
 
     def move(self, match, player, action):
         return MOVES[action]
+
+    def pick(self, match, legal):
+        """Uniform moves draw so often that a game takes thousands, so after 300 a card is played if it can be."""
+        plays = [each for each in legal if each[1].startswith("play")]
+        return match.random.choice(plays if plays and len(match.moves) >= 300 else legal)
 
     def start(self, match):
         match.ours = self.our_game.start(match.seed)

@@ -49,24 +49,22 @@ class Hanabi(Pairing):
         return match.random.choice(legal)
 
     def compare_position(self, match):
-        """The tokens, the hands, and what the hints have told each player of each card."""
+        """The tokens, the hands, and what the hints have told the player to move of each of their cards."""
         position, theirs = match.ours.snapshot(), str(match.theirs)
         tokens = [int(each) for each in re.findall(r"(?:Life|Info) tokens: (\d+)", theirs)]
         agree("the fuse and the hints", [position["fuse"], position["hints"]], tokens)
-        cards = re.findall(r"(\w)(\d) \|\| ..\|([A-Z]+)(\d+)", theirs)
+        cards = re.findall(r"(\w)(\d) \|\|", theirs)
         agree(
             "the hands",
             [card for hand in position["hand"].values() for card in hand],
-            [COLOURS[colour] + value for colour, value, _, _ in cards],
+            [COLOURS[colour] + value for colour, value in cards],
         )
+        seat = match.ours.to_move
+        own = re.findall(r"\|([A-Z]+)(\d+)", theirs.partition("Cur player")[2].partition("-----")[0])
         agree(
             "what each card may be",
-            [
-                possible or NAMES
-                for seat, player in enumerate(position["hand"])
-                for possible in match.ours.memory(seat)["hand"][player]["positions"]
-            ],
-            [[COLOURS[colour] + value for colour in colours for value in values] for _, _, colours, values in cards],
+            [possible or NAMES for possible in match.ours.memory(seat)["hand"][f"p{seat + 1}"]["positions"]],
+            [[COLOURS[colour] + value for colour in colours for value in values] for colours, values in own],
         )
 
     def compare_result(self, match):

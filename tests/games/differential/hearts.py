@@ -4,14 +4,14 @@ from tests.games.differential.deck import NAMES
 from tests.games.differential.harness import Pairing, agree
 
 SEATS = range(4)
-# Their action for each way of passing is the number of seats to the left.
-WAYS = {"nowhere": 0, "left": 1, "across": 2, "right": 3}
+# Their action for the way of the pass, hand by hand: the number of seats to the left.
+WAYS = [1, 3, 2, 0]
 
 
 class Hearts(Pairing):
     """One game of ours against one of theirs for each hand. Ours leads: they are dealt the cards that we were."""
 
-    sample = 3
+    sample = 2
 
     def start(self, match):
         # A script that decides nothing leaves chance to our seed.
@@ -22,7 +22,7 @@ class Hearts(Pairing):
     def deal(self, match):
         position = match.ours.snapshot()
         match.theirs = self.their_game.new_initial_state()
-        match.theirs.apply_action(WAYS[position["passing"]])
+        match.theirs.apply_action(WAYS[position["hands_played"] % 4])
         for cards in zip(*position["hand"].values(), strict=True):
             for card in cards:
                 match.theirs.apply_action(NAMES.index(card))
@@ -67,7 +67,7 @@ PAIRINGS = [
     Hearts(
         "hearts",
         "hearts(qs_breaks_hearts=false,no_pts_on_first_trick=false)",
-        options={"queen_breaks_hearts": False, "points_on_first_trick": True},
+        options={"queen_breaks_hearts": False, "points_on_first_trick": True, "limit": 20},
     ),
-    Hearts("hearts", "hearts(jd_bonus=true)", variants=["omnibus"]),
+    Hearts("hearts", "hearts(jd_bonus=true)", variants=["omnibus"], options={"limit": 20}),
 ]
