@@ -15,9 +15,10 @@ with needs_the_extra("OpenSpiel"):
 
 from rulesrun.adapters.positions import Position, numbering_of, packed
 from rulesrun.adapters.recall import observation_text, view_text
-from rulesrun.adapters.returns import MAX_MOVES, Kind, Returns
+from rulesrun.adapters.returns import Kind, Returns
 from rulesrun.bots.tree import has_secrets
 from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.limits import MAX_MOVES, PLAYERS
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import IllegalMove
 from rulesrun_interpreter.state import State
@@ -196,4 +197,4 @@ def _begun(position: Position) -> list[str]:
     return [f"begun: {' '.join(names[step] for step in position.begun)}"] if position.begun else []
 
 
-pyspiel.register_game(_game_type("A rulesrun game", range(1, 33)), SpielGame)
+pyspiel.register_game(_game_type("A rulesrun game", range(1, PLAYERS + 1)), SpielGame)

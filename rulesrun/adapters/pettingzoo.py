@@ -11,14 +11,16 @@ from rulesrun.adapters.extra import needs_the_extra
 with needs_the_extra("PettingZoo"):
     import numpy as np
     from gymnasium import spaces
-    from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+    from gymnasium.utils import EzPickle
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
 from rulesrun.adapters.actions import Actions, Steps
 from rulesrun.adapters.observations import Observations
 from rulesrun.adapters.recall import view_text
-from rulesrun.adapters.returns import MAX_MOVES, Kind, Returns
+from rulesrun.adapters.returns import Kind, Returns
 from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.history import PUBLIC
 from rulesrun_interpreter.state import State
@@ -40,7 +42,7 @@ def env(
     return OrderEnforcingWrapper(Environment(game, returns=returns, max_moves=max_moves, render_mode=render_mode))
 
 
-class Environment(AECEnv[str, Observation, int | None]):
+class Environment(AECEnv[str, Observation, int | None], EzPickle):  # type: ignore[misc]
     """Seat 0 is the agent `player_0`. `game_state` is the true state, and so is not for an agent's eyes."""
 
     game_state: State
@@ -50,6 +52,7 @@ class Environment(AECEnv[str, Observation, int | None]):
     ) -> None:
         if render_mode not in (None, *_RENDER_MODES):
             raise wrong_setting(f'`render_mode` must be "ansi" or "human", not {render_mode!r}')
+        EzPickle.__init__(self, game, returns=returns, max_moves=max_moves, render_mode=render_mode)
         self.game, self.render_mode = game, render_mode
         self.metadata = {"name": game.title, "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self._returns = Returns.of(game, returns, max_moves)
@@ -81,7 +84,7 @@ class Environment(AECEnv[str, Observation, int | None]):
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._arrive(())
 
     def step(self, action: int | None) -> None:

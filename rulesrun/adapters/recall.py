@@ -35,34 +35,29 @@ class Past:
 
     def recalled_by(self, seat: int) -> str:
         """Each line that the seat was told and each change that it saw, in order: so it forgets nothing."""
-        unwritten: list[tuple[Past, int]] = []
         chapters: list[tuple[Past, int]] = []
-        past: Past | None = self
-        while past is not None:
-            chapters.append((past, seat))
-            if seat not in past._chapters:
-                unwritten.append((past, seat))
-            past, seat = past._earlier, past._reader_before(seat)
-        last: tuple[Past, dict[str, str]] | None = None
-        for past, reader in reversed(unwritten):
-            earlier, now = past._earlier, _entries(past.state, reader)
-            if earlier is None:
-                before = dict.fromkeys(now, "[]")
-            else:
-                before = (
-                    last[1] if last and last[0] is earlier else _entries(earlier.state, past._reader_before(reader))
-                )
-            past._chapters[reader], last = past._chapter(reader, before, now), (past, now)
+        link: Past | None = self
+        while link is not None:
+            chapters.append((link, seat))
+            seat, link = link._reader_before(seat), link._earlier
+        before: dict[str, str] | None = None
+        for past, reader in reversed(chapters):
+            before = None if reader in past._chapters else past._write_chapter(reader, before)
         return "".join([past._chapters[reader] for past, reader in reversed(chapters)])
 
     def _reader_before(self, reader: int) -> int:
         return reader if self._sampled_for in (None, reader) else PUBLIC
 
-    def _chapter(self, reader: int, before: dict[str, str], now: dict[str, str]) -> str:
+    def _write_chapter(self, reader: int, before: dict[str, str] | None) -> dict[str, str]:
+        """Gives the view that it ends with, which is `before` for the next chapter."""
+        if before is None:
+            before = _entries(self._earlier.state, self._reader_before(reader)) if self._earlier else {}
+        now = _entries(self.state, reader)
         events = self.state.events(reader, last=1) if self._sampled_for is None else []
         lines = [printable(line) for event in events if (line := sentence(event)) is not None]
-        lines += [f"  {name}: {value}" for name, value in now.items() if before[name] != value]
-        return "".join(line + "\n" for line in lines)
+        lines += [f"  {name}: {value}" for name, value in now.items() if before.get(name, "[]") != value]
+        self._chapters[reader] = "".join(line + "\n" for line in lines)
+        return now
 
 
 def _entries(state: State, observer: int | None) -> dict[str, str]:
@@ -71,7 +66,7 @@ def _entries(state: State, observer: int | None) -> dict[str, str]:
 
 
 def _flat(data: dict[str, Any], prefix: str) -> dict[str, str]:
-    entries = {}
+    entries: dict[str, str] = {}
     for name, value in data.items():
         if isinstance(value, dict):
             entries |= _flat(value, f"{prefix}{name}.")

@@ -14,7 +14,6 @@ from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.state import State
 
 Kind = Literal["scores", "win_loss"]
-MAX_MOVES = 10_000
 WIDEST_SCORE = 1_000_000
 
 

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -76,6 +78,11 @@ def test_an_illegal_action_changes_nothing_and_only_the_mover_has_a_mask():
             environment.step(action)
     assert environment.agent_selection == "player_1"
     assert [environment.observe(agent)["action_mask"].sum() for agent in environment.agents] == [0, 8]
+
+
+def test_an_environment_can_be_sent_to_a_worker():
+    environment = pickle.loads(pickle.dumps(env(shipped("kuhn_poker"), returns="win_loss")))
+    assert sorted(rewards_after(environment, ["bet", "call"])) == [-1, 1]
 
 
 def test_rendering_shows_no_secret():
