@@ -64,7 +64,7 @@ class Digester:
                             digest.gained[seat].update(map(self._faces[zone.family].__getitem__, zone.pieces(content)))
                 elif kind in ("line", "branch") or (kind == "award" and not event[1][1]):
                     continue
-                if idle and (cause := getattr(site.statement, "cause", None)) in idle:
+                if idle and (cause := getattr(site.statement, "cause", "")) in idle:
                     idle.remove(cause)
                     digest.fired[cause] += 1
         return digest

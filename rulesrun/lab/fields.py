@@ -17,7 +17,8 @@ from rulesrun_dsl.files import read_text
 from rulesrun_dsl.source import Source, Span
 
 _PLAINER = str.maketrans("\xa0\u2007\u202f\u3000“”„‘，［］｛｝＃", '    """\',[]{}#', "\u200b")
-_WIDE_COLON_AFTER_KEY = re.compile("^([^:：\n]*)： ?", re.MULTILINE)
+# A full-width colon needs no space after it, and YAML's does. One inside a bot's name must not get one.
+_WIDE_COLON_AFTER_KEY = re.compile(r"(?<!mcts)(?<!\.py)： ?", re.IGNORECASE)
 _CLOSING_QUOTE = re.compile(r"’(?!\w)")
 _TIGHT_COLON = re.compile(r"\s*[\w ]+:\S")
 _NUMBER = re.compile(r"[-+]?(\d{1,19}|\d{1,3}([,_ ]\d{3}){1,5})")
@@ -27,7 +28,7 @@ _TRUTHS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "fa
 
 def read_tree(path: Path) -> Node:
     typed = Source("", read_text(path)).text.translate(_PLAINER).expandtabs(4)
-    source = Source(str(path), _CLOSING_QUOTE.sub("'", _WIDE_COLON_AFTER_KEY.sub(r"\1: ", typed).replace("：", ":")))
+    source = Source(str(path), _CLOSING_QUOTE.sub("'", _WIDE_COLON_AFTER_KEY.sub(": ", typed).replace("：", ":")))
     try:
         return parse_tree(source, "an experiment")
     except SaveError as error:

@@ -26,10 +26,6 @@ def in_encoding(text: str, encoding: str) -> str:
     return text
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def places(measure: Measure, *found: Estimate) -> int:
     """Enough decimals to tell the ends of the intervals apart, and no more."""
     widths = [each.interval[1] - each.interval[0] for each in found if each.interval]

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from rulesrun.lab.extras import extra
-from rulesrun.lab.figures import counted
 from rulesrun.lab.findings import Findings, Result
 from rulesrun.lab.histograms import bars
 from rulesrun.lab.measures import Measure
 from rulesrun.lab.reports import featured
 from rulesrun.lab.sentences import seating
-from rulesrun_dsl.diagnostics import listed, wrong_setting
+from rulesrun_dsl.diagnostics import counted, listed, wrong_setting
 from rulesrun_dsl.source import printable
 
 Panel = Callable[[Any], None]

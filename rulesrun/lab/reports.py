@@ -11,7 +11,6 @@ from rulesrun.lab.figures import (
     change_places,
     columns,
     compact,
-    counted,
     difference_cells,
     interval,
     places,
@@ -20,6 +19,7 @@ from rulesrun.lab.figures import (
 from rulesrun.lab.findings import Findings, Result
 from rulesrun.lab.measures import Measure
 from rulesrun.lab.sentences import paragraph
+from rulesrun_dsl.diagnostics import counted
 
 Section = list[str]
 _MORE_CHANGES, _FACES_AT_EACH_END, _FEWEST_HOLDERS = 12, 4, 20

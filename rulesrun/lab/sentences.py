@@ -7,10 +7,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from rulesrun.lab.arms import Arm
-from rulesrun.lab.figures import amount, change_places, counted, number
+from rulesrun.lab.figures import amount, change_places, number
 from rulesrun.lab.findings import PERHAPS, Change, Findings, Result
 from rulesrun.lab.records import CRASHED
-from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.diagnostics import counted, listed
 
 _WIDTH, _NAMED = 79, 4
 # These mostly follow the length of the game, and so say little of their own.
