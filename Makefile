@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The tests start the command hundreds of times, and should compile it only once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: play test lint
 

@@ -6,6 +6,7 @@ while not state.over:
     state.apply(state.moves()[0])
 """
 
+from rulesrun import adapters
 from rulesrun.loading import load, shipped_games
 from rulesrun_dsl.diagnostics import RulesError, SettingError
 from rulesrun_interpreter.events import Event
@@ -23,6 +24,7 @@ __all__ = [
     "RulesError",
     "SettingError",
     "State",
+    "adapters",
     "load",
     "shipped_games",
 ]

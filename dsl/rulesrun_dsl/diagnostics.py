@@ -68,7 +68,16 @@ def wrong_setting(title: str, *notes: str) -> SettingError:
 def closest(word: str, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in sorted(known) if name != word}
     matches = difflib.get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.7)
+    matches = matches or [name for name in by_folded if _is_one_slip_from(word.casefold(), name)]
     return by_folded[matches[0]] if matches else None
+
+
+def _is_one_slip_from(word: str, name: str) -> bool:
+    """One wrong letter, or two neighbours swapped: in a short word, too much for difflib."""
+    if len(word) != len(name) or len(word) < 3:
+        return False
+    wrong = [at for at, (one, other) in enumerate(zip(word, name, strict=True)) if one != other]
+    return len(wrong) == 1 or (len(wrong) == 2 and wrong[1] == wrong[0] + 1 and sorted(word) == sorted(name))
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

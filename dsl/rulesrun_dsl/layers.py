@@ -54,7 +54,7 @@ class Stack:
             self.problems += problems
         file = self.files[source.name]
         if not file.body or not isinstance(file.body[0], s.Header):
-            if file.body and isinstance(file.body[0], s.Broken):
+            if isinstance(file.body[0], s.Broken) if file.body else self.problems:
                 raise RulesError([])
             first = file.body[0].span if file.body else Span(file.source, 0, 1)
             raise mistake("a rules file starts by saying what it is", first, 'write `game "Its name"` first')

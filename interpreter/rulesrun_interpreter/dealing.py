@@ -27,6 +27,9 @@ def secretly_changing(program: Program) -> set[PieceType]:
             zones.append(statement.zones[0].data)
         elif isinstance(statement, Move) and statement.source.data.is_box and statement.told != "everyone":
             zones += [statement.target.data] if statement.how in ("piece", "bag", "list") else []
+        elif isinstance(statement, Move) and statement.target.data.is_box and statement.told != "everyone":
+            # The box takes a piece's state away, so what is left behind no longer follows from what went in.
+            zones.append(statement.source.data)
     return {type for zone in zones if zone.viewers is not None for type in zone.holds.types if type.changing}
 
 

@@ -93,9 +93,9 @@ class Game:
             return None
 
     @cached_property
-    def _playout_start(self) -> tuple[list[Any], tuple[Any, ...]]:
+    def _playout_start(self) -> tuple[list[Any], Any]:
         """The slots that a playout starts from, and what is still to run on them."""
-        return (self._same_start.slots, ()) if self._same_start else (self.layout.initial, self.silent.starting)
+        return (self._same_start.slots, None) if self._same_start else (self.layout.initial, self.silent.setup)
 
     def _started(self, seed: int, chance: Script | None) -> State:
         build, slots = self.narrating, self.layout.initial[:]
@@ -103,9 +103,9 @@ class Game:
         slots[self.layout.chance] = seed & MASK if chance is None else Scripted(chance, seed & MASK)
         events: list[Any] = []
         try:
-            for onward in build.starting:
-                while onward:
-                    onward = onward(slots, events.append)
+            onward = build.setup
+            while onward:
+                onward = onward(slots, events.append)
             if chance is not None:
                 slots[self.layout.chance] = slots[self.layout.chance].seed
             state.history = (None, events)
@@ -116,12 +116,11 @@ class Game:
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """One game of uniformly random moves, dealt as `start(seed)` deals it."""
-        slots, starting = self._playout_start
+        slots, onward = self._playout_start
         slots = slots[:]
         slots[self.layout.chance] = seed & MASK
-        for onward in starting:
-            while onward:
-                onward = onward(slots)
+        while onward:
+            onward = onward(slots)
         return play_out(self, slots, seed, limit, 0)
 
     def __reduce__(self) -> tuple[Any, ...]:

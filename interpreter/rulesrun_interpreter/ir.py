@@ -176,6 +176,8 @@ class Machine:
     pending: Variable = Factory(lambda: system("pending", (), t.List(t.INTERNAL, 32)))
     # The `after` triggers of actions that are under way, in case an `end` cuts them short.
     unfinished: Variable = Factory(lambda: system("unfinished", (), t.List(t.INTERNAL)))
+    # Set by an example, which arranges a position between the setup and the flow.
+    arranging: Variable = Factory(lambda: system("arranging", False, t.TRUTH))
     refilled: Variable = Factory(lambda: system("refilled", False, t.TRUTH))
     on_end: Variable = Factory(lambda: system("on end"))
     ending: Variable = Factory(lambda: system("ending", None, t.Maybe(t.NUMBER)))

@@ -35,9 +35,10 @@ def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script)
         raise mistake("no turns are taken there", given.span, "leave out who is to move")
     state, slots = State(game, build, None), layout.initial[:]
     slots[layout.chance] = seed & chance.MASK
-    state.run(slots, build.segment(unit.setup), None)
-    if slots[layout.decision] >= 0:
-        raise mistake("a player decides before the flow starts, so no position can be given yet", given.span)
+    slots[layout.start[unit.machine.arranging]] = True
+    state.run(slots, build.setup, None)
+    if slots[layout.start[unit.machine.arranging]]:
+        raise mistake("a trigger asks a player, or ends the game, before a position can be given", given.span)
     if given.player:
         player = convert(game.checked_value(given.player), t.Named(game.program.players))
         slots[layout.start[game.program.own.turn]] = game.function([], player)(slots)

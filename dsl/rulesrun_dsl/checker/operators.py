@@ -176,12 +176,20 @@ def _contains(scope: Scope, node: s.Binary) -> Expr:
     if isinstance(held, t.Bag):
         if isinstance(t.definite(item.type), t.Bag | t.List):
             raise mistake("`in` looks for one piece", node.left.span, "for several, write `within`")
+        if isinstance(item.type, t.Maybe) and piece_type_in(item.type):
+            lets = list[Let]()
+            item = shared(item, "piece", lets, span)
+            same_family(items, item)
+            there = negated(make("is_none", [item], t.TRUTH), span)
+            return under(
+                lets, make("and", [there, make("has", [present(items), present(item)], t.TRUTH, span)], t.TRUTH, span)
+            )
         piece = (
             convert(item, t.Piece(tuple(held.family.types))) if piece_type_in(item.type) else convert(item, held.item)
         )
         return make("has", [present(items), piece], t.TRUTH, span)
     if items.op == "range":
-        lets: list[Let] = []
+        lets = list[Let]()
         value = shared(as_number(item)[0], "number", lets, span)
         ends = [make("le", pair, t.TRUTH, span) for pair in ([items.args[0], value], [value, items.args[1]])]
         return under(lets, make("and", ends, t.TRUTH, span))

@@ -48,7 +48,7 @@ def outline(source: Source, problems: list[Diagnostic]) -> list[Line]:
             line.indent = max(line.indent, siblings[0].indent)
         if len(open_lines) > limits.NESTING:
             problems.append(Diagnostic(f"blocks nest more than {limits.NESTING} deep, the limit", line.span(source)))
-            break
+            return []
         siblings.append(line)
         open_lines.append(line)
     return root.children

@@ -9,17 +9,19 @@ from attrs import Factory, define, evolve
 from rulesrun_dsl import types as t
 from rulesrun_dsl.calls import effects_of, may_choose
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
-from rulesrun_dsl.expressions import Expr, Var
+from rulesrun_dsl.expressions import CHANCE, Expr, Var
 from rulesrun_dsl.program import Action, Program, ScoreLine, Trigger
 from rulesrun_dsl.secrecy.values import EVERY_INDEX, Knowledge, Secret, Shown, both, owning_player
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.statements import (
     Assign,
     Block,
-    Cancellable,
+    Cancel,
+    Caused,
     Choose,
     DoEffect,
     Effect,
+    End,
     For,
     If,
     Let,
@@ -45,6 +47,8 @@ def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:
     walker = _Walker(program, problems)
     for name in program.actions:
         walker.reads_secrets(name)
+    for name in program.actions:
+        walker.block(program.actions[name].head + program.actions[name].body, walker.arguments[name], None)
     for block in (program.setup, program.flow):
         walker.block(block, walker.fresh(), None, drains=True)
     for trigger in program.triggers:
@@ -52,14 +56,21 @@ def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:
     for effect in program.effects:
         walker.block(effect.body, walker.fresh(), None)
     lines = tuple(walker.score_line(line) for line in program.scoring.lines)
-    mark = walker.marked
+    # Where a secret may decide whether a statement runs at all, even the pieces that the rules name must not be told.
+    mark, exits = walker.marked, walker.has_secret_exit
     return evolve(
         program,
-        setup=mark(program.setup),
-        flow=mark(program.flow),
-        actions={name: evolve(a, head=mark(a.head), body=mark(a.body)) for name, a in program.actions.items()},
-        triggers=tuple(evolve(trigger, body=mark(trigger.body)) for trigger in program.triggers),
-        effects=tuple(evolve(effect, body=mark(effect.body)) for effect in program.effects),
+        setup=mark(program.setup, False),
+        flow=mark(program.flow, exits),
+        actions={
+            name: evolve(a, head=mark(a.head, False), body=mark(a.body, exits)) for name, a in program.actions.items()
+        },
+        triggers=tuple(
+            evolve(each, body=mark(each.body, exits or isinstance(each.subject, Zone))) for each in program.triggers
+        ),
+        effects=tuple(
+            evolve(each, body=mark(each.body, exits or walker.has_secret_effect)) for each in program.effects
+        ),
         scoring=evolve(program.scoring, lines=lines),
     )
 
@@ -77,6 +88,9 @@ class _Walker:
     problems: list[Diagnostic]
     told: dict[Statement, str] = Factory(dict)
     secret_heads: dict[str, bool] = Factory(dict)
+    arguments: dict[str, Knowledge] = Factory(dict)
+    has_secret_exit: bool = False
+    has_secret_effect: bool = False
     _choosing: dict[object, bool] = Factory(dict)
 
     def fresh(self) -> Knowledge:
@@ -88,11 +102,11 @@ class _Walker:
             self._action(self.program.actions[name])
         return self.secret_heads[name]
 
-    def marked(self, block: Block) -> Block:
+    def marked(self, block: Block, hushed: bool) -> Block:
         return tuple(
-            evolve(each, told=self.told.get(each, "nobody"))
+            evolve(each, told="nobody" if hushed else self.told.get(each, "nobody"))
             if isinstance(each, Move)
-            else with_blocks(each, self.marked)
+            else with_blocks(each, lambda inner: self.marked(inner, hushed))
             for each in block
         )
 
@@ -116,7 +130,7 @@ class _Walker:
             if parameter.secret:
                 what = f"`{parameter.var.name}` is a secret argument"
                 known.secrets[parameter.var] = Secret(parameter.var.span, what, frozenset([action.me]))
-        self.block(action.head + action.body, known, None)
+        self.arguments[action.name] = known
 
     def _head(self, action: Action, head: Block, known: Knowledge) -> None:
         for statement in head:
@@ -176,7 +190,8 @@ class _Walker:
             self._choosing[events] = any(may_choose(self.program, trigger.body) for trigger in triggers)
         if self._choosing[events]:
             self._decided(known, span)
-        for trigger in triggers:
+        shortages = [trigger for trigger in self.program.triggers if trigger.event == "short"] if triggers else []
+        for trigger in triggers + shortages if known.shown else ():
             for statement in walk(trigger.body):
                 _forget_what_changes(statement, known)
 
@@ -203,6 +218,9 @@ class _Walker:
             known.secret(statement.first)
         before = known.copy()
         loops = isinstance(statement, For | While | Turns)
+        # A marker that is still there after the block shows that nothing in the block changes its zone.
+        markers = {Shown(zone, statement, None, False) for zone in self.program.zones if zone.viewers is not None}
+        known.shown |= markers if before.shown or _shows(statement) else set()
         if isinstance(statement, For):
             known.bind(statement.var, statement.source, each=True)
             branch = both(branch, known.secrets.get(statement.var))
@@ -222,12 +240,20 @@ class _Walker:
                 known.secrets.get(var, each) == each for var, each in start.secrets.items()
             ):
                 break
+        untouched = {each.zone for each in known.shown & markers}
+        known.shown -= markers
         if isinstance(statement, For):
-            self._after_loop(statement, known, before)
-        elif loops or isinstance(statement, Cancellable):
+            self._after_loop(statement, known, before, untouched)
+        elif not isinstance(statement, Caused):
+            # It may have been left at any point: by its test, or by an `end` or a `cancel`.
             _meet(known, before)
+            known.shown = frozenset(each for each in known.shown if each.zone in untouched and not each.reads_state)
+            if may_choose(self.program, (statement,)):
+                self._decided(
+                    known, next(each.span for each in walk((statement,)) if isinstance(each, Choose | DoEffect))
+                )
 
-    def _after_loop(self, loop: For, known: Knowledge, before: Knowledge) -> None:
+    def _after_loop(self, loop: For, known: Knowledge, before: Knowledge, untouched: set[Zone]) -> None:
         secret = known.secrets.get(loop.var)
         if secret and secret.outlived:
             title = "this goes through a secret, which cannot be kept while a player decides"
@@ -237,13 +263,18 @@ class _Walker:
             Shown(shown.zone, EVERY_INDEX, shown.to, False)
             for shown in known.shown
             if shown.index == each and loop.source.is_const and len(set(loop.source.data)) == shown.zone.count
-            if shown.to is not loop.var
+            if shown.to is not loop.var and shown.zone in untouched
         }
         _meet(known, before)
         known.shown |= everywhere
 
     def _simple(self, statement: Statement, known: Knowledge, branch: Secret | None) -> None:
         secrets = {id(expr): known.secret(expr) for expr in expressions_in(statement)}
+        if isinstance(statement, DoEffect) and both(branch, secrets[id(statement.piece)]):
+            self.has_secret_effect = True
+        if (position := _position_in(statement)) and (secret := secrets[id(position)]):
+            title = "everyone sees which position is picked, and this one is made from a secret"
+            known.report(Diagnostic(title, position.span, "to pick unseen, pick a piece from a bag", (secret.label,)))
         match statement:
             case Let(var, value):
                 known.bind(var, value)
@@ -265,7 +296,9 @@ class _Walker:
                 known.secrets.pop(message.args[0].data, None)
             case Effect("point", _, (matching,)) if secret := secrets[id(matching)]:
                 self._leak(known, statement.span, "everyone is told this hint, and it is made from a secret", secret)
-            case Effect("show", (zone,), (_, viewers), "all"):
+            case End() | Cancel() if branch:
+                self.has_secret_exit = True
+            case Effect("show", (zone,), (_, viewers), "all") if CHANCE not in zone.reads:
                 index = zone.args[0]
                 known.shown |= {
                     Shown(zone.data, index.key(), to, bool(index.reads)) for to in _audience(known, viewers)
@@ -309,6 +342,18 @@ class _Walker:
                 if isinstance(move, Move) and (owner is None or known.identity(owner) is not action.me):
                     title = f"`{action.name}` is chosen together, so it may spend only from the player's own zones"
                     known.report(Diagnostic(title, move.source.span, others=(Label(choose.span, "chosen here"),)))
+
+
+def _shows(statement: Statement) -> bool:
+    return any(isinstance(each, Effect) and each.op == "show" for each in walk((statement,)))
+
+
+def _position_in(statement: Statement) -> Expr | None:
+    """The position that a statement picks in a zone that is not public."""
+    match statement:
+        case Move("position", position, zone) | Effect(_, (zone,), (position, _), "position" | ("position", _)):
+            return position if zone.data.viewers is not None else None
+    return None
 
 
 def _audience(known: Knowledge, viewers: Expr) -> list[Hashable | None]:

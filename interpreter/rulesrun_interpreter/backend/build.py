@@ -48,9 +48,8 @@ class Build:
         return self.module.finished(segment_function(self.module, segment))
 
     @cached_property
-    def starting(self) -> tuple[Any, Any]:
-        """The setup, and then the flow."""
-        return self.segment(self.unit.setup), self.segment(self.unit.entries[None, False])
+    def setup(self) -> Any:
+        return self.segment(self.unit.setup)
 
     def _resumer(self, decision: int) -> Any:
         resume = self.unit.decisions[decision].resume

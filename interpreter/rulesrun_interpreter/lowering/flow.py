@@ -8,7 +8,7 @@ from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.numbers import arithmetic, position_of
 from rulesrun_dsl.checker.turn_order import next_in_order, own
 from rulesrun_dsl.checker.zones import over_all
-from rulesrun_dsl.expressions import NONE, Expr, Var, const, local, number
+from rulesrun_dsl.expressions import NO, NONE, Expr, Var, const, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.statements import Assign, Block, End, If, Let, Phase, Turns, walk
@@ -57,8 +57,9 @@ class _Flow:
             "flow", (*self._resumed(), *cutter.cut(attacher.block(program.flow), game))
         )
         starting = (*attacher.block(program.setup), *self._triggers("start", "game", NONE))
-        # The setup stops here, so that an example can arrange a position before the flow starts.
-        unit.setup = cutter.segment("setup", (*self._resumed(), *cutter.cut(starting, (Goto(NONE),))))
+        arranging = read(unit.machine.arranging)
+        onward = (If(arranging, (Assign(arranging, NO), Goto(NONE))), Jump(unit.entries[None, False]))
+        unit.setup = cutter.segment("setup", (*self._resumed(), *cutter.cut(starting, onward)))
         self.open.pop()
         cutter.finish_routines()
 
