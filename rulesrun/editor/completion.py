@@ -24,7 +24,8 @@ _TOP = (
     "options:|components:|terms:|setup:|flow:|actions:|triggers:|scoring:|display:|use|players|variant|example|replace"
 )
 _STATEMENTS = (
-    "let|if|elif|else:|for|repeat while|repeat until|repeat|phase|take turns|as|choose|together:|require|spend|move|"
+    "let|if|elif|else:|for|repeat while|repeat until|repeat|phase|take turns|take turns once|as|"
+    "choose|together:|require|spend|move|"
     "move all|move up to|deal|deal all|deal up to|shuffle|roll|set|swap|rotate|show|point out|say|award|do effect of|"
     "end|cancel|skip|give turn to|reverse turns|eliminate|reinstate|each"
 )
@@ -77,7 +78,7 @@ def _keywords(words: str) -> list[Offer]:
 
 
 class _Cursor:
-    """`above` are the lines that the cursor is inside, and `before` the tokens of its own, less the word being typed."""
+    """`above` are the lines that the cursor is inside, and `before` the tokens of its own, but the word in hand."""
 
     def __init__(self, study: Study, offset: int, row: Sequence[Token]) -> None:
         self.study, self.offset = study, offset
@@ -165,8 +166,8 @@ class _Cursor:
             return [*_keywords("turn|game"), *self.declared("phase")]
         if ending == "of turn in" or words == ["given"] or ending in ("replace phase", "remove phase"):
             return [*self.declared("phase"), *self._players(words == ["given"])]
-        if section == "triggers" and words[1:] in ([":", "before"], [":", "after"]):
-            return [*self.declared("action", *(["step"] if last == "before" else []))]
+        if section == "triggers" and words[2:3] in (["before"], ["after"]) and ":" not in words[2:]:
+            return [*self.declared("action", *(["step"] if words[2] == "before" else []))]
         if statement[:1] == ["award"] and last == "for":
             return [*self.declared("scoring line")]
         if section == "example" and words[:1] == ["with"] and len(words) <= 2:

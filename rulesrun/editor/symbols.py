@@ -59,10 +59,10 @@ def _expected(node: s.Node) -> Iterator[tuple[s.Name, tuple[str, ...]]]:
             yield name, (*_STORES, "attribute", "face", "place")
         case s.SetState(name) | s.NamedArgument(name):
             yield name, ("attribute",)
-        case s.Can(name) | s.Around(name=name):
-            yield name, (*_ACTIONS, "step")
-        case s.Choose(names):
-            yield from ((name, _ACTIONS) for name in names)
+        case s.Can(name):
+            yield name, _ACTIONS
+        case s.Choose(names) | s.Around(_, names):
+            yield from ((name, (*_ACTIONS, "step")) for name in names)
         case s.Property(name):
             yield name, ()
 

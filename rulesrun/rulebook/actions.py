@@ -12,12 +12,13 @@ from rulesrun.rulebook import english as e
 from rulesrun.rulebook.document import Block, Heading, Item, Items, Paragraph, code, paragraphs, strong, text
 from rulesrun.rulebook.facts import Facts, noun_of
 from rulesrun.rulebook.groups import group, such_that
-from rulesrun.rulebook.instructions import instructions, reminders, split_head
+from rulesrun.rulebook.instructions import instructions, reactions, reminders, split_head
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.statements import Move
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import BETWEEN_BAGS
 
@@ -67,36 +68,34 @@ def _action(facts: Facts, node: s.Action, sample: str | None) -> Iterator[Block]
         voice, choice = _choice(voice, parameter)
         choices.append(choice)
     head, done = split_head(instructions(voice, node.body or ()))
-    done = [*reminders(facts, "first, once you have paid", s.Around("before", s.Name(name))), *done]
-    done += reminders(facts, "afterwards", s.Around("after", s.Name(name)))
+    spends = any(isinstance(each, Move) for each in facts.program.actions[name].head)
+    done = [*reactions(facts, name, spends), *done]
+    done += reminders(facts, "afterwards", s.Around("after", (node.name,)))
     for title, items in (("Choose:", choices), ("Conditions:", head)):
         if items:
             yield from (Paragraph(strong(title)), Items(items))
     if done and (choices or head):
         yield Paragraph(strong("Then:"))
-    yield steps(done)
+    yield steps(done) if done else Paragraph("Play goes on.")
     example = f", for example {code(text(sample))}" if sample and node.parameters else ""
     yield Paragraph(f"On the computer, type {code(_typed(facts, node))}{example}.")
 
 
 def _choice(voice: Voice, node: s.Parameter) -> tuple[Voice, Item]:
-    inner, phrase = voice.naming(node.name)
-    domain = voice.decided(node.domain)
-    alternatives = [domain.then, domain.otherwise] if isinstance(domain, s.Conditional) else [domain]
+    inner = voice.choosing(node.name)
+    local, domain = inner.locals[node.name.text], voice.decided(node.domain)
     offers = []
-    for alternative in alternatives:
+    for alternative in [domain.then, domain.otherwise] if isinstance(domain, s.Conditional) else [domain]:
         found = group(voice, alternative)
-        words = f"any {found.one}"
+        words = f"one of {found.whole}" if found.whole else f"any {found.one}"
         if isinstance(alternative, s.ListOf):
             words = e.series(map(voice.operand, alternative.items), "or")
-        elif found.tail.startswith(" among ") and not voice.facts.is_zone(alternative):
-            words = f"one of {found.tail.removeprefix(' among ')}"
         if node.where:
-            words += such_that(inner, evolve(found, tail=""), phrase, node.where).tail
+            words += such_that(inner, evolve(found, tail=""), local.phrase, node.where).tail
         offers.append(words)
     if isinstance(domain, s.Conditional):
         offers = [f"if {voice.clause(domain.condition)}, {offers[0]}; otherwise {offers[1]}"]
-    line = e.sentence(f"{phrase}: {offers[0]}")
+    line = e.sentence(f"{local.noun}: {offers[0]}")
     if node.when:
         line += f" Choose this only if {voice.clause(node.when)}; otherwise there is none."
     return inner, Item(line + " Keep it secret." * bool(node.secret))
@@ -121,6 +120,19 @@ def trigger(facts: Facts, node: s.Trigger) -> Iterator[Block]:
     yield steps(instructions(voice, node.body))
 
 
+def _around(voice: Voice, event: s.Around) -> tuple[Voice, str]:
+    rules, doings = voice.facts.rules, []
+    for name in (each.text for each in event.names):
+        if action := rules.actions.get(name):
+            for choice in action.parameters or ():
+                voice = voice.choosing(choice.name)
+        else:
+            for parameter in rules.terms[name].parameters or ():
+                voice, _ = voice.naming(parameter)
+        doings.append(f"take the “{e.spoken(name)}” action" if action else f"carry out “{e.spoken(name)}”")
+    return voice, f"{'just before' if event.moment == 'before' else 'after'} you {e.series(doings, 'or')}"
+
+
 def _event(voice: Voice, event: s.Node) -> tuple[Voice, str]:
     facts = voice.facts
     if isinstance(event, s.Boundary):
@@ -130,12 +142,7 @@ def _event(voice: Voice, event: s.Node) -> tuple[Voice, str]:
         phase = f" in the {e.spoken(event.phase.text)} phase" if event.phase else ""
         return voice, f"at the {event.edge} of {scope}{phase}"
     if isinstance(event, s.Around):
-        name, action = event.name.text, facts.rules.actions.get(event.name.text)
-        parameters = [each.name for each in action.parameters or ()] if action else facts.rules.terms[name].parameters
-        for parameter in parameters or ():
-            voice, _ = voice.naming(parameter)
-        doing = f"take the “{e.spoken(name)}” action" if action else f"carry out “{e.spoken(name)}”"
-        return voice, f"{'just before' if event.moment == 'before' else 'after'} you {doing}"
+        return _around(voice, event)
     assert isinstance(event, s.PieceCrosses | s.Empties | s.RunsShort)
     zone = facts.program.stores[event.watched.zone.text]
     owners = [e.a(noun_of(owner.type)) for owner in zone.owners]
@@ -150,7 +157,7 @@ def _event(voice: Voice, event: s.Node) -> tuple[Voice, str]:
         voice = voice.binding(event.piece, Local(f"that {noun}", noun))
     if isinstance(event, s.PieceCrosses):
         return voice, f"when {e.a(noun)} has {'come into' if event.direction == 'enters' else 'left'} {place}"
-    return voice, f"when there is not enough{f' of some {noun}' * bool(noun)} to take from {place}, first"
+    return voice, f"before taking more{f' of some {noun}' * bool(noun)} from {place} than is there"
 
 
 def effects(facts: Facts) -> Iterator[Block]:

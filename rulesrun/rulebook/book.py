@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
@@ -24,7 +24,7 @@ from rulesrun.rulebook.document import (
 )
 from rulesrun.rulebook.facts import Facts, item_of, said, variant_name
 from rulesrun.rulebook.groups import key_phrase
-from rulesrun.rulebook.instructions import instructions
+from rulesrun.rulebook.instructions import ABOUT_TO_MOVE, instructions
 from rulesrun.rulebook.names import term_clause, term_value
 from rulesrun.rulebook.values import conditions, definition
 from rulesrun.rulebook.voice import Voice
@@ -80,8 +80,9 @@ def _differences(facts: Facts) -> Iterator[Block]:
     for layer in facts.variants:
         changes = [Item(_change(facts, change)) for change in facts.rules.changes if change.layer is layer]
         for part, body in (("setup", facts.rules.setup), ("course of play", facts.rules.flow)):
-            if any(facts.origin(node) is layer for node in body) and not any(part in each.line for each in changes):
-                changes.append(Item(f"Changes the {part}."))
+            added = [node for node in body if facts.origin(node) is layer and not facts.is_replacement(node)]
+            if added and not any(part in each.line for each in changes):
+                changes.append(Item(f"Adds to the {part}."))
         items.append(Item(f"{strong(e.capital(variant_name(layer)))}. {prose(layer.doc)}".rstrip(), changes))
     for name, option in facts.program.options.items():
         if option.value != option.default:
@@ -121,7 +122,7 @@ def _at(facts: Facts, event: s.Node) -> Iterator[Item]:
 def _setup(facts: Facts) -> Iterator[Block]:
     items = [*instructions(Voice(facts), facts.rules.setup), *_at(facts, _START)]
     yield Heading(2, "Setup", "setup")
-    yield actions.steps(items) if items else Paragraph("There is nothing to set up: all starts as described above.")
+    yield actions.steps(items) if items else Paragraph("There is nothing to set up.")
 
 
 def _triggers(facts: Facts) -> Iterator[Block]:
@@ -137,43 +138,66 @@ def _triggers(facts: Facts) -> Iterator[Block]:
         yield from actions.trigger(facts, node)
 
 
+def _end_of(facts: Facts, body: s.Body) -> str | None:
+    """When the flow runs out, or None if it never does."""
+    match last := body[-1]:
+        case s.Phase():
+            return _end_of(facts, last.body)
+        case s.Turns(once=None, until=None):
+            return None
+        case s.Turns(once=None, until=s.Node() as until):
+            return f"when, before a turn, {Voice(facts, ABOUT_TO_MOVE).clause(until)}"
+    return "when all that is under “How to play” is done"
+
+
 def _ending(facts: Facts) -> Iterator[Block]:
     scoring, voice = facts.rules.scoring, Voice(facts)
-    endings = [node for node in _all_nodes(facts) if isinstance(node, s.End) and node.scope.text == "game"]
+    ends = [node for node in _all_nodes(facts) if isinstance(node, s.End)]
+    endings = [node for node in ends if node.scope.text == "game"]
+    finished = _end_of(facts, facts.rules.flow)
+    if any(node.scope.text not in ("game", "turn") for node in ends) or not (finished or endings):
+        finished = "when all that is under “How to play” is done"
     yield Heading(2, "The end, and who wins", "scoring")
-    is_endless = any(isinstance(node, s.Turns) and node.until is None for node in facts.rules.flow)
-    finished = [] if is_endless and endings else ["when all that is under “How to play” is done"]
-    yield Paragraph(f"The game ends {', or '.join(finished + ['as soon as a rule says so'] * bool(endings))}.")
+    yield Paragraph(
+        f"The game ends {', or '.join(filter(None, [finished, 'as soon as a rule says so' * bool(endings)]))}."
+    )
     if closing := list(_at(facts, _END)):
         yield Items(closing)
     if lines := [_score_line(voice.within(node), node) for node in scoring.values() if isinstance(node, s.ScoreLine)]:
         yield from (Paragraph("Your score is the total of:" if lines[1:] else "Your score is:"), Items(lines))
     if isinstance(teams := scoring.get(variants.TEAMS), s.Teams):
-        shared = evolve(voice, me="a player").value(teams.team)
+        shared = evolve(voice, me="the player").value(teams.team)
         yield Paragraph(
             f"Players are a team if this is the same for them: {shared}. "
             f"A team adds up its scores, and wins or loses together.{facts.change_mark(teams)}"
         )
     if variants.ZERO_SUM in scoring:
         yield Paragraph("The scores add up to 0: what one player gains, others lose.")
-    named = any(node.winners for node in endings)
     result = _result(voice, scoring.get(variants.RESULT), "team" if teams else "player")
-    if named:
+    if any(node.winners for node in endings):
         result = f"If a rule that ends the game says who wins, that decides it. Otherwise {e.small(result)}"
     yield Paragraph(result if finished or not all(node.winners for node in endings) else "That rule says who wins.")
 
 
 def _all_nodes(facts: Facts) -> Iterator[s.Node]:
     rules = facts.rules
-    tables = (rules.terms, rules.actions, rules.triggers, *rules.rows.values())
+    tables: list[Mapping[str, s.Node]] = [rules.terms, rules.actions, rules.triggers, *rules.rows.values()]
     for top in (*rules.flow, *(node for each in tables for node in each.values())):
         yield from s.descendants(top)
 
 
+def _explained(title: str, doc: str, exact: Item) -> Item:
+    """The author's words, and then the rule itself."""
+    return evolve(
+        exact, line=f"{title} {prose(doc)} Exactly: {e.small(exact.line)}" if doc else f"{title} {exact.line}"
+    )
+
+
 def _score_line(voice: Voice, node: s.ScoreLine) -> Item:
-    start = f"{strong(e.capital(e.spoken(node.name.text)))}{voice.facts.change_mark(node)}:"
-    item = definition(voice, start, node.value) if node.value else Item(f"{start} the points scored for this in play.")
-    return evolve(item, line=f"{item.line.replace('::', ':')} {prose(node.doc)}".rstrip())
+    title = f"{strong(e.capital(e.spoken(node.name.text)))}.{voice.facts.change_mark(node)}"
+    if node.value is None:
+        return Item(f"{title} {prose(node.doc) or 'The points that you scored under this name in play.'}")
+    return _explained(title, node.doc, definition(voice, "you score", node.value))
 
 
 def _result(voice: Voice, node: s.Node | None, side: str) -> str:
@@ -197,6 +221,7 @@ def _glossary(facts: Facts) -> Iterator[Block]:
         entries |= {name: _term(facts, name) for name in waiting}
     if entries:
         yield Heading(2, "What the terms mean", "terms")
+        yield Paragraph("Here “you” are whoever is acting or being scored, or between turns the player about to move.")
         yield Items([entries[name] for name in sorted(entries, key=lambda name: name.removeprefix("my_"))])
 
 
@@ -209,12 +234,11 @@ def _term(facts: Facts, name: str) -> Item:
     if facts.type_of(node.value) is t.TRUTH:
         item = conditions(voice, f"{term_clause(voice, name, parameters, True)} if", node.value)
     else:
-        phrase = term_value(voice, name, parameters)
-        many = e.looks_plural(name) and item_of(facts.type_of(node.value))
-        item = definition(voice, f"{phrase} {'are' if many else 'is'}", node.value)
-    title = strong(e.capital(e.spoken(name).removeprefix("my ")))
-    line = " ".join(filter(None, [f"{title}.{facts.change_mark(node)}", prose(node.doc), item.line]))
-    return Item(line, item.children, anchor=f"term-{name}")
+        is_plural = any(map(e.looks_plural, name.split("_")))
+        verb = "is" if not item_of(facts.type_of(node.value)) else "are" if is_plural else "consists of"
+        item = definition(voice, f"{term_value(voice, name, parameters)} {verb}", node.value)
+    title = f"{strong(e.capital(e.spoken(name).removeprefix('my ')))}.{facts.change_mark(node)}"
+    return evolve(_explained(title, node.doc, item), anchor=f"term-{name}")
 
 
 def _options(facts: Facts) -> Iterator[Block]:

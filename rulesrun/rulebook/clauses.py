@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from rulesrun.rulebook import english as e
+from rulesrun.rulebook.document import unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import Group, going_through, group, opened, parts_of, such_that
-from rulesrun.rulebook.names import is_whole_place, store_in, term_clause, where
+from rulesrun.rulebook.names import is_whole_place, label, store_in, term_clause, where
 from rulesrun.rulebook.values import counted_in
 from rulesrun.rulebook.voice import CLAUSES, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
+from rulesrun_dsl.stores import Zone
 
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "and": "or"}
 _OPPOSITES |= {opposite: sign for sign, opposite in _OPPOSITES.items()}
@@ -28,7 +32,8 @@ def _not(voice: Voice, node: s.Not, holds: bool) -> str:
 @words_for(CLAUSES, s.Can)
 def _can(voice: Voice, node: s.Can, holds: bool) -> str:
     actions = e.series(map(voice.facts.action, voice.facts.actions_called(node.name.text)), "or")
-    return f"{voice.me} {'can' if holds else 'cannot'} take the {actions} action"
+    player = voice.operand(node.player) if node.player else voice.me
+    return f"{player} {'can' if holds else 'cannot'} take the {actions} action"
 
 
 @words_for(CLAUSES, s.Conditional)
@@ -54,8 +59,12 @@ def _joined(voice: Voice, parts: list[s.Node], word: str, holds: bool) -> str:
     for part in parts:
         clause = voice.clause(part, holds)
         is_compound = isinstance(part, s.Binary) and part.operator in ("and", "or")
-        clauses.append(f"({clause})" if is_compound or " where " in clause else clause)
-    joined = (f", {word} " if any(len(clause) > 50 for clause in clauses) else f" {word} ").join(clauses)
+        clauses.append(
+            f"({clause})"
+            if is_compound or (part is not parts[-1] and (" where " in clause or " for whom " in clause))
+            else clause
+        )
+    joined = (f", {word} " if any(len(unstyled(clause)) > 50 for clause in clauses) else f" {word} ").join(clauses)
     return f"either {joined}" if word == "or" else joined
 
 
@@ -65,21 +74,17 @@ def _membership(voice: Voice, item: s.Node, items: s.Node, holds: bool) -> str:
         return voice.subject(item, f"{be} {e.series(map(voice.operand, items.items), 'or')}")
     found, words = group(voice, items), voice.operand(item)
     if words.startswith(("a ", "an ")) and found.tail:
+        if found.holder:
+            return e.verb(found.holder, f"{'has' if holds else 'does not have'} {words}{found.kept}")
         return there_is(Group(words.partition(" ")[2]).narrowed(found.tail), holds)
-    if found.tail.startswith((" in ", " among ", " at ", " from ", " next ")):
+    if found.tail.startswith((" in ", " on ", " among ", " at ", " from ", " next ")):
         return voice.subject(item, be + found.tail)
     return voice.subject(item, f"{be} {e.a(found.one)}")
 
 
-def _holder(found: Group) -> str | None:
-    """Who has the things of a group, if that is all that it says of them."""
-    holder, _, last = found.tail.removeprefix(" that ").rpartition(" ")
-    return e.verb(holder, "has") if found.tail.startswith(" that ") and last in ("has", "have") else None
-
-
 def there_is(found: Group, holds: bool) -> str:
-    if has := _holder(found):
-        return f"{has} {e.a(found.noun) if holds else f'no {e.plural(found.noun)}'}"
+    if found.holder:
+        return e.verb(found.holder, f"has {e.a(found.noun) if holds else f'no {e.plural(found.noun)}'}{found.kept}")
     return f"there is {e.a(found.one) if holds else f'no {found.one}'}"
 
 
@@ -89,10 +94,12 @@ def _comparison(voice: Voice, left: s.Node, sign: str, right: s.Node) -> str:
         if (sign, known) in _NONE_AT_ALL + _SOME and not voice.changed_options(right):
             return there_is(found, (sign, known) in _SOME)
         amount = _COUNTED[sign] + e.counted(known, found.noun, voice.value(right))
-        if has := _holder(found):
-            return f"{has} {amount}"
+        if found.holder:
+            return e.verb(found.holder, f"has {amount}{found.kept}")
         return f"there is {amount}{found.tail}" if known == 1 else f"there are {amount}{found.plural_tail}"
     if sign in ("==", "!="):
+        if left == s.Literal("none") and right != left:
+            return _absence(voice, right, sign == "==")
         if right == s.Literal("none"):
             return _absence(voice, left, sign == "==")
         if right == s.ListOf(()):
@@ -103,6 +110,8 @@ def _comparison(voice: Voice, left: s.Node, sign: str, right: s.Node) -> str:
             return voice.subject(left.owner, f"{'holds' if sign == '==' else 'does not hold'} {voice.operand(right)}")
     is_ordered = voice.is_named(left) and not isinstance(known, int)
     words = voice.value(right) if isinstance(right, s.Binary) else voice.operand(right)
+    if words == e.YOU and sign in ("==", "!="):
+        return f"you are {_COMPARED[sign]}{voice.operand(left)}"
     return voice.subject(left, f"is {(_ORDERED if is_ordered else _COMPARED)[sign]}{words}")
 
 
@@ -111,10 +120,11 @@ def _absence(voice: Voice, node: s.Node, absent: bool) -> str:
     if isinstance(node, s.Field):
         if is_whole_place(voice.facts, store):
             return voice.subject(node.owner, "is empty" if absent else "is not empty")
-        start = e.owned(voice.operand(node.owner), "")
-        if words.startswith(start):
-            thing = words.removeprefix(start)
+        thing = label(store) if store else e.spoken(node.name.text)
+        if not isinstance(store, Zone) or thing.endswith(noun_of(store.type)):
             return voice.subject(node.owner, f"has no {thing}" if absent else f"has {e.a(thing)}")
+    if voice.facts.is_zone(node):
+        return f"{words} is {'empty' if absent else 'not empty'}"
     if isinstance(node, s.Name) and words.startswith("the "):
         return there_is(Group(words.removeprefix("the ")), not absent)
     return f"{words} {'does not exist' if absent else 'exists'}"
@@ -147,13 +157,13 @@ def _call(voice: Voice, node: s.Call, holds: bool) -> str:
 def _every(voice: Voice, groups: list[Group], item: str, condition: s.Node) -> str:
     clause = voice.clause(condition)
     if len(groups) == 1 and clause.count(item) == 1 and clause.startswith(f"{item} ") and " and " not in clause:
-        return f"every {groups[0].one}{clause.removeprefix(item)}"
+        return f"every {evolve(groups[0], name='').one}{clause.removeprefix(item)}"
     return f"for {e.series(f'every {found.one}' for found in groups)}, {clause}"
 
 
 def holding(voice: Voice, pieces: s.Node, zone: s.Node) -> str:
     """What `spend` needs."""
     words, found = voice.operand(pieces), group(voice, zone)
-    if voice.facts.type_of(zone) and found.noun == noun_of(item_of(voice.facts.type_of(zone))) and _holder(found):
-        return f"{_holder(found)} {words}"
-    return f"{e.verb(voice.me, 'has')} {words} in {where(voice, zone)}"
+    if found.holder:
+        return e.verb(found.holder, f"has {words}{found.kept}")
+    return e.verb(voice.me, f"can take {words} from {where(voice, zone)}")

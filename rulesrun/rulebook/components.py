@@ -81,8 +81,8 @@ def _piece(facts: Facts, piece: PieceType) -> Iterator[Block]:
         yield Paragraph("They are all alike.")
     for part in piece.changing:
         yield Paragraph(
-            f"Each can be turned to change its {defined(e.spoken(part.name))}: {_range_of(part.type)}. "
-            f"In the box it shows {said(part.type, part.start)}."
+            f"Each can be turned to show its {defined(e.spoken(part.name))} ({_range_of(part.type)}). "
+            f"Unless a rule says otherwise, it comes out of the box showing {said(part.type, part.start)}."
         )
 
 
@@ -102,6 +102,7 @@ def _of_each(facts: Facts, piece: PieceType, row: s.EveryFace) -> str:
         elif type == facts.world.player:
             listed.append("player")
         else:
+            name = f"number of {name}" if e.looks_plural(name) and isinstance(type, t.Number) else name
             listed.append(name if name == noun_of(type) else f"{name} ({_range_of(type)})")
         voice = voice.binding(attribute.name, Local(f"its {name}"))
     names = [code(text(face.name)) for face in piece.faces]
@@ -127,14 +128,14 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     if board.is_grid:
         shape = "grid" if board.shape == "grid" else "board of hexagons"
         line = (
-            f"A {shape}, {board.columns} wide and {board.rows} high. Each {noun} is named by its column's letter and "
-            f"its row's number, from {names[0]} at the bottom left to {names[-1]} at the top right. North is up. "
+            f"A {shape}, {board.columns} wide and {board.rows} high. Each {noun} is named by its column’s letter and "
+            f"its row’s number, from {names[0]} at the bottom left to {names[-1]} at the top right. North is up. "
         )
         if board.shape == "hex":
             line += f"Each row lies half {e.a(noun)} to the right of the row below."
         else:
-            line += f"{e.capital(e.plural(noun))} are next to each other if they share a side; straight lines run across, up and diagonally."
-        yield Paragraph(line.replace("'", "’"))
+            line += "Neighbours share a side, and straight lines run across, up or diagonally."
+        yield Paragraph(line)
     elif board.is_numbered:
         ring = f" After {len(names)} comes 1 again." if board.shape == "ring" else ""
         yield Paragraph(f"A {'ring' if ring else 'line'} of {many}, numbered from 1.{ring}")

@@ -11,10 +11,11 @@ YOU = "you"
 PREPOSITIONS = frozenset({"after", "as", "at", "before", "by", "for", "from", "in", "of", "on", "to", "with"})
 _PLURALS = {"die": "dice", "mouse": "mice", "man": "men", "person": "people", "foot": "feet", "child": "children"}
 _UNCOUNTED = frozenset({"fruit", "fish", "sheep", "deer", "money", "gold", "wood", "food", "cash", "grain", "dice"})
-_ADJECTIVES = frozenset(
-    {"aside", "beaten", "best", "bought", "built", "chosen", "dealt", "drawn", "held", "hidden", "kept", "laid"}
-    | {"lost", "other", "paid", "passing", "showing", "shown", "sold", "spent", "stolen", "taken", "won", "worst"}
+_ADJECTIVE = re.compile(
+    "[a-z]+[a-df-z]ed|aside|beaten|best|bought|built|chosen|dealt|drawn|held|hidden|kept|laid|lost|other|paid|passing|"
+    "seen|showing|shown|sold|spent|stolen|taken|whole|won|worst"
 )
+_SURFACES = (" table", " board", " track", " floor", " field")
 _WITH_YOU = {"is": "are", "has": "have", "does": "do", "goes": "go"}
 
 
@@ -26,18 +27,39 @@ def spoken(name: str) -> str:
 
 def is_adjective(words: str) -> bool:
     """Whether a name wants a noun after it, as `delivered` does."""
-    return words in _ADJECTIVES or bool(re.fullmatch(r"[a-z]+[a-df-z]ed", words) and len(words) > 3)
+    return bool(_ADJECTIVE.fullmatch(words))
+
+
+def _last_word(line: str, change: Callable[[str], str]) -> str:
+    parts = STYLE.split(line)
+    position = max((at for at in range(0, len(parts), 2) if parts[at]), default=0)
+    start, space, last = parts[position].rpartition(" ")
+    parts[position] = start + space + change(last)
+    return "".join(parts)
+
+
+def _plural_word(word: str) -> str:
+    if word in _UNCOUNTED or not re.search("[a-z]$", word) or looks_plural(word):
+        return word
+    if word in _PLURALS:
+        return _PLURALS[word]
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if re.search("(s|x|z|ch|sh)$", word) else "s")
 
 
 def plural(noun: str) -> str:
-    start, _, last = noun.rpartition(" ")
-    if last in _UNCOUNTED or not re.search("[a-z]$", last) or looks_plural(last):
-        return noun
-    if last in _PLURALS:
-        return f"{start} {_PLURALS[last]}".lstrip()
-    if re.search("[^aeiou]y$", last):
-        return noun[:-1] + "ies"
-    return noun + ("es" if re.search("(s|x|z|ch|sh)$", last) else "s")
+    return _last_word(noun, _plural_word)
+
+
+def singular(words: str, noun: str) -> str | None:
+    """`open village` of `open villages`, if the words end with the plural of the noun and say more than it."""
+    plain = unstyled(words)
+    return _last_word(words, lambda _: noun) if " " not in noun and plain.endswith(f" {plural(noun)}") else None
+
+
+def inside(place: str) -> str:
+    return f"{'on' if unstyled(place).endswith(_SURFACES) else 'in'} {place}"
 
 
 def looks_plural(words: str) -> bool:
@@ -66,13 +88,13 @@ def owned(owner: str, thing: str) -> str:
     return f"the {thing} of {owner}"
 
 
-def verb(subject: str, singular: str, many: bool = False) -> str:
+def verb(subject: str, does: str, many: bool = False) -> str:
     """The subject and a verb that agrees with it. The verb is given as it goes with `it`, and may have words after."""
-    return f"{subject} {bare_verb(singular) if many or subject == YOU else singular}"
+    return f"{subject} {bare_verb(does) if many or subject == YOU else does}"
 
 
-def bare_verb(singular: str) -> str:
-    word, space, rest = singular.partition(" ")
+def bare_verb(does: str) -> str:
+    word, space, rest = does.partition(" ")
     if word not in _WITH_YOU:
         word = re.sub(r"(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es$|s$", "", re.sub("(?<=..)ies$", "y", word))
     return _WITH_YOU.get(word, word) + space + rest

@@ -53,7 +53,8 @@ def said(type: t.Type, value: Any) -> str:
             return e.spoken(piece.family.names[value])
         case t.Bag(item) as bag:
             counts = [*bag.family.counts(value)]
-            return e.series(f"{count} " * any(n > 1 for _, n in counts) + said(item, each) for each, count in counts)
+            shows_counts = any(count > 1 for _, count in counts)
+            return e.series(f"{count} × " * shows_counts + said(item, each) for each, count in counts)
         case t.List(item):
             return e.series(said(item, each) for each in value)
     return text(t.spell(type, value))
@@ -84,6 +85,9 @@ class Facts:
         """Near enough to choose words by, or None."""
         reference = self.reference(node)
         if reference and reference.type and reference.category != "built-in":
+            if self.is_gathered(node):
+                item = item_of(reference.type) if reference.category == "zone" else None
+                return t.List(item or t.definite(reference.type))
             return t.definite(reference.type)
         match node:
             case s.Name("me" | "next_player"):
@@ -94,13 +98,17 @@ class Facts:
                 return t.List(value_type(declared))
             case s.Call(s.Name(name), (first, *_)):
                 return self._result_of(name, first)
+            case s.Index(s.Field(name=name)) if self.is_personal(node):
+                return t.definite(self.program.stores[name.text].type)
             case s.Index(owner):
-                return self.type_of(owner) if self.is_personal(node) else item_of(self.type_of(owner))
+                return item_of(self.type_of(owner))
             case s.Binary(_, "..", _):
                 return t.List(t.NUMBER)
             case s.Binary(_, "of", right):
                 type = self.type_of(right)
                 return t.Bag(type) if isinstance(type, t.Piece) else type
+            case s.Binary(left, "+" | "-", _) if isinstance(piece := self.type_of(left), t.Piece):
+                return t.Bag(piece)
             case s.Binary(left, "+" | "-" | "*" | "/" | "%", _) | s.Minus(left) | s.Walk(left):
                 return self.type_of(left)
             case s.Binary() | s.Not() | s.Can() | s.Literal("yes" | "no"):
@@ -138,6 +146,11 @@ class Facts:
         store = self.program.stores.get(node.owner.name.text) if isinstance(node.owner, s.Field) else None
         return store is not None and len(store.owners) == 2
 
+    def is_gathered(self, node: s.Node) -> bool:
+        """Whether this names several zones or variables at once: `each hand`, or all of a personal board."""
+        store = self.program.stores.get(node.name.text) if isinstance(node, s.Field) else None
+        return isinstance(node, s.Each) or (store is not None and len(store.owners) == 2)
+
     def is_zone(self, node: s.Node) -> bool:
         if isinstance(node, s.Index):
             return self.is_personal(node) and self.is_zone(node.owner)
@@ -150,7 +163,10 @@ class Facts:
         return [key for key, action in self.rules.actions.items() if name in (key, action.group)]
 
     def triggers(self, *events: s.Node) -> list[s.Trigger]:
-        return [trigger for trigger in self.rules.triggers.values() if trigger.event in events]
+        def single(event: s.Node) -> list[s.Node]:
+            return [s.Around(event.moment, (name,)) for name in event.names] if isinstance(event, s.Around) else [event]
+
+        return [each for each in self.rules.triggers.values() if any(event in events for event in single(each.event))]
 
     @cached_property
     def _origins(self) -> dict[Span, Layer]:
@@ -160,12 +176,14 @@ class Facts:
         """The variant in which a line is written, if any."""
         return self._origins.get(node.span)
 
+    def is_replacement(self, node: s.Node) -> bool:
+        named = node.name.span if isinstance(node, s.Declaration) else node.span
+        return any(change.span == named and change.verb == "replace" for change in self.rules.changes)
+
     def change_mark(self, node: s.Node) -> str:
         if (layer := self.origin(node)) is None:
             return ""
-        named = node.name.span if isinstance(node, s.Declaration) else node.span
-        replaces = any(change.span == named and change.verb == "replace" for change in self.rules.changes)
-        return mark(f"{'changed' if replaces else 'added'} by {variant_name(layer)}")
+        return mark(f"{'changed' if self.is_replacement(node) else 'added'} by {variant_name(layer)}")
 
     def option_mark(self, name: str) -> str:
         option = self.program.options[name]

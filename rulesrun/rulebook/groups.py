@@ -2,37 +2,49 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
 from rulesrun.rulebook import english as e
-from rulesrun.rulebook.document import defined
+from rulesrun.rulebook.document import defined, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
-from rulesrun.rulebook.names import face_noun, label, store_in, where
+from rulesrun.rulebook.names import each, face_noun, label, store_in, where
 from rulesrun.rulebook.voice import VALUES, Local, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
+from rulesrun_dsl.stores import Zone
 
 
 @frozen
 class Group:
-    """`tail` follows the noun, and `plural_tail` its plural."""
+    """`tail` follows the noun, and `plural_tail` its plural. `name` tells its item from another of the same noun.
+
+    Until it is narrowed, `whole` is what it is called, `holder` the player who has it, and `kept` where.
+    """
 
     noun: str
     tail: str = ""
     plural_tail: str = ""
+    name: str = ""
+    whole: str = ""
+    holder: str = ""
+    kept: str = ""
+    has_condition: bool = False
 
     @property
     def one(self) -> str:
-        return self.noun + self.tail
+        return self.noun + self.name + self.tail
 
     @property
     def many(self) -> str:
-        return e.plural(self.noun) + self.plural_tail
+        return e.plural(self.noun) + self.name + self.plural_tail
 
     def narrowed(self, tail: str, plural_tail: str = "") -> Group:
-        return Group(self.noun, self.tail + tail, self.plural_tail + (plural_tail or tail))
+        return evolve(
+            self, tail=self.tail + tail, plural_tail=self.plural_tail + (plural_tail or tail), whole="", holder=""
+        )
 
 
 def group(voice: Voice, node: s.Node) -> Group:
@@ -54,15 +66,18 @@ def group(voice: Voice, node: s.Node) -> Group:
             first, *others = clauses
             if isinstance(first, s.ForClause) and element == first.name and not any(map(_is_loop, others)):
                 return going_through(voice, clauses)[1][0]
-        case s.Field(owner) if (store := store_in(voice, node)) and label(store) in (noun.noun, e.plural(noun.noun)):
-            holder = voice.operand(owner)
-            is_player = facts.type_of(owner) == facts.world.player
-            return noun.narrowed(f" that {e.verb(holder, 'has')}" if is_player else f" at {holder}")
+        case s.Each():
+            return noun.narrowed(f" in {each(voice, node, 'any')}")
+        case s.Field() | s.Index():
+            if owned := _owned(voice, noun, node):
+                return owned
     words = where(voice, node)
-    if isinstance(node, s.Index) and facts.is_personal(node) and words.startswith(f"your {e.plural(noun.noun)} "):
-        return noun.narrowed(f" that you have at {voice.operand(node.indexes[0])}")
-    is_many = isinstance(node, s.ListOf | s.Query) or e.looks_plural(words.partition(" for ")[0])
-    return noun.narrowed(f" {'among' if is_many else 'in'} {words}")
+    if isinstance(node, s.Name) and words.startswith("the ") and (one := e.singular(words[4:], noun.noun)):
+        return Group(one, whole=words)
+    if facts.is_zone(node):
+        return noun.narrowed(f" {e.inside(words)}")
+    is_many = isinstance(node, s.ListOf | s.Query) or e.looks_plural(re.split(" (?:for|to) ", words)[0])
+    return evolve(noun.narrowed(f" {'among' if is_many else 'in'} {words}"), whole=words if is_many else "")
 
 
 def _built_in(voice: Voice, noun: Group, name: str, arguments: Sequence[s.Node]) -> Group | None:
@@ -83,9 +98,9 @@ def _built_in(voice: Voice, noun: Group, name: str, arguments: Sequence[s.Node])
             return Group("selection").narrowed(f" of {voice.operand(size)} of the {group(voice, pieces).many}")
         case "distinct", (items,):
             inner = group(voice, items)
-            return evolve(inner, noun=f"different {inner.noun}")
+            return evolve(inner, noun=f"different {inner.noun}", whole="")
         case "reversed", (items,):
-            return group(voice, items).narrowed(", from last to first")
+            return group(voice, items).narrowed(" (taken from last to first)")
         case "reachable", (s.Walk() as walk,):
             return noun.narrowed(f" {voice.value(walk)}")
     return None
@@ -98,19 +113,38 @@ def heading(voice: Voice, direction: s.Node) -> str:
 @words_for(VALUES, s.Walk)
 def _walk(voice: Voice, node: s.Walk) -> str:
     noun = noun_of(voice.facts.type_of(node.name))
-    onward = group(voice.binding(node.name, Local(f"the current {noun}")), node.onward)
+    onward = group(voice.binding(node.name, Local(f"the last {noun} reached")), node.onward)
     return f"that can be reached from {voice.operand(node.start)}, itself included, by steps to any {onward.one}"
+
+
+def _owned(voice: Voice, noun: Group, node: s.Field | s.Index) -> Group | None:
+    """A zone that is named for what it holds gives `carts that you have`, and not `carts in your carts`."""
+    field = node.owner if isinstance(node, s.Index) and voice.facts.is_personal(node) else node
+    if not isinstance(field, s.Field) or not isinstance(store := store_in(voice, field), Zone):
+        return None
+    name, owner = label(store), voice.operand(field.owner)
+    one = noun.noun if name in (noun.noun, e.plural(noun.noun)) else e.singular(name, noun.noun)
+    if not store.owners[0].is_player:
+        return Group(one).narrowed(f" at {owner}") if one else None
+    place = voice.value(node).removeprefix(voice.value(field))
+    if one:
+        return evolve(Group(one).narrowed(f" that {e.verb(owner, 'has')}{place}"), holder=owner, kept=place)
+    kept = e.inside(f"{'your' if owner == e.YOU else 'their'} {name}")
+    return evolve(noun.narrowed(f" {e.inside(voice.value(field))}{place}"), holder=owner, kept=f" {kept}{place}")
 
 
 def matching(voice: Voice, pieces: s.Node, which: s.Node) -> Group:
     """Those of some pieces that are of a type, have a face, or are like any of a bag."""
-    all_of_them = group(voice, pieces)
+    found, general = group(voice, pieces), group(voice, which).noun
+    start = found.noun.removesuffix(noun_of(item_of(voice.facts.type_of(pieces))))
+    if start == found.noun:
+        start = ""
     if isinstance(which, s.Name) and which.text not in voice.locals and voice.facts.declared_type(which.text):
-        return evolve(all_of_them, noun=e.spoken(which.text))
+        return evolve(found, noun=start + general, whole="")
     if noun := face_noun(voice, which):
-        return evolve(all_of_them, noun=noun)
+        return evolve(found, noun=start + noun, whole="")
     like = ("any of " if item_of(voice.facts.type_of(which)) else "") + voice.operand(which)
-    return evolve(all_of_them, noun=group(voice, which).noun).narrowed(f" that matches {like}", f" that match {like}")
+    return evolve(found, noun=start + general).narrowed(f" that is like {like}", f" that are like {like}")
 
 
 def _is_loop(clause: s.Node) -> bool:
@@ -145,17 +179,18 @@ def going_through(voice: Voice, clauses: Sequence[s.Node]) -> tuple[Voice, list[
 
 
 def one_of(voice: Voice, name: s.Name, found: Group) -> tuple[Voice, Group, str]:
-    words = e.spoken(name.text)
-    if found.noun == "number":
-        noun, item = f"number {defined(words)}", defined(words)
-        return voice.binding(name, Local(item)), evolve(found, noun=noun), item
-    noun = found.noun
-    if noun in ("item", "list", "group") and len(words) > 2 and not e.looks_plural(words):
-        noun = words
-    elif voice.is_taken(noun, name):
-        noun = f"{words} {noun}" if len(words) > 2 and noun not in words else f"{noun} {defined(words.upper())}"
-    item = noun if noun.endswith(defined(words.upper())) else f"that {noun.removeprefix('straight ')}"
-    return voice.binding(name, Local(item, noun)), evolve(found, noun=noun), item
+    """The item is `that card`, unless another is so already, or it is a number."""
+    words, noun = e.spoken(name.text), unstyled(found.noun).split()[-1]
+    if noun == "number":
+        return voice.binding(name, Local(defined(words))), evolve(found, name=f" {defined(words)}"), defined(words)
+    if noun in ("item", "list", "group") and len(words) > 2 and not e.is_adjective(words):
+        noun = noun if e.looks_plural(words) else words
+        found = evolve(found, noun=noun)
+    item = f"that {noun}"
+    if any(local.phrase == item for key, local in voice.locals.items() if key != name.text):
+        found = evolve(found, name=f" {defined(words.upper() if len(words) < 3 else words)}")
+        item = noun + found.name
+    return voice.binding(name, Local(item, noun)), found, item
 
 
 def parts_of(voice: Voice, node: s.Node, joiner: str) -> list[s.Node]:
@@ -169,15 +204,20 @@ def such_that(voice: Voice, found: Group, item: str, condition: s.Node, holds: b
     if voice.known(condition) is holds:
         return found
     for part in parts_of(voice, condition, "and") if holds else [condition]:
-        clause = voice.clause(part, holds)
-        joiner = " and" if any(word in found.tail for word in (" that ", " whose ", " where ")) else ""
+        clause, joiner = voice.clause(part, holds), " and" * found.has_condition
         rest = clause.removeprefix(item)
         if rest == clause or item in rest or ", " in rest or " and " in rest:
-            found = found.narrowed(f"{joiner} where {clause}")
+            where = "for whom" if found.noun.endswith("player") else "where"
+            found = found.narrowed(f"{joiner} {where} {clause}")
         elif rest.startswith("’s "):
             found = found.narrowed(f"{joiner} whose {rest[3:]}")
         else:
-            found = found.narrowed(f"{joiner} that{rest}", f"{joiner} that {e.bare_verb(rest[1:])}")
+            who = "who" if unstyled(found.noun).endswith("player") else "that"
+            many = e.bare_verb(rest[1:])
+            if kind := re.fullmatch(r"(are(?: not)?) an? ((?:\S+ )?\S+)", many):
+                many = f"{kind[1]} {e.plural(kind[2])}"
+            found = found.narrowed(f"{joiner} {who}{rest}", f"{joiner} {who} {many}")
+        found = evolve(found, has_condition=True)
     return found
 
 
@@ -189,7 +229,7 @@ def key_phrase(voice: Voice, key: s.Key, item: str) -> str:
     words = voice.operand(key.value)
     for start in (e.owned(item, ""), "the "):
         if words.startswith(start):
-            words = words.removeprefix(start).removesuffix(f" of {item}")
+            words = words.removeprefix(start).removesuffix(f" of {item}").replace(e.owned(item, ""), "their ")
             if words.startswith("number of "):
                 counted = words.removeprefix("number of ").removesuffix(f" that {e.verb(item, 'has')}")
                 return f"the {'most' if most else 'fewest'} {counted}"
@@ -201,13 +241,13 @@ def for_every(voice: Voice, query: s.Query) -> str:
     """The element for each item: `the value of each order in your hand`."""
     element, clauses = opened(query)
     inner, groups = going_through(voice, clauses)
-    first = clauses[0]
-    if len(groups) == 1 and isinstance(first, s.ForClause) and isinstance(element, s.Call | s.Field | s.Name):
-        words, item = inner.operand(element), inner.locals[first.name.text].phrase
-        if words.count(item) == 1 and words.endswith(item):
-            return f"{words.removesuffix(item)}each {groups[0].one}"
-        if words.count(item) == 1 and words.startswith(f"{item}’s "):
-            return f"the {words.removeprefix(f'{item}’s ')} of each {groups[0].one}"
+    match element, clauses[0]:
+        case (s.Field(subject) | s.Call(_, (subject,)), s.ForClause(name)) if subject == name and len(groups) == 1:
+            words, item = inner.operand(element), inner.locals[name.text].phrase
+            if words.endswith(f" {item}"):
+                return f"{words.removesuffix(item)}each {groups[0].one}"
+            if words.startswith(f"{item}’s "):
+                return f"the {words.removeprefix(f'{item}’s ')} of each {groups[0].one}"
     return f"{inner.operand(element)}, for {e.series(f'each {found.one}' for found in groups)}"
 
 

@@ -6,11 +6,10 @@ from rulesrun.rulebook import english as e
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import group, matching, one_of, such_that
 from rulesrun.rulebook.instructions import instructs
-from rulesrun.rulebook.names import each, store_in, where
-from rulesrun.rulebook.values import quantity
+from rulesrun.rulebook.names import each, piece_in, store_in, where
+from rulesrun.rulebook.values import counted_in, quantity
 from rulesrun.rulebook.voice import Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
 from rulesrun_dsl.stores import Zone
 
 
@@ -42,21 +41,25 @@ def _which(voice: Voice, which: s.Node) -> tuple[str, str]:
 
 @instructs(s.MovePieces)
 def _move_pieces(voice: Voice, node: s.MovePieces) -> str:
-    line = f"move {voice.operand(node.pieces)} {_from(voice, node.sources)} {_to(voice, node.destination)}"
-    if (
-        isinstance(node.pieces, s.ListOf)
-        and len(node.pieces.items) > 1
-        and _kind(voice, node.destination.zone) == "pile"
-    ):
-        line += ", so that the first of them is uppermost" if not node.destination.bottom else ", in that order"
+    way = f"{_from(voice, node.sources)} {_to(voice, node.destination)}"
+    match node.pieces:
+        case s.Binary(amount, "of", pieces) if found := counted_in(voice, amount):
+            line = f"move {piece_in(voice, pieces)} {way}: one for each {found.one}, all at once"
+        case s.ListOf((_, _, *_) as items) if _kind(voice, node.destination.zone) == "pile":
+            is_ordered = not any(isinstance(item, s.Binary) and item.operator == "of" for item in items)
+            order = ", in that order" if node.destination.bottom else ", so that the first of them is uppermost"
+            line = f"move {voice.operand(node.pieces)} {way}{order * is_ordered}"
+        case _:
+            line = f"move {piece_in(voice, node.pieces)} {way}"
     return line + (", or as many as there are" if node.up_to else "")
 
 
 @instructs(s.MoveMatching)
 def _move_matching(voice: Voice, node: s.MoveMatching) -> str:
     noun, tail = _which(voice, node.filter)
-    sources = f" {_from(voice, node.sources)}" if node.sources else ", wherever they are,"
-    return f"move all the {e.plural(noun)}{tail}{sources} {_to(voice, node.destination)}"
+    pieces = f"all the {e.plural(noun)}{tail}"
+    sources = _from(voice, node.sources) if node.sources else "in the game"
+    return f"move {pieces} {sources} {_to(voice, node.destination)}"
 
 
 @instructs(s.MoveZones)
@@ -65,10 +68,12 @@ def _move_zones(voice: Voice, node: s.MoveZones) -> str:
         if isinstance(source, s.Index) and not voice.facts.is_personal(source):
             return voice.value(source)
         words = each(voice, source, "every") if isinstance(source, s.Each) else voice.operand(source)
+        held = _held(voice, source, node.destination.zone)
         if _kind(voice, source) == "slot":
-            return words
-        held = e.plural(_held(voice, source, node.destination.zone))
-        return f"all of {words}" if held in words else f"all the {held} in {words}"
+            return words if held in words else f"any {held} {e.inside(words)}"
+        if e.plural(held) in words:
+            return f"all of {words}"
+        return f"{'everything' if held == 'piece' else f'all the {e.plural(held)}'} {e.inside(words)}"
 
     return f"move {e.series(map(contents, node.sources))} {_to(voice, node.destination)}"
 
@@ -85,7 +90,8 @@ def _dealing(voice: Voice, node: s.Deal | s.DealAll, pieces: str) -> str:
 def _deal(voice: Voice, node: s.Deal) -> str:
     amount, noun, tail = node.amount, _held(voice, node.source, node.destination.zone), ""
     if isinstance(amount, s.Binary) and amount.operator == "of":
-        amount, (noun, tail) = amount.left, _which(voice, amount.right)
+        noun, tail = _which(voice, amount.right)
+        amount = amount.left
     line = _dealing(voice, node, quantity(voice, amount, noun) + tail)
     return line + (", if there is one" if voice.known(amount) == 1 else ", or as many as there are") * bool(node.up_to)
 
@@ -99,11 +105,11 @@ def _deal_all(voice: Voice, node: s.DealAll) -> str:
 def _selected(voice: Voice, node: s.Node) -> str:
     """A whole zone, one position of a row, or some pieces in a zone."""
     if isinstance(node, s.Binary) and node.operator == "in":
-        return f"{voice.operand(node.left)} in {where(voice, node.right)}"
+        return f"{voice.operand(node.left)} {e.inside(where(voice, node.right))}"
     words, held = voice.operand(node), _held(voice, node)
     if not voice.facts.is_zone(node) or held in words or e.plural(held) in words:
         return words
-    return f"the {held if _kind(voice, node) == 'slot' else e.plural(held)} in {words}"
+    return f"the {held if _kind(voice, node) == 'slot' else e.plural(held)} {e.inside(words)}"
 
 
 @instructs(s.Shuffle)
@@ -144,12 +150,9 @@ def _show(voice: Voice, node: s.Show) -> str:
     audience = voice.operand(node.audience) if node.audience else "everybody"
     if audience == e.YOU:
         return f"look at {_selected(voice, node.shown)}"
-    is_value = voice.facts.category(node.shown) == "local" and not isinstance(voice.facts.type_of(node.shown), t.Bag)
-    return (
-        f"tell everybody {voice.value(node.shown)}"
-        if is_value and not node.audience
-        else f"show {_selected(voice, node.shown)} to {audience}"
-    )
+    if voice.facts.category(node.shown) == "local" and not node.audience:
+        return f"reveal {voice.value(node.shown)} to everybody"
+    return f"show {_selected(voice, node.shown)} to {audience}"
 
 
 @instructs(s.PointOut)

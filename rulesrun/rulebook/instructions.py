@@ -9,16 +9,18 @@ from attrs import evolve
 
 from rulesrun.rulebook import english as e
 from rulesrun.rulebook.clauses import holding
-from rulesrun.rulebook.document import Item, defined, link, prose, strong
+from rulesrun.rulebook.document import LINK, Item, defined, link, prose, strong, unstyled
 from rulesrun.rulebook.facts import Facts, item_of
 from rulesrun.rulebook.groups import going_through
-from rulesrun.rulebook.names import store_in
-from rulesrun.rulebook.values import conditions, let, quantity
+from rulesrun.rulebook.names import piece_in, store_in
+from rulesrun.rulebook.values import conditions, counted_in, let, quantity
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 
 _Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
+ABOUT_TO_MOVE = "the player about to move"
+_LONGEST_SENTENCE = 170
 INSTRUCTIONS: dict[type, Callable[[Voice, Any], str | list[Item]]] = {}
 
 
@@ -54,7 +56,8 @@ def under(start: str, items: Sequence[Item]) -> list[Item]:
     """Instructions that go on from `start`: in the same sentence, if there is only a short one."""
     guards = [item for item in items if item.role == "guard"]
     role = "guard" if guards else "do"
-    if len(items) == 1 and not items[0].children and items[0].line.count(". ") == 0:
+    is_short = len(items) == 1 and not items[0].children and ". " not in items[0].line
+    if is_short and len(unstyled(start + items[0].line)) < _LONGEST_SENTENCE:
         return [Item(f"{e.capital(start)}, {e.small(items[0].line)}", role=role)]
     return [Item(e.sentence(f"{start}:"), items, role)] if items else []
 
@@ -72,6 +75,10 @@ def reminders(facts: Facts, start: str, *events: s.Node) -> list[Item]:
         for each in facts.triggers(*events)
     ]
     return [Item(e.sentence(f"{start}, follow the rule{'s' * (len(names) > 1)} {e.series(names)}"))] if names else []
+
+
+def reactions(facts: Facts, name: str, spends: bool) -> list[Item]:
+    return reminders(facts, "first" + ", once you have paid" * spends, s.Around("before", (s.Name(name),)))
 
 
 def _boundary(voice: Voice, edge: str, scope: str) -> list[Item]:
@@ -105,7 +112,10 @@ def _if(voice: Voice, node: s.If) -> list[Item]:
 @instructs(s.ForEach)
 def _for_each(voice: Voice, node: s.ForEach) -> list[Item]:
     inner, groups = going_through(voice, (s.ForClause(node.name, node.source), *node.clauses))
-    return under(f"for {e.series(f'each {found.one}' for found in groups)}", instructions(inner, node.body))
+    items, that = instructions(inner, node.body), e.capital(inner.locals[node.name.text].phrase) + " "
+    if len(groups) == len(items) == 1 and not items[0].children and items[0].line.startswith(that + "takes"):
+        return [Item(f"In turn, each {groups[0].one} {items[0].line.removeprefix(that)}")]
+    return under(f"for {e.series(f'each {found.one}' for found in groups)}", items)
 
 
 @instructs(s.Repeat)
@@ -116,7 +126,8 @@ def _repeat(voice: Voice, node: s.Repeat) -> list[Item]:
 
 @instructs(s.RepeatTimes)
 def _repeat_times(voice: Voice, node: s.RepeatTimes) -> list[Item]:
-    times = quantity(voice, node.times, "time").replace("one time", "once", 1)
+    times = quantity(voice, node.times, "time")
+    times = {"1 time": "once", "2 times": "twice"}.get(unstyled(times), times.replace("one time", "once", 1))
     return [Item(f"Do this {times}:", instructions(voice, node.body))]
 
 
@@ -130,9 +141,10 @@ def _phase(voice: Voice, node: s.Phase) -> list[Item]:
 @instructs(s.Turns)
 def _turns(voice: Voice, node: s.Turns) -> list[Item]:
     first = voice.value(node.first) if node.first else "player 1"
-    line = f"Take turns in seat order, starting with {first}"
+    line = f"Take {'one turn each' if node.once else 'turns'} in seat order, starting with {first}"
     if node.until:
-        line += f", until {evolve(voice, me='the player about to move').clause(node.until)} (check before each turn)"
+        stop = evolve(voice, me=ABOUT_TO_MOVE).clause(node.until)
+        line += f", {'but stop if' if node.once else 'until'} {stop} (check before each turn)"
     return [Item(f"{line}. On your turn:", _bounded(evolve(voice, me=e.YOU), "turn", node.body))]
 
 
@@ -142,16 +154,28 @@ def _offered(voice: Voice, node: s.Choose) -> str:
     return f"the {actions} action" if len(names) == 1 else f"one action: {actions}"
 
 
+def _order(voice: Voice, does: str) -> str:
+    """`take ...` to whoever reads, or `that player takes ...`."""
+    return e.bare_verb(does) if voice.me == e.YOU else e.verb(voice.me, does)
+
+
 @instructs(s.Choose)
 def _choose(voice: Voice, node: s.Choose) -> str:
-    return f"take {_offered(voice, node)}"
+    return _order(voice, f"takes {_offered(voice, node)}")
+
+
+def _mentions_terms(items: Sequence[Item]) -> bool:
+    return any(f"{LINK}term-" in item.line or _mentions_terms(item.children) for item in items)
 
 
 @instructs(s.As)
-def _as(voice: Voice, node: s.As) -> str | list[Item]:
+def _as(voice: Voice, node: s.As) -> list[Item]:
+    """The player is named in each instruction, unless a term is used: there the reader must know who `you` is."""
     player = voice.operand(node.player)
-    if len(node.body) == 1 and isinstance(node.body[0], s.Choose):
-        return f"{e.verb(player, 'takes')} {_offered(voice, node.body[0])}"
+    if voice.facts.category(node.player) == "local" or (len(node.body) == 1 and isinstance(node.body[0], s.Choose)):
+        items = instructions(evolve(voice, me=player), node.body)
+        if isinstance(node.body[0], s.Choose) or not _mentions_terms(items):
+            return items
     # A local that stands for `you` means the player who was acting before.
     before = {name: Local("the player who was acting") for name, each in voice.locals.items() if each.phrase == e.YOU}
     inner = evolve(voice, me=e.YOU, locals=voice.locals | before)
@@ -170,7 +194,10 @@ def _together(voice: Voice, node: s.Together) -> str:
 
 
 def refusal(voice: Voice, reason: s.Node | None) -> str:
-    return f" (If not: {voice.value(reason)})" if reason else ""
+    """A reason with blanks to fill in says no more than its condition does."""
+    if not isinstance(reason, s.Message) or not all(isinstance(part, str) for part in reason.parts):
+        return ""
+    return f" (If not: {voice.value(reason)})"
 
 
 @instructs(s.Require)
@@ -187,6 +214,12 @@ def _spend(voice: Voice, node: s.Spend) -> list[Item]:
     return [guard, *instructions(voice, (s.MovePieces(None, node.pieces, (node.source,), node.destination),))]
 
 
+def _is_used_at_once(step: s.Step, parameter: s.Name) -> bool:
+    """Whether a step's value is needed only once, before anything has changed."""
+    uses = [node for line in step.body for node in s.descendants(line) if node == parameter]
+    return len(uses) == len(step.body) == 1 and not hasattr(step.body[0], "body")
+
+
 @instructs(s.RunStep)
 def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
     facts, name = voice.facts, node.name.text
@@ -198,22 +231,26 @@ def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
         if is_steady or facts.is_zone(argument) or voice.known(argument) is not None:
             noun = voice.locals.get(argument.text, Local("")).noun if isinstance(argument, s.Name) else ""
             inner = inner.binding(parameter, Local(voice.operand(argument), noun, voice.known(argument)))
+        elif _is_used_at_once(step, parameter):
+            inner = inner.binding(parameter, Local(voice.operand(argument)))
         else:
             inner, item = let(inner, s.Let(parameter, argument), voice)
             lets.append(item)
     head, done = split_head([*lets, *instructions(inner, step.body)])
-    reactions = [] if name in facts.rules.actions else reminders(facts, "first", s.Around("before", s.Name(name)))
+    spends = any(isinstance(each, s.Spend) for each in step.body)
+    first = [] if name in facts.rules.actions else reactions(facts, name, spends)
     marks = facts.change_mark(step) if facts.origin(step) is not voice.layer else ""
-    if done and (reactions or marks or (step.doc and len(done) > 1)):
+    if done and (first or marks or (step.doc and len(done) > 1)):
         title = f"{strong(e.capital(e.spoken(name)))}.{marks} {prose(step.doc)}".rstrip()
-        return [*head, Item(title, [*reactions, *done])]
-    return [*(evolve(item, line=item.line + marks) for item in head), *reactions, *done]
+        return [*head, Item(title, [*first, *done])]
+    return [*(evolve(item, line=item.line + marks) for item in head), *first, *done]
 
 
 @instructs(s.Assign)
 def _assign(voice: Voice, node: s.Assign) -> str:
     target, value = voice.value(node.target), voice.value(node.value)
-    type, store = voice.facts.type_of(node.target), store_in(voice, node.target)
+    store = store_in(voice, node.target)
+    type = store.type if store else voice.facts.type_of(node.target)
     if node.operator == "+=":
         return f"add {value} to {'the end of ' * bool(item_of(type))}{target}"
     if node.operator == "-=":
@@ -240,16 +277,19 @@ def _players(voice: Voice, node: s.Node, does: str) -> str:
 
 @instructs(s.Award)
 def _award(voice: Voice, node: s.Award) -> str:
-    line = link("scoring", defined(e.spoken(node.line.text)))
-    scores = _players(voice, node.players, "scores")
-    if voice.known(node.amount) is not None:
-        return f"{scores} {quantity(voice, node.amount, 'point')} for {line}"
-    return f"{scores} this many points for {line}: {voice.value(node.amount)}"
+    line, known = link("scoring", defined(e.spoken(node.line.text))), voice.known(node.amount)
+    if isinstance(known, int) and known < 0:
+        does = f"loses {e.counted(-known, 'point')}{voice.option_marks(node.amount)}"
+    elif known is not None or counted_in(voice, node.amount):
+        does = f"scores {quantity(voice, node.amount, 'point')}"
+    else:
+        does = f"scores {voice.value(node.amount)}"
+    return f"{_players(voice, node.players, does)} (under {line})"
 
 
 @instructs(s.DoEffect)
 def _do_effect(voice: Voice, node: s.DoEffect) -> str:
-    return f"carry out the effect of {voice.operand(node.piece)}"
+    return _order(voice, f"carries out {link('effects', 'the effect')} of {piece_in(voice, node.piece)}")
 
 
 @instructs(s.End)

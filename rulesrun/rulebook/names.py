@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from rulesrun.rulebook import english as e
-from rulesrun.rulebook.document import defined, link, mark
+from rulesrun.rulebook.document import code, defined, link, mark, text, unstyled
 from rulesrun.rulebook.facts import Facts, item_of, noun_of, said
 from rulesrun.rulebook.voice import CLAUSES, VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.stores import Store, Zone
+from rulesrun_dsl.things import PieceType
 
 _SPECIAL = {"others": "the other players", "next_player": "the next player", "box": "the box"}
+
+
+def _is_amount(words: str) -> bool:
+    """Whether the name of a number reads as what is counted: `hints`, `cards played`, `at risk`."""
+    return any(map(e.looks_plural, words.split())) or words.split()[0] in e.PREPOSITIONS
 
 
 def label(store: Store) -> str:
     """A zone or variable without its owner: `hand`, `delivered orders`, `built count`."""
     words, type = e.spoken(store.name), t.definite(store.type)
+    if isinstance(type, t.Number):
+        return f"{words} count" if e.is_adjective(words) or _is_amount(words) else words
     if type is t.TRUTH or not e.is_adjective(words):
         return words
-    if isinstance(type, t.Bag | t.List):
-        return f"{words} {e.plural(noun_of(type.item))}"
-    return f"{words} {'count' if isinstance(type, t.Number) else noun_of(type)}"
+    return f"{words} {e.plural(noun_of(type.item)) if isinstance(type, t.Bag | t.List) else noun_of(type)}"
 
 
 def _shown(store: Store) -> str:
@@ -50,10 +56,12 @@ def where(voice: Voice, node: s.Node) -> str:
 
 
 def face_noun(voice: Voice, node: s.Node) -> str | None:
-    """`gust tile`, for the name of a face."""
+    """`gust tile`, for the name of a face. One that was named by a pattern is given as it is typed."""
     if not isinstance(node, s.Name) or voice.facts.category(node) != "face":
         return None
     words, noun = e.spoken(node.text), noun_of(voice.facts.type_of(node))
+    if not any(node.text in rows for rows in voice.facts.rules.rows.values()):
+        return f"{code(text(node.text))} {noun}"
     return words if noun in words.split() else f"{words} {noun}"
 
 
@@ -68,12 +76,13 @@ def _name(voice: Voice, node: s.Name) -> str:
     if name in facts.rules.terms:
         return term_value(voice, name, ())
     if declared := facts.declared_type(name):
-        return f"the {e.plural(e.spoken(declared.name))}"
+        noun = e.spoken(declared.name)
+        return f"the kinds of {noun}" if isinstance(declared, PieceType) else f"the {e.plural(noun)}"
     if store := store_in(voice, node):
         return _shown(store) if store.type is t.TRUTH else f"the {_shown(store)}"
-    if (noun := face_noun(voice, node)) and isinstance(type, t.Piece):
+    if (piece := face_noun(voice, node)) and isinstance(type, t.Piece):
         is_unique = any(face.name == name and face.copies == 1 for face in type.types[0].faces)
-        return f"the {noun}" if is_unique else e.a(noun)
+        return f"the {piece}" if is_unique else e.a(piece)
     if name in facts.program.players.names and type == facts.world.player:
         return f"player {name[1:]}"
     return voice.me if name == "me" else _SPECIAL.get(name, e.spoken(name))
@@ -86,12 +95,27 @@ def _field(voice: Voice, node: s.Field) -> str:
         return e.owned(voice.operand(node.owner.owner), f"score for {defined(words)}")
     if category in ("face", "place", "value", "player", "direction"):
         return voice.value(node.name)
-    owner = voice.operand(node.owner)
+    owner, type = piece_in(voice, node.owner), voice.facts.type_of(node.owner)
+    if store is None and words == "number" and isinstance(type, t.Named) and not type.domain.is_numbered:
+        if _is_player(voice, node.owner):
+            return e.owned(owner, "seat number")
+        return f"the position of {owner} among the {e.plural(noun_of(type))}"
     if store is None:
-        return e.owned(owner, "seat number" if words == "number" and _is_player(voice, node.owner) else words)
+        return e.owned(owner, f"number of {words}" if _is_amount(words) and _is_number(voice, node) else words)
     if is_whole_place(voice.facts, store):
         return f"the {noun_of(store.type)} on {owner}"
     return e.owned(owner, _shown(store))
+
+
+def piece_in(voice: Voice, node: s.Node) -> str:
+    """A value; or for a slot that is not named for its piece, `the die on the table`."""
+    words, type = voice.operand(node), voice.facts.type_of(node)
+    is_slot = voice.facts.is_zone(node) and isinstance(type, t.Piece)
+    return f"the {noun_of(type)} {e.inside(words)}" if is_slot and noun_of(type) not in unstyled(words) else words
+
+
+def _is_number(voice: Voice, node: s.Node) -> bool:
+    return isinstance(voice.facts.type_of(node), t.Number)
 
 
 def _is_player(voice: Voice, node: s.Node) -> bool:
@@ -110,16 +134,26 @@ def each(voice: Voice, node: s.Each, word: str = "each") -> str:
 @words_for(VALUES, s.Index)
 def _index(voice: Voice, node: s.Index) -> str:
     first, *others = map(voice.operand, node.indexes)
-    noun = noun_of(voice.facts.type_of(node))
-    if voice.facts.is_personal(node):
+    noun, is_known = noun_of(voice.facts.type_of(node)), voice.known(node.indexes[0]) is not None
+    if isinstance(node.owner, s.Field) and voice.facts.is_personal(node):
+        place = noun_of(voice.facts.program.stores[node.owner.name.text].owners[1].type)
+        if _is_number(voice, node.indexes[0]):
+            first = f"{place} {first}" if is_known else f"the {place} whose number is {first}"
         return f"{voice.value(node.owner)} at {first}"
     if others:
-        return f"the {noun} whose column is {first} and whose row is {others[0]}"
-    is_number = voice.known(node.indexes[0]) is not None
+        column, row = (_labelled(voice, word, at) for word, at in zip(("column", "row"), node.indexes, strict=True))
+        return f"the {noun} in {column} and {row}"
     if isinstance(node.owner, s.Name) and voice.facts.declared_type(node.owner.text):
-        return f"{noun} {first}" if is_number else f"the {noun} whose number is {first}"
-    position = f"position {first}" if is_number else first if "position" in first else f"the position given by {first}"
-    return f"the {noun} at {position} in {voice.operand(node.owner)}"
+        return f"{noun} {first}" if is_known else f"the {noun} whose number is {voice.value(node.indexes[0])}"
+    return f"the {noun} at {_labelled(voice, 'position', node.indexes[0])} in {voice.operand(node.owner)}"
+
+
+def _labelled(voice: Voice, word: str, node: s.Node) -> str:
+    """`row 6`, `the chosen row`, or `the row numbered by ...`."""
+    words = voice.operand(node)
+    if voice.known(node) is not None or not words.startswith(("the ", "that ", "your ", "(")):
+        return f"{word} {words}"
+    return words if words.endswith(f" {word}") else f"the {word} numbered by {words}"
 
 
 def made_piece(voice: Voice, node: s.Call) -> str:
@@ -136,7 +170,8 @@ def made_piece(voice: Voice, node: s.Call) -> str:
     values = []
     for part, argument in zip(parts, node.arguments, strict=False):
         name, value = e.spoken(part.name.text), voice.operand(argument)
-        values.append(value if name in value else f"{name} {value}")
+        is_count = _is_amount(name) and _is_number(voice, argument)
+        values.append(value if name in value else f"{value} {name}" if is_count else f"{name} {value}")
     return f"{e.a(noun)} with {e.series(values)}"
 
 
@@ -147,13 +182,15 @@ def _term_name(voice: Voice, name: str, words: str) -> str:
 
 
 def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
-    words = e.spoken(name).split()
-    given = [voice.operand(argument) for argument in arguments]
-    if words[0] == "my" and words[1:] and not given:
-        return e.owned(voice.me, _term_name(voice, name, " ".join(words[1:])))
-    term = _term_name(voice, name, " ".join(words))
+    words, node = e.spoken(name).split(), voice.facts.rules.terms[name]
+    given = [piece_in(voice, argument) for argument in arguments]
+    is_mine = words[0] == "my" and len(words) > 1 and not given
+    term = _term_name(voice, name, " ".join(words[is_mine:]))
+    if isinstance(node, s.Term) and _is_number(voice, node.value) and words[0] not in e.PREPOSITIONS:
+        term = f"number of {term}" if _is_amount(" ".join(words)) else term
+        term = f"{term} count" if e.is_adjective(" ".join(words)) else term
     if not given:
-        return f"the {term}"
+        return e.owned(voice.me, term) if is_mine else f"the {term}"
     rest = e.series(given[1:]) if given[1:] else ""
     if words[0] in e.PREPOSITIONS:
         return f"{given[0]} {term} {rest}".rstrip()
@@ -161,7 +198,7 @@ def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
         phrase = f"the {term} {given[0]}"
     elif _is_player(voice, arguments[0]):
         phrase = e.owned(given[0], term)
-    elif "to" in words or words[-1].endswith("ing") or e.looks_plural(words[-1]):
+    elif "to" in words or e.is_adjective(words[-1]) or e.looks_plural(words[-1]):
         return f"the {term} for {e.series(given)}"
     else:
         phrase = f"the {term} of {given[0]}"
@@ -172,7 +209,7 @@ def term_clause(voice: Voice, name: str, arguments: tuple[s.Node, ...], holds: b
     words = e.spoken(name)
     if not arguments:
         return f"the {_term_name(voice, name, words)} condition {'holds' if holds else 'does not hold'}"
-    subject, *others = map(voice.operand, arguments)
+    subject, *others = (piece_in(voice, argument) for argument in arguments)
     many = item_of(voice.facts.type_of(arguments[0])) is not None and e.looks_plural(subject)
     first, _, rest = words.partition(" ")
     if first in ("is", "can") and rest:
@@ -182,8 +219,13 @@ def term_clause(voice: Voice, name: str, arguments: tuple[s.Node, ...], holds: b
         words = e.bare_verb(words) if many or subject == e.YOU or not holds else words
     else:
         helper = "counts as" if holds else "does not count as"
+    if len(others) == 1 and rest and others[0].endswith(f" {words.split()[-1]}"):
+        words, takes_object = words.rpartition(" ")[0] or words, True
+    else:
+        takes_object = len(others) == 1 and (
+            words.split()[-1] in e.PREPOSITIONS or (not rest and e.looks_plural(first))
+        )
     clause = f"{e.verb(subject, helper, many) if helper else subject} {_term_name(voice, name, words)}"
-    takes_object = len(others) == 1 and (words.split()[-1] in e.PREPOSITIONS or (not rest and e.looks_plural(first)))
     return f"{clause} {'' if takes_object else 'with '}{e.series(others)}" if others else clause
 
 

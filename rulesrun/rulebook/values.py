@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulesrun.rulebook import english as e
-from rulesrun.rulebook.document import Item, prose
+from rulesrun.rulebook.document import Item, prose, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import Group, for_every, going_through, group, heading, matching, opened, parts_of
 from rulesrun.rulebook.names import face_noun, made_piece, term_value, where
@@ -40,12 +40,14 @@ def _minus(voice: Voice, node: s.Minus) -> str:
 def _conditional(voice: Voice, node: s.Conditional) -> str:
     if (decided := voice.decided(node)) is not node:
         return voice.value(decided) + voice.option_marks(node.condition)
-    return f"{voice.value(node.then)} if {voice.clause(node.condition)}, otherwise {voice.value(node.otherwise)}"
+    then = voice.operand(node.then) if isinstance(node.then, s.Conditional) else voice.value(node.then)
+    return f"{then} if {voice.clause(node.condition)}, otherwise {voice.value(node.otherwise)}"
 
 
 @words_for(VALUES, s.ListOf)
 def _list(voice: Voice, node: s.ListOf) -> str:
-    return e.series(map(voice.operand, node.items))
+    items = [voice.operand(item) for item in node.items]
+    return e.series(dict.fromkeys(items) if set(items) == {e.YOU} else items)
 
 
 def quantity(voice: Voice, amount: s.Node, noun: str) -> str:
@@ -83,10 +85,12 @@ def _binary(voice: Voice, node: s.Binary) -> str:
     right = voice.operand(node.right)
     runs_on = isinstance(node.left, s.Binary) and node.left.operator in ("+", "-") and sign in ("+", "-")
     left = voice.value(node.left) if runs_on else voice.operand(node.left)
-    if isinstance(type, t.Bag | t.List | t.Piece):
-        return f"{left} {'together with' if sign == '+' else 'without'} {right}"
     if sign == "%":
         return f"the remainder of {left} divided by {right}"
+    # Without a comma, what follows would seem to belong to the end of a long phrase.
+    left += "," * (len(unstyled(left).split()) > 4 and not left.endswith(")"))
+    if isinstance(type, t.Bag | t.List | t.Piece):
+        return f"{left} {'together with' if sign == '+' else 'without'} {right}"
     return f"{left} divided by {right}, rounded down" if sign == "/" else f"{left} {_SIGNS[sign]} {right}"
 
 
@@ -102,16 +106,16 @@ def _so_many(voice: Voice, amount: s.Node, pieces: s.Node) -> str:
 
 
 def _stepped(voice: Voice, node: s.Binary, type: t.Named) -> str:
-    start, noun = voice.operand(node.left), noun_of(type)
+    start, noun, onward = voice.operand(node.left), noun_of(type), node.operator == "+"
     if type.domain.is_grid:
-        return f"the next {noun} {'from' if node.operator == '+' else 'back from'} {start} going {heading(voice, node.right)}"
-    way, steps = "after" if node.operator == "+" else "before", voice.known(node.right)
+        return f"the next {noun} {'from' if onward else 'back from'} {start} going {heading(voice, node.right)}"
+    way, steps = "after" if onward else "before", voice.known(node.right)
     if steps == 1:
         return f"the {noun} {way} {start}"
     unit = "seat" if type.domain.shape == "players" else "place"
     if isinstance(steps, int):
         return f"the {noun} {e.counted(steps, unit, voice.value(node.right))} {way} {start}"
-    return f"the {noun} as many {unit}s {way} {start} as {voice.operand(node.right)}"
+    return f"the {noun} reached by counting {voice.operand(node.right)} {'onward' if onward else 'back'} from {start}"
 
 
 @words_for(VALUES, s.Call)
@@ -124,7 +128,7 @@ def _call(voice: Voice, node: s.Call) -> str:
     if voice.facts.category(node) in ("type", "face"):
         return made_piece(voice, node)
     if found := counted_in(voice, node):
-        return f"the number of {found.many}"
+        return f"the number of {found.whole if found.whole and found.tail else found.many}"
     return _built_in(voice, node) or f"the {e.spoken(name)} of {e.series(map(voice.operand, node.arguments))}"
 
 
@@ -142,13 +146,13 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
         case "top", (pile,):
             return f"the top {noun_of(item_of(voice.facts.type_of(pile)))} of {where(voice, pile)}"
         case "sole", (items,):
-            return f"the only {group(voice, items).one} (none, unless there is exactly one)"
+            return f"the only {group(voice, items).one} (none, if there is not exactly one)"
         case "random", (items,):
             return f"a random {group(voice, items).one}"
         case "position", (item, items):
-            return f"the position of {voice.operand(item)} in {voice.operand(items)}"
+            return f"{e.owned(voice.operand(item), 'position')} in {voice.operand(items)}"
         case "abs", (number,):
-            return f"{voice.operand(number)} without its sign"
+            return f"the size of {voice.operand(number)} (ignoring any minus sign)"
         case "copies", (piece,):
             noun = face_noun(voice, piece)
             return f"the number of {e.plural(noun) if noun else f'copies of {voice.operand(piece)}'} in the game"

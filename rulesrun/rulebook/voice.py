@@ -73,6 +73,7 @@ class Voice:
             isinstance(node, s.Binary) and node.operator in ARITHMETIC and not self.is_named(node)
         )
         words = self.value(node)
+        loose = loose or (isinstance(node, s.Call | s.Query) and ", for each " in words and not words.endswith(")"))
         return f"({words})" if loose and self.known(node) is None else words
 
     def clause(self, node: s.Node, holds: bool = True) -> str:
@@ -84,7 +85,7 @@ class Voice:
         return f"{self.operand(node)} is {'yes' if holds else 'no'}"
 
     def subject(self, node: s.Node, singular: str) -> str:
-        words = self.operand(node)
+        words = self.value(node) if isinstance(node, s.Binary) else self.operand(node)
         is_many = item_of(self.facts.type_of(node)) is not None and e.looks_plural(words.partition(" of ")[0])
         return e.verb(words, singular, is_many)
 
@@ -109,8 +110,8 @@ class Voice:
                 declared = self.facts.declared_type(name) if name not in self.locals else None
                 return len(declared.names) if isinstance(declared, Domain) else None
             case s.Minus(inner) | s.Not(inner):
-                value = self.known(inner)
-                return None if not isinstance(value, int) else -value if isinstance(node, s.Minus) else not value
+                known = self.known(inner)
+                return None if not isinstance(known, int) else -known if isinstance(node, s.Minus) else not known
             case s.Conditional():
                 return None if (decided := self.decided(node)) is node else self.known(decided)
             case s.Binary():
@@ -163,6 +164,8 @@ class Voice:
             return f"{words} {e.plural(noun_of(item_of(type)))}"
         if not isinstance(type, t.Named | t.Piece):
             return words
+        if type == self.facts.world.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):
+            return f"{words} player" if words == "other" else words
         if re.fullmatch("[a-z][a-z0-9]?|one|here", words):
             return f"{noun} {words.upper()}" if self.is_taken(noun, name) else noun
         return (
@@ -173,6 +176,13 @@ class Voice:
         noun = self.noun_for(name, type)
         phrase = defined(noun) if re.fullmatch("[a-z][a-z0-9]?", noun) else f"the {noun}"
         return self.binding(name, Local(phrase, noun)), phrase
+
+    def choosing(self, name: s.Name) -> Voice:
+        """A number that was chosen is told from an attribute of the same name."""
+        voice, phrase = self.naming(name)
+        noun = voice.locals[name.text].noun
+        is_number = isinstance(self.facts.type_of(name), t.Number) and phrase.startswith("the ")
+        return voice.binding(name, Local(f"the chosen {noun}", noun)) if is_number else voice
 
     def within(self, node: s.Node) -> Voice:
         return evolve(self, layer=self.facts.origin(node))
