@@ -50,7 +50,7 @@ def openspiel(name: str) -> Contender:
     return without_chance if game.get_type().chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC else with_chance
 
 
-def stepping(game: rulesrun.Game) -> Contender:
+def stepping(game: rulesrun.Game, sampling: bool = False) -> Contender:
     choice = random.choice
 
     def play(seed: int) -> int:
@@ -59,7 +59,14 @@ def stepping(game: rulesrun.Game) -> Contender:
             state.apply(choice(state.moves()))
         return state.decisions
 
-    return play
+    def play_and_sample(seed: int) -> int:
+        state = game.start(seed)
+        while not state.over:
+            state.sample(0, seed)
+            state.apply(choice(state.moves()))
+        return state.decisions
+
+    return play_and_sample if sampling else play
 
 
 def positions(game: rulesrun.Game) -> list[rulesrun.State]:
@@ -96,11 +103,12 @@ def measure(names: list[str], seconds: float) -> None:
                 "plain": lambda seed, plain=plain: plain.playout(seed).decisions,
                 "step": stepping(game),
                 "copy": on_each(states, lambda state, _: state.copy()),
+                "step and sample": stepping(game, sampling=True),
                 "sample": on_each(states, lambda state, seed: state.sample(state.to_move or 0, seed)),
             },
             seconds,
         )
-        playout = time["playout"]
+        playout, time["first sample"] = time["playout"], time["step and sample"] - time["step"]
         speeds.append(
             [
                 f"`{name}`, {game.players} players",
@@ -115,7 +123,7 @@ def measure(names: list[str], seconds: float) -> None:
             [
                 f"`{name}`",
                 f"{playout / time['step']:.2f}×",
-                *(f"{time[each] / playout:.2f}" for each in ("copy", "sample")),
+                *(f"{time[each] / playout:.2f}" for each in ("copy", "sample", "first sample")),
             ]
         )
     table("Playouts", ["Game", "Decisions a second", "OpenSpiel", "Ratio", "Target", "Gain from the passes"], speeds)
@@ -125,7 +133,8 @@ def measure(names: list[str], seconds: float) -> None:
             "Game",
             "Stepping speed (0.33× or more)",
             "`copy`, in decisions (1 or fewer)",
-            "`sample`, in decisions (20 or fewer)",
+            "`sample` (20 or fewer)",
+            "The first `sample` of a position",
         ],
         costs,
     )

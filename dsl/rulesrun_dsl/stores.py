@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
@@ -69,11 +70,11 @@ class Zone(Store):
     # The board, if this is the only zone that its places have.
     only_zone_of: str | None = None
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return self.holds.family
 
-    @property
+    @cached_property
     def is_box(self) -> bool:
         return self.name == BOX
 

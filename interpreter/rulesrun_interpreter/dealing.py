@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import groupby
 from math import comb
 from typing import Any
 
@@ -62,17 +63,21 @@ class Dealer:
             zone = layout.zone_at(slot)[0]
             if zone.family is family:
                 held = slots[slot] if zone.kind == "bag" else family.pack(zone.pieces(slots[slot]))
-                unseen += held - known
-                self._add(_Hidden(slot, zone, known), held, masks)
-        self.pool = sorted(self._face(piece) for piece in family.unpack(unseen))
-        present = sum({1 << piece for piece in self.pool})
+                if held != known or zone.kind != "bag" or zone.count_hidden:
+                    unseen += held - known
+                    self._add(_Hidden(slot, zone, known), held, masks)
+        self.pool = sorted(map(self._face, family.unpack(unseen))) if self.rerolled else family.unpack(unseen)
+        present = self._present = sum(1 << piece for piece in set(self.pool))
         self.groups: dict[int, list[int]] = {}
-        for hole, mask in enumerate(self.masks):
-            self.groups.setdefault(self._faces(mask) & present, []).append(hole)
+        start = 0
+        for mask, run in groupby(self.masks):
+            end = start + len(list(run))
+            self.groups.setdefault(self._faces(mask) & present, []).extend(range(start, end))
+            start = end
         self.groups = dict(sorted(self.groups.items(), key=lambda group: (group[0].bit_count(), group[0])))
         # The most pieces that can be left for a group, once the groups that must take from its pieces are served.
         self.most = {
-            mask: sum(mask >> piece & 1 for piece in self.pool)
+            mask: (len(self.pool) if mask == present else sum(mask >> piece & 1 for piece in self.pool))
             - sum(len(holes) for other, holes in self.groups.items() if other != mask and not other & ~mask)
             for mask in self.groups
         }
@@ -154,7 +159,7 @@ class Dealer:
         """Serve each group in turn. Giving up in proportion to the choices it lost makes every deal as likely."""
         pool, filled = self.pool, [0] * len(self.masks)
         for mask, holes in self.groups.items():
-            fitting = [piece for piece in pool if mask >> piece & 1]
+            fitting = pool[:] if mask == self._present else [piece for piece in pool if mask >> piece & 1]
             if len(fitting) < self.most[mask] and random() >= comb(len(fitting), len(holes)) / comb(
                 self.most[mask], len(holes)
             ):
