@@ -56,8 +56,8 @@ class CrazyEights(Pairing):
         order = from_reshuffle + match.random.sample(left, len(left))
         match.script = lambda names: names.index(order.pop(0)) if order else None
         match.our_move(move)
-        hand = f"p{player + 1}"
-        drawn = Counter(ours.snapshot()["hand"][hand]) - Counter(before["hand"][hand])
+        moved = [event for event in ours.events(last=1) if event.kind == "moved" and event.target.name == "hand"]
+        drawn = Counter(card for event in moved for card in event.pieces)
         agree("the cards drawn", drawn, Counter(from_stock + from_reshuffle))
 
     def compare_result(self, match):

@@ -152,7 +152,8 @@ class Match:
 
     def our_move(self, move):
         self.moves.append(move)
-        self.ours.apply(move, chance=self.script)
+        # Reading a move's text costs far more than playing it, so the listed move is used if there is one.
+        self.ours.apply(next((each for each in self.ours.moves() if str(each) == move), move), chance=self.script)
 
 
 def pairings():

@@ -48,15 +48,13 @@ class Hearts(Pairing):
         """Three of their decisions are one of ours."""
         player, held = match.theirs.current_player(), match.theirs.legal_actions()
         agree("the player to move", match.ours.to_move, player)
-        agree(
-            "the legal moves",
-            sorted(sorted(move.arguments["cards"]) for move in match.ours.moves()),
-            sorted(sorted(NAMES[card] for card in cards) for cards in combinations(held, 3)),
-        )
+        by_suit = [NAMES[card] for card in sorted(held, key=lambda card: card % 4)]
+        passes = ["pass " + " ".join(cards) for cards in combinations(by_suit, 3)]
+        agree("the legal moves", sorted(map(str, match.ours.moves())), sorted(passes))
         cards = match.random.sample(held, 3)
         for card in cards:
             match.theirs.apply_action(card)
-        match.our_move("pass " + " ".join(NAMES[card] for card in cards))
+        match.our_move("pass " + " ".join(name for name in by_suit if NAMES.index(name) in cards))
 
     def compare_result(self, match):
         agree("the winners", match.ours.winners, [seat for seat in SEATS if self.totals[seat] == min(self.totals)])
