@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -50,8 +51,8 @@ class Reader:
         if not typed:
             raise IllegalMove(f"type a move: {usable}")
         actions = self.program.actions
-        known = self._vocabulary("action", {name: name for name in actions})
-        on_offer = self._vocabulary("action", {name: name for name in offered})
+        known = _vocabulary(self.words, "action", {name: name for name in actions})
+        on_offer = _vocabulary(self.words, "action", {name: name for name in offered})
         names = list(dict.fromkeys(on_offer.get(typed[0]) or known.get(typed[0]) or _matches(typed[0], on_offer)))
         if not names:
             guess = closest(typed[0], on_offer)
@@ -78,17 +79,6 @@ class Reader:
         for phrase in sorted((each for each in phrases if " " in each), key=lambda each: (-len(each), each)):
             joined = re.sub(f"(?<= ){re.escape(phrase)}(?= )", lambda match: match[0].replace(" ", "_"), joined)
         return joined.split()
-
-    def _vocabulary(self, category: str, values: dict[str, Any]) -> Vocabulary:
-        labels: Vocabulary = {}
-        names: Vocabulary = {}
-        for name, value in values.items():
-            names.setdefault(_folded(name), []).append(value)
-            labels.setdefault(_as_word(self.words.name(category, name)), []).append(value)
-        return labels | names
-
-    def _values(self, type: t.Type) -> Vocabulary:
-        return self._vocabulary("thing", {t.spell(type, value): value for value in t.values_of(type) or ()})
 
     def _failed(self, at: int, reason: str) -> None:
         if at > self._furthest[0]:
@@ -132,9 +122,7 @@ class Reader:
             else:
                 self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
         elif at < len(typed):
-            yield from (
-                (value, at + 1) for value in self._named(type, _with_short_names(self._values(type)), typed, at)
-            )
+            yield from ((value, at + 1) for value in self._named(type, _values(self.words, type, True), typed, at))
 
     def _named(self, type: t.Type, known: Vocabulary, typed: list[str], at: int) -> list[Any]:
         values = _matches(typed[at], known)
@@ -148,7 +136,7 @@ class Reader:
 
     def _bags(self, type: t.Bag, typed: list[str], at: int) -> list[tuple[int, int]]:
         """Each bag that the next words can spell, with where it ends."""
-        family, known = type.family, self._values(type.item)
+        family, known = type.family, _values(self.words, type.item, False)
         found, bags = [(0, at)], [0]
         while at < len(typed) and bags and typed[at] != BETWEEN_BAGS:
             count = 1
@@ -164,6 +152,22 @@ class Reader:
             at += 1
             found += [(bag, at) for bag in bags]
         return found
+
+
+def _vocabulary(words: Words, category: str, values: dict[str, Any]) -> Vocabulary:
+    labels: Vocabulary = {}
+    names: Vocabulary = {}
+    for name, value in values.items():
+        names.setdefault(_folded(name), []).append(value)
+        if (category, name) in words.labels:
+            labels.setdefault(_as_word(words.name(category, name)), []).append(value)
+    return labels | names
+
+
+@lru_cache(maxsize=32)
+def _values(words: Words, type: t.Type, stands_alone: bool) -> Vocabulary:
+    known = _vocabulary(words, "thing", {t.spell(type, value): value for value in t.values_of(type) or ()})
+    return _with_short_names(known) if stands_alone else known
 
 
 def _with_short_names(known: Vocabulary) -> Vocabulary:

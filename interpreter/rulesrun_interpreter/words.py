@@ -38,7 +38,7 @@ def message_of(expr: Expr, values: Iterable[Any]) -> Message:
     return tuple(next(said) if text is None else text for text in expr.data)
 
 
-@frozen
+@frozen(eq=False)
 class Words:
     """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line."""
 

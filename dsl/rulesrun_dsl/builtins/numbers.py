@@ -39,7 +39,8 @@ operation("tuple")(lambda _, *values: values)
 
 @operation("some", may_fail=True)
 def _some(expr: Expr, value: Any) -> Any:
-    if value is None and expr.args[0].op == "local" and expr.args[0].data.name == "me":
+    """`data` describes what is needed, or is `me`."""
+    if value is None and expr.data == "me":
         raise mistake("no player is acting when this runs", expr.span, "it was fired in the setup, or between turns")
     if value is None:
         hint = f"test it first, with `{expr.span.text} != none`" if len(expr.span.text) <= 40 else ""

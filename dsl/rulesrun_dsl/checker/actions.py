@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import as_list, list_type, present, without_repeats
+from rulesrun_dsl.checker.conversions import as_list, list_type, without_repeats
 from rulesrun_dsl.checker.names import store_called
 from rulesrun_dsl.checker.scope import Scope, already_reported
 from rulesrun_dsl.checker.world import World
@@ -148,7 +148,7 @@ def check_trigger(world: World, node: s.Trigger, actions: dict[str, Action]) -> 
     zone = _watched(world, event.watched)
     # A piece may also move in the setup, or between turns, when nobody is acting.
     me = Var("me", t.Maybe(world.player))
-    acting = present(local(me), node.span)
+    acting = Expr("some", (local(me),), world.player, node.span, "me")
     scope = Scope(world, "a shortage" if isinstance(event, s.RunsShort) else "a trigger", acting)
     piece = None if isinstance(event, s.Empties) else event.piece
     if piece and isinstance(event, s.RunsShort) and zone.kind != "bag":
