@@ -4,6 +4,8 @@ import argparse
 import math
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 
 from attrs import frozen
 
@@ -12,6 +14,7 @@ from rulesrun.bots import decide, make_bot
 from rulesrun.lab.stats import Column, Sums, estimate
 
 OPENSPIEL = "openspiel"
+load = cache(rulesrun.load)
 
 
 @frozen
@@ -47,8 +50,9 @@ class OpenSpielMcts:
         return f"drop {self.bot.step(state) + 1}"
 
 
-def share_won(game, spec, rival, seed):
-    """What one game counts for the bot: 1 for a win, and 1/k for a tie among k."""
+def play_game(match, spec, seed):
+    """What one game counts for the bot, 1 for a win and 1/k for a tie among k; and the CPU seconds that it took."""
+    game, rival, started = load(match.game), match.rival, time.process_time()
     own, seat = make_bot(spec), seed % game.players
     bots = [
         OpenSpielMcts(getattr(own, "simulations", 200), seed) if rival == OPENSPIEL else make_bot(rival)
@@ -58,14 +62,15 @@ def share_won(game, spec, rival, seed):
     state = game.start(seed)
     while not state.over:
         state.apply(decide(bots[state.to_move], state, seed))
-    return state.verdict.share * (seat in state.winners)
+    return state.verdict.share * (seat in state.winners), time.process_time() - started
 
 
-def play(match, spec, seeds):
-    game, started = rulesrun.load(match.game), time.process_time()
+def play(match, spec, seeds, run_each):
+    game, spent = load(match.game), 0.0
     sums, whole = Sums(), math.lcm(*range(1, game.players + 1))
-    for seed in seeds:
-        sums.add_games(Column([round(whole * share_won(game, spec, match.rival, seed))], [whole]))
+    for share, seconds in run_each(partial(play_game, match, spec), seeds):
+        sums.add_games(Column([round(whole * share)], [whole]))
+        spent += seconds
         if sums.games % 20 == 0:
             print(f"  {match.game}: {float(sums.ratio):.1%} of {sums.games}", file=sys.stderr, flush=True)
     found = estimate(sums, is_share=True)
@@ -74,7 +79,7 @@ def play(match, spec, seeds):
     print(
         f"{match.game}, {spec} against {match.rival}: {found.value:.1%} "
         f"({found.interval[0]:.1%} to {found.interval[1]:.1%}) of {sums.games} games, "
-        f"{(time.process_time() - started) / sums.games:.2f} s a game{target}",
+        f"{spent / sums.games:.2f} s a game{target}",
         flush=True,
     )
     return is_met
@@ -86,18 +91,21 @@ def main():
     parser.add_argument("--bot", default="mcts:200", help="the bot to measure (default: %(default)s)")
     parser.add_argument("--games", type=int, default=200, help="how many a match (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="the first game's seed (default: %(default)s)")
+    parser.add_argument("--jobs", type=int, default=1, help="how many processes (default: %(default)s)")
     arguments = parser.parse_args()
     known = {f"{match.game}/{match.rival}": match for match in TARGETS}
-    if arguments.games < 1 or not all("/" in name for name in arguments.matches):
-        parser.error("--games must be at least 1, and a match is written GAME/RIVAL")
+    if min(arguments.games, arguments.jobs) < 1 or not all("/" in name for name in arguments.matches):
+        parser.error("--games and --jobs must be at least 1, and a match is written GAME/RIVAL")
     matches = [known.get(name) or Match(*name.rsplit("/", 1)) for name in arguments.matches or known]
     if any(match.rival == OPENSPIEL and match not in TARGETS for match in matches):
         parser.error(f"`{OPENSPIEL}` plays only connect_four")
     seeds = range(arguments.seed, arguments.seed + arguments.games)
     try:
-        return int(not all([play(match, arguments.bot, seeds) for match in matches]))  # noqa: C419
+        with ProcessPoolExecutor(arguments.jobs) as pool:
+            met = [play(match, arguments.bot, seeds, pool.map if arguments.jobs > 1 else map) for match in matches]
     except rulesrun.RulesError as error:
         sys.exit(str(error))
+    return int(not all(met))
 
 
 if __name__ == "__main__":
