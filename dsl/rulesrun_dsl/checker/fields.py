@@ -20,7 +20,7 @@ from rulesrun_dsl.checker.stores import own_fields
 from rulesrun_dsl.checker.turn_order import own
 from rulesrun_dsl.checker.world import World
 from rulesrun_dsl.checker.zones import all_together, each_store
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulesrun_dsl.diagnostics import RulesError, counted, did_you_mean, listed, mistake
 from rulesrun_dsl.expressions import Expr, const, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.source import Span
@@ -187,7 +187,9 @@ def _call(scope: Scope, node: s.Call, want: t.Type | None) -> Expr:
     if builtin := BUILTINS.get(name.text):
         if not builtin.takes(len(arguments)):
             forms = listed(f"`{form}`" for form in builtin.forms)
-            raise mistake(f"`{name.text}` cannot be given {len(arguments)} values", node.span, f"write {forms}")
+            raise mistake(
+                f"`{name.text}` cannot be given {counted(len(arguments), 'value')}", node.span, f"write {forms}"
+            )
         world.refer(name, "built-in", node.span, doc=builtin.doc)
         return builtin.check(scope, node.span, *arguments)
     if faces or name.text in {*scope.locals, *world.rules.options, *world.rules.components}:

@@ -59,11 +59,15 @@ def _pieces(scope: Scope, node: s.Node, want: t.Type | None) -> tuple[str, Expr]
     return "bag", as_bag(value, want)
 
 
+def _refuse_bare_all(scope: Scope, node: s.Node) -> None:
+    if isinstance(node, s.Name) and node.text == "all" and not zones.is_known(scope, "all"):
+        hint = "write `move ZONE to ZONE` for all that a zone holds, or `move all Card to ZONE`"
+        raise mistake("this does not say all of what", node.span, hint)
+
+
 @checks_statement(s.MovePieces)
 def _move_pieces(scope: Scope, node: s.MovePieces) -> list[Statement]:
-    if isinstance(node.pieces, s.Name) and node.pieces.text == "all" and not zones.is_known(scope, "all"):
-        hint = "to move all that a zone holds, write `move ZONE to ZONE`"
-        raise mistake("this does not say all of what", node.pieces.span, hint)
+    _refuse_bare_all(scope, node.pieces)
     lets: list[Let] = []
     target_node = node.destination.zone
     how, pieces = _pieces(scope, node.pieces, _likely_type(scope, *node.sources, target_node))
@@ -124,6 +128,7 @@ def _move_zones(scope: Scope, node: s.MoveZones) -> list[Statement]:
         return [_move(scope, "position" if position else "all", position or NONE, source, target, node, source.type)]
 
     for source in node.sources:
+        _refuse_bare_all(scope, source)
         if zones.is_several(scope, source):
             made += zones.over(scope, source, None, send)
             continue

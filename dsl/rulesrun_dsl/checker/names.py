@@ -98,7 +98,10 @@ def unknown_name(scope: Scope, name: s.Name, what: str) -> RulesError:
     else:
         known = [*scope.locals, *rules.options, *rules.terms, *rules.components, *world.things, *world.makers]
         known += [*SPECIAL_NAMES, *BUILTINS, world.players.name]
-    return world.unknown(what, name, known)
+    # Of names that differ only in case, a local is the likelier.
+    folded = {each.casefold() for each in scope.locals}
+    known = [each for each in known if each in scope.locals or each.casefold() not in folded]
+    return world.unknown(what, name, known, "say which, as in `each hand`" if name.text == "each" else "")
 
 
 def every(type: Domain | PieceType) -> Expr:
