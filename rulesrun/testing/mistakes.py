@@ -8,14 +8,13 @@ from collections.abc import Iterable, Iterator
 from attrs import Factory, define, evolve
 
 from rulesrun.loading import disk, reference_to
-from rulesrun.testing.setups import Setup, first_file, in_words
+from rulesrun.testing.setups import Loads, Setup, in_words
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.compiler import Analysis, analyse
+from rulesrun_dsl.compiler import analyse
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
 from rulesrun_dsl.layers import Stack
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.nodes import descendants
-from rulesrun_interpreter.examples import run_examples
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import IllegalMove
 from rulesrun_interpreter.reading import Reader
@@ -49,47 +48,51 @@ def find_mistakes(setup: Setup) -> Mistakes:
     """Raises SettingError for a wrong name, player count, option or variant."""
     mistakes, opened = Mistakes(setup), Stack(disk())
     try:
-        mistakes.is_library = opened.open(reference_to(setup.game))[1].kind == "library"
+        file, header = opened.open(reference_to(setup.game))
     except SettingError:
         raise
     except RulesError as error:
         mistakes.add([*opened.problems, *error.diagnostics])
         return mistakes
-    if mistakes.is_library:
+    if header.kind == "library":
+        mistakes.is_library = True
         mistakes.add(opened.problems)
         return mistakes
-    first, game = _analysed(setup)
-    mistakes.add(first.diagnostics)
-    # Each variant of rules that are wrong would only be wrong in the same ways, or in ways that follow from those.
-    if game is None or first.stack is None:
+    found, game = _loaded(setup)
+    mistakes.add(found)
+    if game is None:
+        # Any more that a variant brings out in the rest of the rules would only follow from what is wrong there.
+        for variant, block in setup.with_each_variant(file):
+            mistakes.add(each for each in _of_variant(variant, block) if _is_inside(each.span, block))
         return mistakes
-    for other in setup.at_each_count(game.program.player_range)[1:]:
-        mistakes.add(_analysed(other)[0].diagnostics, f"With {in_words(other.players or 0, other.variants)}.")
-    for variant in setup.with_each_variant(first.stack):
-        block = first.stack.variants[variant.variants[0]]
-        for other in variant.at_each_count(game.program.player_range):
+    counts = game.program.player_range
+    for other in setup.at_each_count(counts)[1:]:
+        mistakes.add(_loaded(other)[0], f"With {in_words(other.players or 0, other.variants)}.")
+    for variant, block in setup.with_each_variant(file):
+        for other in variant.at_each_count(sorted({counts[0], counts[-1]})):
             mistakes.add(_of_variant(other, block), f"With {in_words(other.players or 0, other.variants)}.")
     mistakes.add(_in_examples(game))
     return mistakes
 
 
-def _analysed(setup: Setup) -> tuple[Analysis, Game | None]:
+def _loaded(setup: Setup) -> tuple[list[Diagnostic], Game | None]:
     """Some mistakes show only when the rules are lowered, or when the setup is run."""
-    analysis = analyse(disk(), reference_to(setup.game), setup.players, setup.settings, setup.variants)
-    if analysis.program is None:
-        return analysis, None
     try:
-        game = setup.load()
+        game = setup.load(optimise=False)
         game.start(seed=0)
+    except SettingError:
+        raise
     except RulesError as error:
-        return evolve(analysis, diagnostics=(*analysis.diagnostics, *error.diagnostics)), None
-    return analysis, game
+        # An error comes without the warnings.
+        analysis = analyse(disk(), reference_to(setup.game), setup.players, setup.settings, setup.variants)
+        return [*analysis.diagnostics, *error.diagnostics], None
+    return list(game.warnings), game
 
 
 def _of_variant(setup: Setup, block: s.Variant) -> list[Diagnostic]:
     """What a variant leaves unused in the game is no mistake of the game's, so only its own lines get warnings."""
     try:
-        found = _analysed(setup)[0].diagnostics
+        found = _loaded(setup)[0]
     except SettingError:
         return []  # It does away with an option that was set, or with this number of players.
     return [each for each in found if each.severity == "error" or _is_inside(each.span, block)]
@@ -102,8 +105,7 @@ def _is_inside(span: Span, node: s.Node) -> bool:
 
 def _in_examples(game: Game) -> Iterator[Diagnostic]:
     """An example that is well written, and expects what does not happen, is for `rulesrun test` to report."""
-    examples = [node for node in first_file(game.checked.stack).body if isinstance(node, s.Example)]
-    for example, result in zip(examples, run_examples(game), strict=True):
+    for example, result in Loads(game).examples():
         yield from (each for each in result.failures if not _is_unmet_expectation(each))
         if result.state:
             yield from _unreadable_moves(result.state.game, example)

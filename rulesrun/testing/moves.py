@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from rulesrun.testing.random_games import Failure, Probe, expect_same, failure, knowledge, position
+from rulesrun.testing.random_games import Failure, Probe, expect_same, failure, knowledge
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.moves import IllegalMove, Move
 from rulesrun_interpreter.state import State
@@ -60,13 +60,16 @@ def _is_refused(state: State, wrong: Move | str) -> bool:
 
 
 def check_copies(probe: Probe) -> None:
-    state, before = probe.state, _everything(probe.state)
+    state, seat = probe.state, probe.seats()[0]
+    before, known = _everything(state), knowledge(state, seat)
     first, second = state.copy(), state.copy()
     expect_same("a copy is not the same as its original", before, _everything(first))
     for copy in (first, second):
         for move in probe.later[:_MOVES_ON_A_COPY]:
             copy.apply(move)
+        copy.memory(seat)
         expect_same("playing on a copy changes the original", before, _everything(state))
+    expect_same("playing on a copy changes what is known in the original", known, knowledge(state, seat))
     expect_same("two copies have different futures", _everything(first), _everything(second))
     # A mistake in the rules that this meets is for the other checks to report.
     with suppress(RulesError):
@@ -75,5 +78,13 @@ def check_copies(probe: Probe) -> None:
 
 
 def _everything(state: State) -> dict[str, Any]:
-    """The slots hold the future of chance too, which no snapshot shows."""
-    return {**position(state), **knowledge(state, state.to_move or 0), "inner workings": list(state.slots)}
+    slots, layout = list(state.slots), state.game.layout
+    # Any question about a position counts its steps in these two, and starts them afresh.
+    slots[layout.steps] = slots[layout.trail] = None
+    return {
+        "pieces, variables and chance": slots,
+        "player to move": state.to_move,
+        "legal moves": state.moves(),
+        "decisions made": state.decisions,
+        "log": state.events(None, 1),
+    }

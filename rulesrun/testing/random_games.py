@@ -10,12 +10,13 @@ from attrs import frozen
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.history import PUBLIC
 from rulesrun_interpreter.moves import Move
 from rulesrun_interpreter.state import State
 
 T = TypeVar("T")
-_DECISIONS_A_PROBE = 40
-_LATEST_DECISIONS = 5
+_DECISIONS_A_PROBE = 60
+_LATEST_DECISIONS = 3
 
 
 @frozen
@@ -105,8 +106,14 @@ def probes(played: RandomGame, states: Sequence[State], max_moves: int) -> Itera
     chosen = {random.choice(numbers) for numbers in kinds.values()}
     chosen |= set(random.sample(range(len(states)), len(states) // _DECISIONS_A_PROBE))
     by_action = {action: list(moves) for action, moves in seen.items()}
+    state = states[0].copy()
     for number in sorted(chosen):
-        yield Probe(states[number], played.moves[number:], by_action, random, max_moves)
+        for move in played.moves[state.decisions : number]:
+            state.apply(move)
+        # A state keeps the memory that it has worked out, so this spares each probe from reading the whole game.
+        for seat in range(PUBLIC, played.game.players):
+            state.memory(seat)
+        yield Probe(state.copy(), played.moves[number:], by_action, random, max_moves)
 
 
 def position(state: State) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulesrun.testing.coverage import Coverage
-from rulesrun.testing.setups import counted, quoted
+from rulesrun.testing.setups import quoted
 from rulesrun.testing.suite import CHECKS, Results
-from rulesrun_dsl.diagnostics import listed, render
+from rulesrun_dsl.diagnostics import counted, listed, render
 
 _PLURALS = {"action": "actions", "trigger": "triggers", "effect": "effects", "branch": "branches"}
 

@@ -21,8 +21,7 @@ def check_saves(played: RandomGame, states: Sequence[State]) -> None:
     if len(resumed) != len(states):
         raise failure(f"a save of {len(states) - 1} moves is read as {len(resumed) - 1}")
     for number, (state, again) in enumerate(zip(states, resumed, strict=True)):
-        title = f"a game that is saved after move {number} resumes as another"
-        expect_same(title, position(state), position(again))
-    for seat in range(played.game.players):
-        logs = [dict(enumerate(each[-1].log(seat))) for each in (states, resumed)]
-        expect_same("a resumed game has another log", {"log": logs[0]}, {"log": logs[1]})
+        if state.slots != again.slots or state.moves() != again.moves():
+            expect_same(f"a game saved after move {number} resumes as another", position(state), position(again))
+    first, second = ({"log": dict(enumerate(each[-1].log(0))), **position(each[-1])} for each in (states, resumed))
+    expect_same("a resumed game ends as another", first, second)

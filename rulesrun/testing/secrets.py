@@ -17,6 +17,9 @@ from rulesrun_interpreter.moves import Move
 from rulesrun_interpreter.state import State
 from rulesrun_interpreter.words import PLAIN, ZoneName
 
+# In a game whose length varies widely, one long playout proves nothing.
+_PLAYOUT_TRIES = 3
+
 
 def check_secrets(probe: Probe) -> None:
     state = probe.state
@@ -107,12 +110,12 @@ def check_samples(probe: Probe) -> None:
             if wrong := next(_misremembered(state.memory(seat), each.snapshot(), ""), None):
                 raise failure(f"{what} does not have in `{wrong}` what {who} remembers to be there")
         try:
-            outcome = sample.playout(probe.seed(), probe.max_moves)
+            ends = any(sample.playout(probe.seed(), probe.max_moves).over for _ in range(_PLAYOUT_TRIES))
         except RulesError as error:
             note = f"Met in playing on from a sample for {who}: a deal of what they cannot see, such as bots search."
             raise RulesError([evolve(each, notes=(note,)) for each in error.diagnostics]) from None
-        if not outcome.over:
-            raise failure(f"a sample for {who} has not ended after {probe.max_moves:,} more random moves")
+        if not ends:
+            raise failure(f"a sample for {who} does not end within {probe.max_moves:,} more random moves")
 
 
 def _misremembered(memory: Any, held: Any, where: str) -> Iterator[str]:

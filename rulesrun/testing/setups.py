@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import Factory, evolve, frozen
 
 from rulesrun.loading import PathLike, load
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.checker.options import as_text
+from rulesrun_dsl.compiler import compile_rules
+from rulesrun_dsl.diagnostics import counted, listed
 from rulesrun_dsl.layers import Stack
+from rulesrun_interpreter.examples import ExampleResult, run_example
 from rulesrun_interpreter.game import Game
 
 
@@ -24,15 +27,38 @@ class Setup:
     settings: dict[str, str] = Factory(dict)
     variants: tuple[str, ...] = ()
 
-    def load(self, *, trace: bool = False) -> Game:
-        return load(self.game, self.players, self.settings, self.variants, trace=trace)
+    def load(self, *, optimise: bool = True, trace: bool = False) -> Game:
+        return load(self.game, self.players, self.settings, self.variants, optimise=optimise, trace=trace)
 
     def at_each_count(self, allowed: Sequence[int]) -> list[Setup]:
         return [evolve(self, players=count) for count in allowed] if self.players is None else [self]
 
-    def with_each_variant(self, stack: Stack) -> list[Setup]:
-        blocks = [] if self.variants else [node for node in first_file(stack).body if isinstance(node, s.Variant)]
-        return [evolve(self, variants=(block.name.text,)) for block in blocks]
+    def with_each_variant(self, file: s.File) -> list[tuple[Setup, s.Variant]]:
+        blocks = [] if self.variants else [node for node in file.body if isinstance(node, s.Variant)]
+        return [(evolve(self, variants=(block.name.text,)), block) for block in blocks]
+
+
+class Loads:
+    """One file under other settings. Loading is most of the time that testing takes, so each is loaded once."""
+
+    def __init__(self, first: Game) -> None:
+        self.first, self._games = first, [first]
+
+    def load(self, players: int | None, settings: Mapping[str, object], variants: Sequence[str]) -> Game:
+        asked = ({name: as_text(value) for name, value in settings.items()}, tuple(variants))
+        for game in self._games:
+            count = game.program.player_range[0] if players is None else players
+            if (game.recipe.settings, game.recipe.variants) == asked and game.players == count:
+                return game
+        recipe = self.first.recipe
+        checked = compile_rules(recipe.bundle, recipe.reference, players, settings, variants)
+        self._games.append(Game(checked, optimise=self.first.optimise, trace=self.first.trace))
+        return self._games[-1]
+
+    def examples(self) -> Iterator[tuple[s.Example, ExampleResult]]:
+        for node in first_file(self.first.checked.stack).body:
+            if isinstance(node, s.Example):
+                yield node, run_example(node, self.load)
 
 
 def first_file(stack: Stack) -> s.File:
@@ -43,10 +69,6 @@ def first_file(stack: Stack) -> s.File:
 def in_words(players: int, variants: Sequence[str]) -> str:
     named = f" and the variant{'s' * (len(variants) > 1)} {listed(variants, 'and')}" if variants else ""
     return counted(players, "player") + named
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def quoted(path: PathLike) -> str:

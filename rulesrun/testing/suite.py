@@ -16,9 +16,11 @@ from rulesrun.testing.random_games import Failure, Probe, RandomGame, failure, p
 from rulesrun.testing.resuming import check_saves
 from rulesrun.testing.secrets import check_samples, check_secrets
 from rulesrun.testing.seeds import check_seeds
-from rulesrun.testing.setups import Setup, counted, in_words
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
-from rulesrun_interpreter.examples import ExampleResult, run_examples
+from rulesrun.testing.setups import Loads, Setup, first_file, in_words
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError, counted
+from rulesrun_dsl.limits import MAX_MOVES
+from rulesrun_interpreter.examples import ExampleResult
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import Move
 
@@ -39,10 +41,9 @@ _AT_A_DECISION: dict[str, Callable[[Probe], None]] = {
     "secrets": check_secrets,
     "samples": check_samples,
 }
-MAX_MOVES = 10_000
-# Unless told how many, play so many decisions for each setup: many short games, or a few long ones.
-_USUAL_DECISIONS, _FEWEST_GAMES, _MOST_GAMES = 4_000, 3, 200
-_GAMES_A_CLOSE_LOOK = 20
+# Unless told how many games, share so many decisions among the ways to play: many short games, or a few long ones.
+_USUAL_DECISIONS, _FEWEST_GAMES, _MOST_GAMES = 12_000, 2, 200
+_GAMES_A_CLOSE_LOOK = 25
 
 
 @frozen
@@ -83,20 +84,23 @@ def run_suite(
     except RulesError as error:
         results.errors += error.diagnostics
         return results
-    results.title, results.examples = first.title, list(run_examples(first))
+    loads, header = Loads(first), first_file(first.checked.stack).body[0]
+    results.title = header.title.value if isinstance(header, s.Header) else first.title
+    results.examples = [result for _, result in loads.examples()]
     for example in results.examples:
         if results.coverage and example.state:
             results.coverage.add(example.state)
     if games != 0:
-        _Run(results, games, seed, max_moves).check(_each_way_to_play(first, results))
+        _Run(results, games, seed, max_moves).check(_each_way_to_play(loads, results))
     return results
 
 
-def _each_way_to_play(first: Game, results: Results) -> list[Game]:
-    setup, loaded = results.setup, [first]
-    for other in setup.at_each_count(first.program.player_range)[1:] + setup.with_each_variant(first.checked.stack):
+def _each_way_to_play(loads: Loads, results: Results) -> list[Game]:
+    setup, first, loaded = results.setup, loads.first, [loads.first]
+    variants = [each for each, block in setup.with_each_variant(first_file(first.checked.stack)) if _has_rules(block)]
+    for other in setup.at_each_count(first.program.player_range)[1:] + variants:
         try:
-            loaded.append(other.load(trace=first.trace))
+            loaded.append(loads.load(other.players, other.settings, other.variants))
         except RulesError as error:
             # A variant may do away with an option that was set.
             if isinstance(error, SettingError) and other.variants != setup.variants:
@@ -106,6 +110,11 @@ def _each_way_to_play(first: Game, results: Results) -> list[Game]:
             fresh = [each for each in error.diagnostics if (each.title, str(each.span)) not in known]
             results.errors += [evolve(each, notes=(*each.notes, note)) for each in fresh]
     return loaded
+
+
+def _has_rules(variant: s.Variant) -> bool:
+    """One that changes only the display, such as a translation, plays as the game does."""
+    return bool(variant.base) or any(not isinstance(part, s.Section) or part.kind != "display" for part in variant.body)
 
 
 @define
@@ -119,14 +128,14 @@ class _Run:
     def check(self, loaded: Sequence[Game]) -> None:
         for game in loaded:
             self.results.played.append((game.players, game.recipe.variants))
-            for number, played in enumerate(self._finished_games(game)):
+            for number, played in enumerate(self._finished_games(game, _USUAL_DECISIONS // len(loaded))):
                 if number % _GAMES_A_CLOSE_LOOK == 0:
                     self._look_closely(played)
                 if number == 0:
                     self.finished.append(played)
-        # These two load the rules again, which is slow: unless asked for more, take the fewest players and the most.
-        if self.games is None and len(self.finished) > 2:
-            self.finished = [self.finished[0], max(self.finished[1:], key=lambda played: played.game.players)]
+        # These two load the rules again, which is slow: unless asked for more, take only the most players.
+        if self.games is None and self.finished:
+            self.finished = [max(self.finished, key=lambda played: played.game.players)]
         for played in self.finished:
             with self._checking("saves", played):
                 check_saves(played, played.states())
@@ -134,10 +143,10 @@ class _Run:
             with self._checking("seeds", None):
                 check_seeds(self.finished, self.max_moves)
 
-    def _finished_games(self, game: Game) -> Iterator[RandomGame]:
+    def _finished_games(self, game: Game, enough: int) -> Iterator[RandomGame]:
         results, decisions = self.results, 0
         for number in range(self.games or _MOST_GAMES):
-            if self.games is None and number >= _FEWEST_GAMES and decisions >= _USUAL_DECISIONS:
+            if self.games is None and number >= _FEWEST_GAMES and decisions >= enough:
                 return
             played = play_at_random(game, self.seed + results.games, self.max_moves, narrating=game.trace)
             decisions += len(played.moves)

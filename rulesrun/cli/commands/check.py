@@ -17,8 +17,8 @@ from rulesrun.cli.common import (
 )
 from rulesrun.cli.watching import WatchOption, run_or_watch
 from rulesrun.testing.mistakes import Mistakes, find_mistakes
-from rulesrun.testing.setups import Setup, counted
-from rulesrun_dsl.diagnostics import render
+from rulesrun.testing.setups import Setup
+from rulesrun_dsl.diagnostics import counted, render
 
 
 def command(

@@ -30,7 +30,7 @@ def command(json: JsonOption = False) -> None:
     for name, players, about in rows:
         start = name.ljust(widths[0]) + players.ljust(widths[1])
         say(textwrap.fill(about, width, initial_indent=start, subsequent_indent=" " * len(start)))
-    say("\nPlay one with `rulesrun GAME`; see its options and moves with `rulesrun info GAME`.")
+    say("\n`rulesrun GAME` plays one; `rulesrun info GAME` shows its options and moves.")
 
 
 def _outline(name: str) -> dict[str, Any]:

@@ -17,9 +17,10 @@ from rulesrun.cli.common import (
     print_json,
     say,
 )
-from rulesrun.testing.setups import counted, first_file
+from rulesrun.testing.setups import first_file
 from rulesrun_dsl import types as t
 from rulesrun_dsl.checker.options import allowed
+from rulesrun_dsl.diagnostics import counted
 from rulesrun_dsl.program import Action, Option
 from rulesrun_interpreter.game import Game
 

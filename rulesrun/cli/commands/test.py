@@ -20,8 +20,9 @@ from rulesrun.cli.common import (
 from rulesrun.cli.watching import WatchOption, run_or_watch
 from rulesrun.testing.report import as_json, as_text
 from rulesrun.testing.setups import Setup
-from rulesrun.testing.suite import MAX_MOVES, run_suite
+from rulesrun.testing.suite import run_suite
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.limits import MAX_MOVES
 
 _GAMES_HELP = "Random games for each player count and variant; 0 for the examples alone. Default: a few seconds' worth."
 _COVERAGE_HELP = "List the actions, triggers and branches that neither the examples nor random play reach."
