@@ -1,10 +1,12 @@
 """The reference and the language's cases leave nothing out, and the reference says what the code does."""
 
+import os
 import re
 from functools import cache
 
 import pytest
 
+from rulesrun import RulesError
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.builtins import BUILTINS
 from rulesrun_dsl.parsing import parse_file
@@ -73,3 +75,10 @@ def test_links_lead_somewhere(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], path
+
+
+def test_the_message_on_the_errors_page_is_what_is_given(rules, tmp_path):
+    page = (ROOT / "docs" / "language" / "errors.md").read_text(encoding="utf-8")
+    with pytest.raises(RulesError) as raised:
+        rules(re.sub(" *# error: .*", "", FENCE.search(page)[3]), name="orchard.rules")
+    assert f"```text\n{raised.value}\n```".replace(f"{tmp_path}{os.sep}", "") in page

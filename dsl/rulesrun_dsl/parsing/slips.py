@@ -5,18 +5,20 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from lark import Token
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import Label, RulesError, closest, listed, mistake
 from rulesrun_dsl.parsing import habits
+from rulesrun_dsl.parsing.forms import form_of
 from rulesrun_dsl.parsing.lexer import RESERVED, end_of, grammar, is_word, start_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS
 from rulesrun_dsl.source import Source, Span, is_control
 
 _OPERATORS = {"PLUS", "MINUS", "STAR", "SLASH", "PERCENT", "DOT", "LSQB", "LPAR", "LESSTHAN", "MORETHAN"}
-_OPERATOR_WORDS = {"==", "!=", "<=", ">=", "..", "in", "not", "within", "of", "and", "or", "if"}
+_OPERATOR_WORDS = {"==", "!=", "<=", ">=", "can", "in", "not", "within", "of", "and", "or", "if"}
 _JOINERS = {"and", "or", "+", "-", "*", "/", "if", "else"}
 _BLOCK_WORDS = {"if", "elif", "else", "for", "repeat", "as", "take", "together"}
 _LINE_NAMES = {
@@ -78,22 +80,37 @@ def unexpected(source: Source, tokens: Sequence[Token], position: int, expected:
     if habit := habits.advice_for(tokens, position, start):
         first, last, advice = habit
         return _misfit(Span(source, start_of(tokens[first]), end_of(tokens[last])), advice)
+    # From here on, a statement that follows a colon is judged as a line of its own.
+    if inner := _inner_statement(tokens, position, start):
+        tokens, position, start = tokens[inner:], position - inner, "statement"
     hint = "" if at_end else _likely_fix(tokens, position, expected, start)
     if not hint and (misspelt := _misspelt_opening(source, tokens, position, start)):
         return misspelt
+    if position == 1 and start == "statement" and tokens[0] in _openers(start):
+        # The first word could also be the name of a variable or a step, but hardly is.
+        expected = {kind for kind in expected if _spellings().get(kind) not in ("=", "+=", "-=")} - {"$END"}
     wanted = _wanted(expected) if position or start not in _LINE_NAMES else _LINE_NAMES[start]
+    form = form_of(tokens[0], start) if position else []
     if not at_end:
-        return _misfit(_span(source, token), hint or f"expected {wanted}")
+        return _misfit(_span(source, token), hint or f"expected {wanted}", [] if hint else form)
     span = Span(source, end_of(token), end_of(token) + 1)
     if "COLON" in expected:
         return mistake("this line needs a `:` at its end", span, "add `:`")
-    goes_on = token in _JOINERS and "; a line goes on to the next only inside brackets"
-    return mistake("this line stops too soon", span, f"expected {wanted}{goes_on or ''}")
+    if token in _JOINERS:
+        return mistake("this line stops too soon", span, "a line goes on to the next only inside brackets")
+    return mistake("this line stops too soon", span, f"expected {wanted}", notes=form)
 
 
-def _misfit(span: Span, hint: str) -> RulesError:
+def _misfit(span: Span, hint: str, notes: Sequence[str] = ()) -> RulesError:
     shown = "this text" if span.text.startswith(('"', "“")) else f"`{span.text}`"
-    return mistake(f"{shown} does not fit here", span, hint)
+    return mistake(f"{shown} does not fit here", span, hint, notes=notes)
+
+
+def _inner_statement(tokens: Sequence[Token], position: int, start: str) -> int:
+    """Where the statement starts that follows a colon and holds the slip; 0 if there is none."""
+    colons = [at for at, token in enumerate(tokens[: max(0, position - 1)]) if token == ":"]
+    opening = {"statement": 1, "action_line": 1, "term_line": 1, "trigger_line": 2}.get(start)
+    return colons[-1] + 1 if opening and len(colons) >= opening else 0
 
 
 def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str], start: str) -> str:
@@ -103,14 +120,20 @@ def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str], star
         return "to compare, write `==`"
     if token == "==" and "=" in spelt:
         return "to give a value, write `=`"
-    if token in CLOSERS and not spelt & set(CLOSERS) and _unclosed(tokens[:position]) is None:
-        return "no bracket is open for it to close"
+    if token in CLOSERS:
+        opener = _unclosed(tokens[:position])
+        if opener is None:
+            return "no bracket is open for it to close"
+        if OPENERS.index(opener) != CLOSERS.index(token):
+            return f"the `{opener}` before it must be closed first, with `{CLOSERS[OPENERS.index(opener)]}`"
     if token == before and is_word(token):
         return "it is written twice"
-    if is_word(token) and (match := closest(token, (word for word in spelt if word.isidentifier()))):
+    if is_word(token) and token not in RESERVED and (match := closest(token, filter(str.isidentifier, spelt))):
         return f"did you mean `{match}`?"
     if ":" in spelt and tokens[0] in _BLOCK_WORDS and ":" not in tokens and token in _openers("statement"):
         return "put a `:` before it"
+    if "for" in spelt and token.type == "NAME" and "in" in tokens[position + 1 : position + 2]:
+        return "put `for` before it"
     if before is not None and before.type == "NUMBER" and token.type == "NAME" and "of" in spelt:
         return f"a quantity is written `{before} of {token}`"
     if token in RESERVED and "NAME" in expected and "NUMBER" not in expected:
@@ -119,7 +142,8 @@ def _likely_fix(tokens: Sequence[Token], position: int, expected: set[str], star
         return "a name takes no quotes; text is only for `say` and `because`"
     if position == 1 and before is not None and before.type == "NAME" and is_word(token) and "COLON" in expected:
         is_declared = len(tokens) > 2 and tokens[2] in (":", "=", "(") and not closest(before, _openers(start))
-        return f"a name is one word: `{before}_{token}`" if is_declared else ""
+        if is_declared and token not in _openers(start):
+            return f"a name is one word: `{before}_{token}`"
     return ""
 
 
@@ -128,7 +152,8 @@ def _misspelt_opening(source: Source, tokens: Sequence[Token], position: int, st
     first = tokens[0]
     # `iff (a + b) > 1:` gets as far as it does by reading as a step with a value.
     is_early = position == 1 or (position > 1 and tokens[1] in OPENERS and start == "statement")
-    if is_early and first.type == "NAME" and (match := closest(first, _openers(start))):
+    match = closest(first, _openers(start)) if is_early and first.type == "NAME" else None
+    if match and (position == 1 or abs(len(match) - len(first)) <= 1):
         return mistake(f"a line here cannot start with `{first}`", _span(source, first), f"did you mean `{match}`?")
     return None
 
@@ -154,7 +179,10 @@ def _wanted(expected: set[str]) -> str:
         kinds = {"NAME": "a name", "NUMBER": "a number", "STRING": '"text in quotes"'}
         described += [text for kind, text in kinds.items() if kind in expected]
     if expected & {"STAR", "DOT"} and "LSQB" in expected:
-        words -= _OPERATOR_WORDS | {spellings[kind] for kind in _OPERATORS}
+        words -= {".."} | {spellings[kind] for kind in _OPERATORS}
+    # Where no condition can stand, `of` and `in` are part of the line's own form.
+    if {"and", "or"} <= words:
+        words -= _OPERATOR_WORDS
     ending = ["the end of the line"] if "$END" in expected else []
     return listed([*described, *(f"`{word}`" for word in sorted(words)), *ending], most=8)
 
@@ -166,7 +194,8 @@ def _spellings() -> dict[str, str]:
 
 @cache
 def _openers(start: str) -> list[str]:
-    choices = grammar().parse_interactive(start=start).choices()
+    parser: Any = grammar().parse_interactive(start=start)
+    choices = parser.choices()
     return [word for kind, word in _spellings().items() if kind in choices and word.isidentifier()]
 
 
