@@ -18,6 +18,8 @@ def simulate(
     from rulesrun.lab.data import simulation_data
     from rulesrun.lab.studying import run
 
+    if games < 1:
+        raise ValueError(f"cannot play {games} games")
     bots = Seats.parse(seats)
     bots.players(game.players)
     findings = run(study_of(game.title, [Arm(AS_IS, game, Method(bots, seed=seed), games)]), jobs=jobs)

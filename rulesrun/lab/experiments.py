@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -80,7 +80,7 @@ class _Experiment:
         for node in items(given.get("measures")):
             with at(node.span):
                 measures += chosen([text(node)], names)
-        title = text(given["title"]) if "title" in given else self._path.stem
+        title = text(given["title"]) if "title" in given and given["title"].value else self._path.stem
         return Study(title, groups, tuple(dict.fromkeys(measures)))
 
     def _tables(self) -> Iterator[tuple[int, Seats, int]]:
@@ -164,8 +164,8 @@ class _Experiment:
 
     def _load(self, rules: _Rules, players: int | None, span: Span) -> Game:
         """Where all of it together will not load, it is loaded a part at a time, to find the line at fault."""
-        game = self._path_of(rules.game, shipped_games().__contains__)
-        variants = [self._path_of(node, str.isidentifier) for node in rules.variants]
+        game = self._game_of(rules.game)
+        variants = [self._variant_of(node) for node in rules.variants]
         settings = {name: fields.setting(node) for name, node in rules.settings.items()}
         key = (game, players, *variants, *sorted(settings.items()))
         try:
@@ -188,13 +188,18 @@ class _Experiment:
             with at(next(culprits, span)):
                 raise
 
-    def _path_of(self, node: Node, is_name: Callable[[str], bool]) -> str:
-        """A file is looked for beside the experiment."""
-        written = text(node)
+    def _game_of(self, node: Node) -> str:
+        """A shipped game's name, or a file beside the experiment."""
+        written, shipped = text(node), shipped_games()
         beside = os.path.join(self._folder, written)
         if not written.isidentifier():
             return beside
-        return beside + SUFFIX if not is_name(written) and os.path.isfile(beside + SUFFIX) else written
+        if written not in shipped and os.path.isfile(beside + SUFFIX):
+            return beside + SUFFIX
+        return fields.folded(written) if fields.folded(written) in shipped else written
+
+    def _variant_of(self, node: Node) -> str:
+        return written if (written := text(node)).isidentifier() else os.path.join(self._folder, written)
 
     def _check_ratios(self, arms: list[Arm]) -> None:
         known = [name for arm in arms for name in arm.game.program.scoring.measures]

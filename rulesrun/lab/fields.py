@@ -20,6 +20,8 @@ _PLAINER = str.maketrans("\xa0\u2007\u202f\u3000“”„‘，［］｛｝＃",
 # A full-width colon needs no space after it, and YAML's does. One inside a bot's name must not get one.
 _WIDE_COLON_AFTER_KEY = re.compile(r"(?<!mcts)(?<!\.py)： ?", re.IGNORECASE)
 _CLOSING_QUOTE = re.compile(r"’(?!\w)")
+_TABBED, _SPACED = (re.compile(rf"^{start}[ \t]*(?=[^\s#])", re.MULTILINE) for start in (" *\t", " "))
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _TIGHT_COLON = re.compile(r"\s*[\w ]+:\S")
 _NUMBER = re.compile(r"[-+]?(\d{1,19}|\d{1,3}([,_ ]\d{3}){1,5})")
 _RANGE = re.compile(r"(-?\d{1,18}) *(?:to|\.\.) *(-?\d{1,18})(?: +by +([1-9]\d{0,17}))?")
@@ -27,8 +29,7 @@ _TRUTHS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "fa
 
 
 def read_tree(path: Path) -> Node:
-    typed = Source("", read_text(path)).text.translate(_PLAINER).expandtabs(4)
-    source = Source(str(path), _CLOSING_QUOTE.sub("'", _WIDE_COLON_AFTER_KEY.sub(": ", typed).replace("：", ":")))
+    source = _plain(Source(str(path), read_text(path)))
     try:
         return parse_tree(source, "an experiment")
     except SaveError as error:
@@ -41,6 +42,17 @@ def read_tree(path: Path) -> Node:
         raise RulesError([problem]) from None
 
 
+def _plain(source: Source) -> Source:
+    """The same lines, without what keyboards, word processors and pasting have brought."""
+    typed = source.text.translate(_PLAINER)
+    if (tabbed := _TABBED.search(typed)) and _SPACED.search(typed):
+        # How deep a tab goes among spaces is a guess, and a wrong one could give a line to another arm.
+        span = Span(Source(source.name, typed), tabbed.start(), tabbed.end())
+        raise mistake("this line is indented with a tab, and others with spaces", span, "use one or the other")
+    typed = _WIDE_COLON_AFTER_KEY.sub(": ", _FENCE.sub("", typed).expandtabs(4))
+    return Source(source.name, _CLOSING_QUOTE.sub("'", typed.replace("：", ":")))
+
+
 @contextmanager
 def at(span: Span) -> Iterator[None]:
     """A wrong game, option, variant or bot is this file's mistake, and is shown where the file names it."""
@@ -51,6 +63,10 @@ def at(span: Span) -> Iterator[None]:
         if isinstance(error, SettingError) or placed != list(error.diagnostics):
             raise RulesError(placed) from None
         raise
+
+
+def folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold()
 
 
 def place(node: Node) -> Span:
@@ -70,7 +86,7 @@ def keyed(node: Node, known: Collection[str], what: str, example: str) -> dict[s
     """Keys may be in any letter case, and have spaces or hyphens for underscores. All wrong ones are told at once."""
     found, wrong = {}, list[RulesError]()
     for written, value in mapping(node, example).items():
-        key = re.sub("[ -]", "_", written.casefold())
+        key = re.sub("[ -]", "_", folded(written))
         if key in found:
             wrong.append(mistake(f"`{key}` is given twice", value.key))
         elif key not in known:
@@ -114,7 +130,7 @@ def items(node: Node | None, most: int = 1_000) -> list[Node]:
 
 
 def whole(node: Node, least: int | None = 1) -> int:
-    written = unicodedata.normalize("NFKC", text(node))
+    written = folded(text(node))
     if not _NUMBER.fullmatch(written):
         raise mistake(f"`{written}` is not a whole number", node.span, "write it in digits, as in `2000`")
     number = int(re.sub("[,_ ]", "", written))
@@ -124,7 +140,7 @@ def whole(node: Node, least: int | None = 1) -> int:
 
 
 def truth(node: Node) -> bool:
-    if (found := _TRUTHS.get(text(node).casefold())) is None:
+    if (found := _TRUTHS.get(folded(text(node)))) is None:
         raise mistake(f"`{text(node)}` should be yes or no", node.span)
     return found
 
@@ -133,4 +149,4 @@ def setting(node: Node) -> str:
     """An option's value as the rules would write it. YAML has taken a `[fig, olive]` for a list of its own."""
     if isinstance(node.value, list):
         return f"[{', '.join(map(setting, node.value))}]"
-    return unicodedata.normalize("NFKC", found) if (found := text(node)).isdigit() else found
+    return folded(found) if (found := text(node)).isdigit() else found

@@ -127,7 +127,7 @@ def chance_of_luck(base: Sums, changed: Sums, pairs: PairSums) -> float:
     For a win or loss this is McNemar's test with its continuity correction. Unlike a t-test, it does not take a few
     pairs that happen to agree for certainty.
     """
-    pooled = Fraction(base.total + changed.total, base.count + changed.count)
+    pooled = Fraction(base.total + changed.total, base.count + changed.count or 1)
     gap = changed.total - base.total - pooled * (changed.count - base.count)
     squares = base.about(pooled, pooled) + changed.about(pooled, pooled) - 2 * pairs.about(pooled, pooled)
     if not squares:

@@ -101,6 +101,7 @@ FORMS = {
     "capitals": lambda text: text.replace("games:", "Games:").replace("yes", "Yes").replace("random", "Random"),
     "other words for yes": lambda text: text.replace("rotate: yes", "rotate: on").replace("yes", "TRUE"),
     "document marks": lambda text: f"---\n{text}...\n",
+    "pasted with its fence": lambda text: f"```yaml\n{text}```\n",
     "bare lists": lambda text: text.replace("[2, 3]", "2 to 3").replace("[no_digging]", "no_digging"),
 }
 
@@ -118,6 +119,19 @@ def test_an_old_encoding_is_told_to_be_saved_again(lab, title, encoding):
     written(f"game: race.rules\ntitle: {title}\n".encode(encoding))
     told = lab("experiment study.yaml", status=1).err
     assert "study.yaml:2" in told and "save it again as UTF-8" in told
+
+
+@pytest.mark.parametrize("name", ["PIG", "ｐｉｇ"])
+def test_a_shipped_game_is_known_in_any_letters(lab, name):
+    study = read_experiment(written(f"title:\ngame: {name}"))
+    assert (study.title, study.arms[0].game.title) == ("study", "Pig")
+
+
+def test_the_experiment_in_the_manual_loads(lab):
+    page = (Path(__file__).parents[3] / "docs" / "lab.md").read_text(encoding="utf-8")
+    text = page.partition("```yaml\n")[2].partition("```")[0]
+    study = read_experiment(written(text.replace("[2, 3]", "2")))
+    assert [len(group) for group in study.groups] == [6, 6] and study.arms[0].name == "plain cart_load=6"
 
 
 def test_files_are_found_beside_the_experiment(lab):
@@ -158,6 +172,7 @@ def test_files_are_found_beside_the_experiment(lab):
         ("games: [1, 2]", 2, "one value"),
         ("games:10\nseed: 1", 2, "put a space after the colon"),
         ("games: 1\ngames: 2", 3, "given twice"),
+        ("arms:\n    a:\n\tvariants:", 4, "indented with a tab, and others with spaces"),
         ("rotate: perhaps", 2, "yes or no"),
         ("arms: [a, b]", 2, "`name: value`"),
         ("measures:\n  - wins\n  - margins", 4, "did you mean `margin`?"),
