@@ -16,11 +16,11 @@ _BY_CATEGORY = {
     **dict.fromkeys(["term", "step", "built-in"], "function"),
     **dict.fromkeys(["action", "group"], "method"),
     **dict.fromkeys(["phase", "variant", "file"], "namespace"),
-    **{"type": "type", "trigger": "event", "local": "parameter"},
+    **{"type": "type", "trigger": "event", "local": "parameter", "keyword": "keyword"},
 }
 _BY_TOKEN = {"COMMENT": "comment", "NUMBER": "number", "STRING": "string"}
 _OPERATORS = frozenset({"+", "-", "*", "/", "%", "=", "+=", "-=", "==", "!=", "<", "<=", ">", ">=", ".."})
-_TYPES = [*dict.fromkeys(_BY_CATEGORY.values()), *_BY_TOKEN.values(), "variable", "keyword", "operator"]
+_TYPES = [*dict.fromkeys(_BY_CATEGORY.values()), *_BY_TOKEN.values(), "variable", "operator"]
 _DECLARATION, _READONLY, _DEFAULT_LIBRARY, _DOCUMENTATION = 1, 2, 4, 8
 LEGEND = lsp.SemanticTokensLegend(_TYPES, ["declaration", "readonly", "defaultLibrary", "documentation"])
 
@@ -59,5 +59,5 @@ def _name(symbols: Symbols, offset: int) -> tuple[int, int, str, int]:
     symbol = symbols.by_start[offset]
     is_declaration = symbol.declared.start == offset and symbols.study.holds(symbol.declared)
     modifiers = _DECLARATION * is_declaration + _READONLY * (symbol.category == "option")
-    modifiers += _DEFAULT_LIBRARY * (symbol.category in ("built-in", "special"))
+    modifiers += _DEFAULT_LIBRARY * (symbol.category in ("built-in", "built-in name", "special"))
     return offset, symbol.span.end, _BY_CATEGORY.get(symbol.category, "variable"), modifiers

@@ -9,12 +9,13 @@ from attrs import frozen
 from lark import Token
 
 from rulesrun.editor.study import Study
-from rulesrun.editor.symbols import OWN_FIELDS
+from rulesrun.editor.symbols import EXAMPLE_NAMES, OWN_FIELDS
 from rulesrun.loading import shipped_games
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins import BUILTINS
 from rulesrun_dsl.checker.names import SPECIAL_NAMES
 from rulesrun_dsl.checker.stores import own_fields
+from rulesrun_dsl.display import COLOURS, PROPERTIES
 from rulesrun_dsl.files import LIBRARY, SUFFIX
 from rulesrun_dsl.parsing.lexer import end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS, Line
@@ -36,7 +37,6 @@ _LINE_STARTS = {
     "actions": "replace|remove",
     "triggers": "replace|remove",
     "scoring": "awarded|highest wins|lowest wins|won by|teams by|zero sum|measure|estimate|replace|remove",
-    "display": "",
     "example": "players|seed|with variant|with|chance|given|expect",
     "variant": _TOP.partition("|use")[0] + "|use|players|replace",
 }
@@ -119,6 +119,10 @@ class _Cursor:
             return self._fields()
         if section in ("", "variant"):
             return self._at_the_top(words, section)
+        if section == "display" and (shown := self._in_display(words)):
+            return shown
+        if section == "example" and words[:1] == ["expect"]:
+            return [*(Offer(name, "special", doc=doc) for name, doc in EXAMPLE_NAMES.items()), *self._values()]
         if special := self._after_keyword(words, section):
             return special
         is_statement = section in ("setup", "flow") or (bool(nested) and self._holds_statements(section, nested))
@@ -139,6 +143,13 @@ class _Cursor:
         if section == "components" and len(words) > 2 and words[2] in ("bag", "pile", "row", "slot"):
             return self._types() if words[-1] in ("of", "or") else _keywords(_SIGHTS)
         return [*self._values(), *_keywords(_IN_STATEMENTS if is_statement else "when|because|otherwise")]
+
+    def _in_display(self, words: list[str]) -> list[Offer]:
+        if ":" not in words:
+            return [*self.declared("type", *_STORES, "action", "phase", "scoring line"), *self._things()]
+        if words[-1] in (":", ",") and words.count("[") == words.count("]"):
+            return [Offer(name, "keyword") for names in PROPERTIES.values() for name in names]
+        return [Offer(name, "value") for name in COLOURS] if words[-1] == "colour" else []
 
     def _holds_statements(self, section: str, nested: list[str]) -> bool:
         if section == "components":

@@ -18,7 +18,7 @@ _LONGEST_LINE = 200
 
 def hover_text(symbols: Symbols, symbol: Symbol) -> str | None:
     """Markdown: the declaration, what it is with its type, and its `##` text."""
-    if symbol.category == "unknown":
+    if symbol.category in ("unknown", "keyword"):
         return None
     declared, world = symbols.declaration(symbol), symbols.study.alone.world
     written = symbol.name

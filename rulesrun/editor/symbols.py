@@ -27,6 +27,11 @@ OWN_FIELDS = {
     "column": "A cell's column, counting from 1 at the left.",
     "row": "A cell's row, counting from 1 at the bottom.",
 }
+EXAMPLE_NAMES = {
+    "over": "In an example: whether the game has ended.",
+    "winners": "In an example: the list of the players who have won.",
+    "to_move": "In an example: the player who is to decide, or none.",
+}
 _ACTIONS, _STORES = ("action", "group"), ("zone", "variable")
 
 
@@ -63,8 +68,24 @@ def _expected(node: s.Node) -> Iterator[tuple[s.Name, tuple[str, ...]]]:
             yield name, _ACTIONS
         case s.Choose(names) | s.Around(_, names):
             yield from ((name, (*_ACTIONS, "step")) for name in names)
-        case s.Property(name):
+        case s.Property(name) | s.Display(s.Name() as name):
             yield name, ()
+
+
+def _locals(node: s.Term | s.Step | s.Display | s.Expect) -> Iterator[tuple[int, Span]]:
+    """Each use of a local, with where it is bound, in lines that the checker may never come to."""
+    inside = list(s.descendants(node))
+    bound = list(node.parameters or ()) if isinstance(node, s.Term | s.Step) else []
+    for each in inside:
+        match each:
+            case s.Let(name) | s.ForClause(name) | s.ForEach(name) | s.Walk(name) | s.PointOut(name):
+                bound.append(name)
+            case s.Query(s.Binary(s.Name() as name, "in"), (s.FilterClause() | s.OrderClause(), *_)):
+                bound.append(name)
+    for use in inside:
+        if isinstance(use, s.Name) and (binders := [name.span for name in bound if name.text == use.text]):
+            earlier = [span for span in binders if span.start <= use.span.start]
+            yield use.span.start, earlier[-1] if earlier else binders[0]
 
 
 class Symbols:
@@ -87,11 +108,15 @@ class Symbols:
         types = {place_of(each.declared): each.type for each in reversed(study.references) if each.type}
         own = {each.span.start: each for each in study.declarations if study.holds(each.span)}
         expected = {name.span.start: kinds for node in study.nodes for name, kinds in _expected(node)}
+        unchecked = [node for node in study.nodes if isinstance(node, s.Term | s.Step | s.Display | s.Expect)]
+        binders = {start: span for node in unchecked for start, span in _locals(node)}
         for span in self._words(expected):
             if declared := own.get(span.start):
                 symbol = self._declared(span, declared)
             elif reference := used.get(span.start):
                 symbol = self._referred(reference)
+            elif span.start in binders and span.start not in expected:
+                symbol = Symbol(span, span.text, "local", binders[span.start])
             else:
                 symbol = self._guessed(span, expected.get(span.start))
             found[span.start] = symbol if symbol.type else evolve(symbol, type=self._type_of(symbol, types))
@@ -159,11 +184,17 @@ class Symbols:
             return Symbol(span, name, "attribute", doc=OWN_FIELDS[name])
         if categories is None and name in SPECIAL_NAMES:
             return Symbol(span, name, "special", doc=SPECIAL_NAMES[name])
+        if categories is None and name in EXAMPLE_NAMES:
+            return Symbol(span, name, "built-in name", doc=EXAMPLE_NAMES[name])
+        if name == "Player":
+            return Symbol(span, name, "type", doc="The players, in seat order.")
+        if world and name in world.makers:
+            return Symbol(span, name, "type", world.makers[name][0].span, doc=world.makers[name][0].doc)
         if categories is None and name in BUILTINS:
             return Symbol(span, name, "built-in", doc=BUILTINS[name].doc)
         if world and (things := world.things.get(name)):
             return Symbol(span, name, things[0].category, things[0].span, things[0].value.type, things[0].doc)
-        return Symbol(span, name, "unknown")
+        return Symbol(span, name, "keyword" if categories == () else "unknown")
 
     def at(self, offset: int) -> Symbol | None:
         """The cursor may also stand just after the word."""

@@ -40,8 +40,7 @@ def _minus(voice: Voice, node: s.Minus) -> str:
 def _conditional(voice: Voice, node: s.Conditional) -> str:
     if (decided := voice.decided(node)) is not node:
         return voice.value(decided) + voice.option_marks(node.condition)
-    then = voice.operand(node.then) if isinstance(node.then, s.Conditional) else voice.value(node.then)
-    return f"{then} if {voice.clause(node.condition)}, otherwise {voice.value(node.otherwise)}"
+    return f"{voice.operand(node.then)} if {voice.clause(node.condition)}, otherwise {voice.value(node.otherwise)}"
 
 
 @words_for(VALUES, s.ListOf)

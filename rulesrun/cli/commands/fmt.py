@@ -12,7 +12,7 @@ from rulesrun.cli.common import FAULT, JsonOption, complain, print_json, say
 from rulesrun.editor.rewrite import differences, reformatted, rules_files
 from rulesrun.files import replace_bytes
 from rulesrun_dsl import limits
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, mistake, render, wrong_setting
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, counted, mistake, render, wrong_setting
 from rulesrun_dsl.files import read_text
 
 _PATHS_HELP = "Rules files, or folders of them. `-` formats standard input to standard output."
@@ -49,9 +49,9 @@ def command(
         print_json({"changed": changed, "unchanged": unchanged, "errors": errors})
     else:
         counts = {"to format" if dry else "formatted": changed, "already in order": unchanged}
-        counts_said = [f"{_files(len(files))} {state}" for state, files in counts.items() if files]
+        counts_said = [f"{counted(len(files), 'file')} {state}" for state, files in counts.items() if files]
         if failures:
-            counts_said.append(f"{_files(len(failures))} left untouched because of errors")
+            counts_said.append(f"{counted(len(failures), 'file')} left untouched because of errors")
         say(", ".join(counts_said) + "." if counts_said else "There are no .rules files there.")
     if failures or (dry and changed):
         raise typer.Exit(FAULT)
@@ -79,7 +79,3 @@ def _standard_input() -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise mistake("the input is not in UTF-8") from None
-
-
-def _files(count: int) -> str:
-    return f"{count} file{'s' * (count != 1)}"

@@ -204,6 +204,11 @@ def test_definition(desk, marked, declaration):
     assert desk.session.definition(*desk.point(marked)).range.start == expected
 
 
+def test_a_local_of_a_term_that_nothing_uses(desk):
+    uri, cursor = desk.open(GAME.replace("terms:\n", "terms:\n    spare(bank) = [n + b|ank for n in 1..2]\n"))
+    assert desk.session.definition(uri, cursor).range.start == lsp.Position(cursor.line, len("    spare("))
+
+
 def test_keywords_and_comments_have_no_definition(desk):
     for marked in ("m|ove all", "Take a c|oin", "s|um("):
         assert desk.session.definition(*desk.point(marked)) is None
@@ -244,6 +249,10 @@ ACTION_END = "count(stall.till)\n"
         ("    bank: bag of Coin\n", "    deck: pile of |", "Coin", "bank"),
         ("    bank: bag of Coin\n", "    deck: pile of Coin, |", "hidden", "Coin"),
         ("triggers:\n", "    react: before |", "take pay", "bank"),
+        ("highest wins\n", "display:\n    |", "bank take copper", "move"),
+        ("highest wins\n", "display:\n    bank: hide, |", "label colour", "bank"),
+        ("highest wins\n", "display:\n    bank: colour |", "red", "bank"),
+        ("take north_end\n", "    expect |", "over winners bank p1", "take"),
         ("players 2\n", "use |", "cards tricks", "game"),
         ("players 2\n", "comp|", "components:", "move"),
         ("replace goal = 2\n", "        replace |", "goal", "bank"),
