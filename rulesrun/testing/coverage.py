@@ -78,7 +78,8 @@ def _parts(game: Game) -> Iterator[Part]:
         for node in descendants(declaration)
         if isinstance(node, s.If | s.ForEach | s.Repeat | s.RepeatTimes)
     }
-    bodies = [each.body for each in (*program.actions.values(), *program.triggers, *program.effects)]
+    bodies = [action.body for action in program.actions.values()]
+    bodies += [trigger.body for trigger in program.triggers] + [effect.body for effect in program.effects]
     for statement in walk(sum(bodies, program.setup + program.flow)):
         if isinstance(statement, Caused):
             yield _trigger(statement.trigger, statement.span)

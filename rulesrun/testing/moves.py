@@ -23,7 +23,8 @@ def check_moves(probe: Probe) -> None:
     for move in probe.some(legal, 6):
         _check_legal(state, move)
     before = _everything(state)
-    for wrong in [*probe.illegal_moves(), *_NONSENSE]:
+    tried: list[Move | str] = [*probe.illegal_moves(), *_NONSENSE]
+    for wrong in tried:
         attempt = state.copy()
         if _is_refused(attempt, wrong):
             expect_same(f"`{wrong}` is refused, and yet changes the game", before, _everything(attempt))

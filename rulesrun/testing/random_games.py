@@ -82,7 +82,8 @@ def failure(title: str, *notes: str, moves: Sequence[Move] = ()) -> Failure:
 
 def play_at_random(game: Game, seed: int, max_moves: int, *, narrating: bool = False) -> RandomGame:
     # Only `random()` is promised to give the same numbers in every version of Python.
-    random, moves, state = Random(seed).random, [], None
+    random, state = Random(seed).random, None
+    moves: list[Move] = []
     try:
         state = game.start(seed) if narrating else game.start(seed).silenced()
         while not state.over and len(moves) < max_moves:

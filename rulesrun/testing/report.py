@@ -10,6 +10,8 @@ from rulesrun.testing.setups import quoted
 from rulesrun.testing.suite import CHECKS, Results
 from rulesrun_dsl.diagnostics import counted, listed, render
 
+# The other checks fail in what they try at a decision, such as a sample, which is no part of the game that is saved.
+_SHOWN_BY_A_REPLAY = ("decisions", "ending", "conservation", "moves")
 _PLURALS = {"action": "actions", "trigger": "triggers", "effect": "effects", "branch": "branches"}
 
 
@@ -22,7 +24,8 @@ def as_text(results: Results) -> Iterator[str]:
     for name, finding in results.findings.items():
         yield f"FAILED {name}: {CHECKS[name]}"
         yield "\n\n".join(map(render, finding.diagnostics))
-        yield f"  See it again: rulesrun replay {quoted(finding.save)}\n" if finding.save else ""
+        offer = "See it again" if name in _SHOWN_BY_A_REPLAY else "The game up to there"
+        yield f"  {offer}: rulesrun replay {quoted(finding.save)}\n" if finding.save else ""
     if results.title:
         yield f"{results.title} ({results.setup.game})"
         examples = f"{len(results.examples) - len(failed)} of {len(results.examples)} pass"

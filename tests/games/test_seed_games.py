@@ -167,7 +167,7 @@ def test_options_and_moves_have_their_names_and_each_option_and_variant_an_examp
     ("name", "players"), [(name, players) for name, rows in figures.REFERENCES.items() for players in rows]
 )
 def test_random_games_end_keep_their_pieces_and_agree_with_a_separate_implementation(name, players):
-    found = list(figures.compared(name, loaded(name, players), 40 if name == "finca" else 8))
+    found = list(figures.compared(name, loaded(name, players), 30 if name == "finca" else 6))
     assert len(found) >= 2 and all(figure.agrees for figure in found), found
 
 

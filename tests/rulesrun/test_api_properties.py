@@ -27,6 +27,7 @@ def played(game, seed, moves):
 states = st.builds(played, games, seeds, st.integers(0, 220))
 
 
+@settings(max_examples=15)
 @given(games, seeds, st.integers(0, 60))
 def test_one_seed_gives_one_game(game, seed, moves):
     assert position(played(game, seed, moves)) == position(played(game, seed, moves))

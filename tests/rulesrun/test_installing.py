@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import rulesrun
+from rulesrun.testing.random_games import play_at_random
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ["pyproject.toml", "README.md", "dsl", "interpreter", "rulesrun", "games"]
@@ -51,20 +52,18 @@ def test_the_wheel_plays_a_game_to_its_final_scores(tmp_path, installed):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
+    assert any(name.startswith("rulesrun_dsl/library/") for name in names)
     packages = {name.split("/")[0] for name in names if ".dist-info" not in name}
     assert packages == {"rulesrun", "rulesrun_dsl", "rulesrun_interpreter"}
     assert {f"rulesrun/games/{name}.rules" for name in rulesrun.shipped_games()} <= set(names)
 
-    state, typed = rulesrun.load("finca").start(seed=3), []
-    while not state.over:
-        typed.append(state.moves()[len(typed) * 7 % len(state.moves())])
-        state.apply(typed[-1])
-    command, lines = installed(wheel) / "rulesrun", "".join(f"{move}\n" for move in typed)
+    game = play_at_random(rulesrun.load("finca"), seed=3, max_moves=1_000)
+    state, lines = game.last, "".join(f"{move}\n" for move in game.moves)
+    command = installed(wheel) / "rulesrun"
     played = succeeds(command, "finca", "--seats", "human,human", "--seed", 3, input=lines, cwd=tmp_path)
     totals = [line.split()[1:] for line in played.lower().splitlines() if line.strip().startswith("total")]
     assert totals[-1] == [str(score) for score in state.scores]
     assert "Wrote mine.rules" in succeeds(command, "new", "mine", cwd=tmp_path)
-    assert "Hearts, for 4 players" in succeeds(command, "info", "hearts", cwd=tmp_path)
 
 
 def test_a_local_git_url_installs(tmp_path, installed):

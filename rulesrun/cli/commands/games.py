@@ -15,7 +15,7 @@ from rulesrun_dsl.layers import Stack
 
 def command(json: JsonOption = False) -> None:
     """List the shipped games."""
-    games = [_outline(name) | {"file": str(path)} for name, path in shipped_games().items()]
+    games = [_outline(name) for name in shipped_games()]
     if json:
         print_json({"games": games})
         return
@@ -43,4 +43,5 @@ def _outline(name: str) -> dict[str, Any]:
         "description": " ".join(header.doc.split()),
         "players": {"fewest": players.fewest.value, "most": (players.most or players.fewest).value},
         "variants": [node.name.text for node in file.body if isinstance(node, s.Variant)],
+        "file": file.source.name,
     }
