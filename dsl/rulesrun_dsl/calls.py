@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import Label, mistake
 from rulesrun_dsl.expressions import HEADS, Expr
@@ -85,6 +86,22 @@ def refuse_cycles(program: Program, depth_declared: bool) -> None:
             ):
                 hint = "a `choose` that can come back to its own action must be the action's last step"
                 raise mistake(f"this can lead to `{name}` again before `{name}` is finished", statement.span, hint)
+    weights: dict[str, int] = {}
+
+    def weight(name: str, depth: int) -> int:
+        """The size of a head, with those that it asks about written out."""
+        if name not in weights and depth <= limits.NESTING:
+            own = sum(expr.size for expr in head_expressions(actions[name]))
+            weights[name] = own + sum(weight(can.data, depth + 1) for can in asks[name])
+        if depth > limits.NESTING or (asks[name] and weights[name] > limits.CODE_SIZE // 10):
+            most = f"{limits.CODE_SIZE // 10:,} parts, or {limits.NESTING} deep"
+            raise mistake(
+                f"with each `can` written out, this action's head passes the limit of {most}", actions[name].span
+            )
+        return weights[name]
+
+    for name in actions:
+        weight(name, 0)
     for effect in program.effects:
         inner = reached(called_by(program, effect.body), lambda each: called_by(program, each.body))
         if not depth_declared and any(isinstance(each, CardEffect) for each in inner):

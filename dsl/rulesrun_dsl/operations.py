@@ -100,7 +100,7 @@ class Evaluator:
                 return self._reached(expr, values)
         result = OPERATIONS[op].meaning(expr, *[self.value(arg, values) for arg in args])
         if isinstance(result, tuple) and op not in ("lookup", "item"):
-            self._count(expr, len(result) // 8)
+            self._count(expr, len(result) // (2 if op == "range" else 8))
         return result
 
     def _yielded(self, clause: Expr, values: dict[Var, Any]) -> Generator[Any, None, bool]:

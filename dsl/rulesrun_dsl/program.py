@@ -14,6 +14,9 @@ from rulesrun_dsl.statements import Block
 from rulesrun_dsl.stores import Store, Variable, Zone
 from rulesrun_dsl.things import Domain, Family, PieceType
 
+# The events whose triggers wait in the queue.
+QUEUED = ("after", "enters", "leaves", "empties")
+
 
 @frozen
 class Option:

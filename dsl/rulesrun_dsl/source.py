@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
+from typing import Literal
 
 from attrs import field, frozen
 
 
+def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
+    """A stretch at a time, since the time that it takes grows with the square of a run of accents."""
+    return re.sub(r"[\x00-\x7f]?[^\x00-\x7f]{1,300}", lambda run: unicodedata.normalize(form, run[0]), text)
+
+
 def _normalised(text: str) -> str:
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    return composed(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 @frozen(eq=False)

@@ -139,6 +139,17 @@ def values_of(type: Type) -> Sequence[Any] | None:
     return (False, True) if type is TRUTH else None
 
 
+def most_items(type: Type) -> int:
+    """Of a list, counting those of the lists in it."""
+    type = definite(type)
+    return type.longest * (1 + most_items(type.item)) if isinstance(type, List) else 0
+
+
+def list_depth(type: Type) -> int:
+    type = definite(type)
+    return 1 + list_depth(type.item) if isinstance(type, List) else 0
+
+
 def of_constant(type: Type, value: Any) -> Type:
     """The narrowest form of a type that holds this one value."""
     if value is None:
@@ -151,7 +162,11 @@ def of_constant(type: Type, value: Any) -> Type:
                 item = Number(min(value), max(value))
             elif isinstance(item, List) and value:
                 item = evolve(item, longest=max(map(len, value)), exact=len(set(map(len, value))) == 1)
-            return List(item, len(value), len(set(value)) == len(value))
+            return List(
+                item,
+                len(value),
+                most_items(List(item, len(value))) <= limits.LIST_ITEMS and len(set(value)) == len(value),
+            )
     return type
 
 

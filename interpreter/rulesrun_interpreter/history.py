@@ -54,7 +54,7 @@ def sees(observer: Observer, zone: Zone, index: int) -> bool:
 
 @frozen
 class Moved:
-    """A move's event in full. `left` and `arrived` are what the two zones held afterwards."""
+    """A move's event in full. `left` and `arrived` are glimpses of the two zones afterwards."""
 
     site: Site
     source: int

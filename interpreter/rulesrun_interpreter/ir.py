@@ -8,6 +8,7 @@ then its arguments.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from attrs import Factory, define, field, frozen
@@ -15,9 +16,10 @@ from attrs import Factory, define, field, frozen
 from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
+from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.expressions import Expr, Var, number
 from rulesrun_dsl.operations import operation
-from rulesrun_dsl.program import Program
+from rulesrun_dsl.program import QUEUED, Program, Trigger
 from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_dsl.statements import Block, Move, Statement
 from rulesrun_dsl.stores import Store, Variable
@@ -202,10 +204,26 @@ class Unit:
     inner_frames: list[Variable] = Factory(list)
     setup: Segment = field(init=False)
     counts_steps: bool = True
+    size: int = 0
 
     def segment(self, name: str, body: Block = (), parameters: tuple[Var, ...] = ()) -> Segment:
         self.segments.append(Segment(len(self.segments), name, parameters, body))
         return self.segments[-1]
+
+    def grow(self, parts: int, span: Span) -> None:
+        """Choices, triggers and spends multiply as they are lowered, which the checker's count does not see."""
+        self.size += parts
+        if self.size > limits.CODE_SIZE:
+            most = f"{limits.CODE_SIZE:,} parts"
+            raise mistake(
+                f"with each choice and trigger written out, the rules pass the limit of {most}",
+                span if span.source.name else self.program.span,
+            )
+
+    @cached_property
+    def queued(self) -> dict[Trigger, int]:
+        """The triggers that wait in the queue, each with its number."""
+        return {each: at for at, each in enumerate(each for each in self.program.triggers if each.event in QUEUED)}
 
     def rewrite(self, blocks: Callable[[Block], Block], clauses: Callable[[Expr], Expr]) -> None:
         for segment in self.segments:

@@ -149,8 +149,9 @@ def _handled(memory: Memory, event: RawEvent, observer: int) -> None:
         )
     elif site.kind == "point":
         matching = sum(1 << piece for piece in values[0])
+        pointed = set(values[1])
         everything = (1 << len(family.names)) - 1
-        masks = tuple(mask & everything & (matching if at in values[1] else ~matching) for at, mask in enumerate(masks))
+        masks = tuple(mask & everything & (matching if at in pointed else ~matching) for at, mask in enumerate(masks))
     elif values[2] is None or observer in values[2]:
         bag += family.without(family.pack(values[0]), bag)
         if site.statement.data != "bag":

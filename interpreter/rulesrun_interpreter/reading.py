@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -15,7 +14,7 @@ from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import closest, listed
 from rulesrun_dsl.program import Action, Parameter, Program
-from rulesrun_dsl.source import printable
+from rulesrun_dsl.source import composed, printable
 from rulesrun_interpreter.moves import BETWEEN_BAGS, IllegalMove
 from rulesrun_interpreter.words import Words
 
@@ -30,7 +29,7 @@ _MOST_READINGS, _MOST_TRIES = 500, 100_000
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    return composed(text, "NFKC").casefold()
 
 
 def _as_word(label: str) -> str:

@@ -7,8 +7,8 @@ from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.numbers import arithmetic, in_64_bits
-from rulesrun_dsl.checker.conversions import collect, loop, yielding
+from rulesrun_dsl.builtins.numbers import arithmetic
+from rulesrun_dsl.checker.conversions import collect, in_64_bits, loop, yielding
 from rulesrun_dsl.checker.names import every
 from rulesrun_dsl.expressions import Expr, Var, number
 from rulesrun_dsl.program import Program

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from rulesrun_dsl import types as t
@@ -11,7 +11,7 @@ from rulesrun_dsl.program import Program
 from rulesrun_dsl.stores import BOX, Store, Zone
 from rulesrun_interpreter.history import Observer, sees
 from rulesrun_interpreter.layout import Layout
-from rulesrun_interpreter.memory import Memory
+from rulesrun_interpreter.memory import Memory, only_piece
 
 
 def by_owner(store: Store, value: Callable[[int], Any]) -> Any:
@@ -50,12 +50,18 @@ def remembered(program: Program, layout: Layout, memory: Memory) -> dict[str, An
         entry = memory.get(layout.start[zone] + index)
         if entry is None:
             return None
-        names, pieces = zone.family.names, t.values_of(zone.holds) or ()
-        possible = [[names[piece] for piece in pieces if mask >> piece & 1] for mask in entry.masks]
+        names = zone.family.names
         return {
             "known": [names[piece] for piece in zone.family.unpack(entry.bag)],
-            "positions": [None if len(each) == len(pieces) > 1 else each for each in possible],
+            "positions": [possible(zone, mask) for mask in entry.masks],
         }
+
+    @cache
+    def possible(zone: Zone, mask: int) -> list[str] | None:
+        pieces = t.values_of(zone.holds) or ()
+        one = only_piece(mask)
+        fitting = [piece for piece in pieces if mask >> piece & 1] if one is None else [one]
+        return None if len(fitting) == len(pieces) > 1 else [zone.family.names[piece] for piece in fitting]
 
     zones = [zone for zone in program.zones if zone.viewers is not None and not zone.is_box]
     data = {zone.name: by_owner(zone, partial(known, zone)) for zone in zones}

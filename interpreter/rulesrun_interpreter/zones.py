@@ -35,6 +35,11 @@ class Site:
     carries: str = ""
 
 
+def glimpse(zone: Zone, content: Any) -> Any:
+    """All that an event keeps of what a zone holds: whether it is empty, and a pile's top."""
+    return content and 1 if zone.kind == "bag" else content if zone.kind == "slot" else content[:1]
+
+
 def zone_name(layout: Layout, slot: int) -> str:
     zone, index = layout.zone_at(slot)
     owners = zone.owner_names()[index]
@@ -71,7 +76,7 @@ def transfer(
     else:
         slots[target] = _added(move, there, moved)
     if emit:
-        emit((site, source, target, moved, actor, left, slots[target], positions))
+        emit((site, source, target, moved, actor, glimpse(origin, left), glimpse(goal, slots[target]), positions))
     return tuple(moved)
 
 
@@ -99,7 +104,18 @@ def dealer(site: Site) -> Callable[..., Any]:
         slots[source] = held - taken
         slots[target] = there + taken if kind == "bag" else moved[0] if kind == "slot" else _added(move, there, moved)
         if emit:
-            emit((site, source, target, moved, actor, slots[source], slots[target], None))
+            emit(
+                (
+                    site,
+                    source,
+                    target,
+                    moved,
+                    actor,
+                    slots[source] and 1,
+                    glimpse(move.target.data, slots[target]),
+                    None,
+                )
+            )
         return moved
 
     return deal
@@ -171,13 +187,11 @@ def _positions(site: Site, source: int, held: list[int], amount: Any) -> Sequenc
 
 def _find(held: list[int], wanted: list[int]) -> list[int]:
     """The first position of each wanted piece that is there."""
-    free: list[int | None] = list(held)
-    found = []
-    for piece in wanted:
-        if piece in free:
-            found.append(free.index(piece))
-            free[found[-1]] = None
-    return found
+    free: dict[int, list[int]] = {piece: [] for piece in wanted}
+    for at in reversed(range(len(held))):
+        if held[at] in free:
+            free[held[at]].append(at)
+    return [free[piece].pop() for piece in wanted if free[piece]]
 
 
 def _position(layout: Layout, slot: int, held: list[int], position: int, span: Span) -> int:
@@ -224,7 +238,7 @@ def shuffle(site: Site, slots: Slots, emit: Emit, slot: int) -> None:
         chance.draw(slots, site.layout.chance, sorted(slots[slot]), len(slots[slot]), names.__getitem__)
     )
     if emit:
-        emit((site, slot, slots[slot]))
+        emit((site, slot, slots[slot][:1]))
 
 
 def _picked(site: Site, slot: int, held: list[int], how: str, which: Any) -> Sequence[int]:
@@ -255,7 +269,7 @@ def restate(site: Site, slots: Slots, emit: Emit, slot: int, which: Any, value: 
             )
     slots[slot] = zone.content(held)
     if emit:
-        emit((site, slot, [held[at] for at in positions], positions, slots[slot]))
+        emit((site, slot, [held[at] for at in positions], positions, glimpse(zone, slots[slot])))
 
 
 def swap(site: Site, slots: Slots, emit: Emit, first: int, second: int, actor: Any) -> None:
@@ -284,8 +298,8 @@ def show(site: Site, slots: Slots, emit: Emit, slot: int, which: Any, viewers: A
 
 def point(site: Site, slots: Slots, emit: Emit, slot: int, matching: tuple[int, ...]) -> None:
     if emit:
-        held = site.statement.zones[0].data.pieces(slots[slot])
-        emit((site, slot, matching, [at for at, piece in enumerate(held) if piece in matching]))
+        held, wanted = site.statement.zones[0].data.pieces(slots[slot]), set(matching)
+        emit((site, slot, matching, [at for at, piece in enumerate(held) if piece in wanted]))
 
 
 def random_item(site: Site, slots: Slots, emit: Emit, items: tuple[Any, ...]) -> Any:

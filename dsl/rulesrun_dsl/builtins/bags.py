@@ -16,6 +16,9 @@ from rulesrun_dsl.operations import make, operation
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.things import Family
 
+# A bag of very many faces is a large integer, so fewer of them may be listed at once.
+_MOST_FIELDS = 100_000_000
+
 
 def family_of(expr: Expr) -> Family:
     pieces = expr.type.item if type(expr.type) is t.Bag else piece_type_in(expr.type)
@@ -114,6 +117,7 @@ def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     if size is not None and not 0 <= size <= left:
         return ()
     # The parts of the pieces so far, by size; with no size asked for, all under 0.
+    most = min(limits.CANDIDATES, _MOST_FIELDS // len(family.names))
     found, step = {0: [0]}, size is not None
     for piece, count in reversed(list(family.counts(bag))):
         left -= count
@@ -122,8 +126,8 @@ def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
             for held, parts in found.items():
                 # Each part that is kept can be completed, so the limit holds for the work as well.
                 if size is None or size - left <= held + taken <= size:
-                    if (total := total + len(parts)) > limits.CANDIDATES:
-                        raise mistake(f"this bag has more parts than the limit of {limits.CANDIDATES:,}", expr.span)
+                    if (total := total + len(parts)) > most:
+                        raise mistake(f"this bag has more parts than the limit of {most:,}", expr.span)
                     grown.setdefault(held + taken * step, []).extend(
                         map((taken * unit).__add__, parts) if taken else parts
                     )

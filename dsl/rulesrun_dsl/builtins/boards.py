@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.registry import builtin
@@ -15,7 +16,6 @@ from rulesrun_dsl.things import Domain
 
 # North, northeast, east and southeast: with their opposites, these are every line through a cell.
 _FORWARD = range(4)
-_MOST_CELLS_IN_LINES = 2_000_000
 
 operation("toward")(lambda expr, cell, direction: expr.data.toward(cell, direction))
 operation("cell_at")(lambda expr, column, row: expr.data.at(column, row))
@@ -52,9 +52,8 @@ def _neighbours(scope: Scope, span: Span, node: s.Node) -> Expr:
     if not isinstance(place.type, t.Named) or not place.type.domain.is_board:
         raise mismatch(place, "a place on a board")
     board = place.type.domain
-    table = scope.world.once(
-        ("neighbours", board), s.Name(""), lambda: tuple(map(board.neighbours, range(len(board.names))))
-    )
+    places = range(len(board.names))
+    table = scope.world.table(("neighbours", board), span, lambda: tuple(map(board.neighbours, places)), len(places))
     return make("lookup", [place], t.List(place.type, max(map(len, table)), True), span, table)
 
 
@@ -81,8 +80,13 @@ def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
     board, length = _grid_named(scope, node), scope.constant(length_node, t.NUMBER).data
     if length < 1:
         raise mistake("a line has at least one cell", length_node.span)
-    if 4 * len(board.names) * min(length, max(board.columns, board.rows)) > _MOST_CELLS_IN_LINES:
-        raise mistake(f"these lines pass the limit of {_MOST_CELLS_IN_LINES:,} cells in all", span)
+    cells = 4 * len(board.names) * min(length, max(board.columns, board.rows))
+    if cells > limits.LIST_ITEMS:
+        raise mistake(f"these lines pass the limit of {limits.LIST_ITEMS:,} cells in all", span)
+    return scope.world.table(("lines", board, length), span, lambda: _straight_runs(board, length), cells)
+
+
+def _straight_runs(board: Domain, length: int) -> Expr:
     lines: dict[tuple[int, ...], None] = {}
     for start in range(len(board.names)):
         for direction in _FORWARD:
@@ -91,7 +95,7 @@ def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
                 cells.append(onward)
             if len(cells) == length:
                 lines[tuple(cells)] = None
-    return const(t.List(t.List(t.Named(board), length, True)), tuple(lines), span)
+    return const(t.List(t.List(t.Named(board), length, True)), tuple(lines))
 
 
 @builtin("reachable(here from start through onward)")

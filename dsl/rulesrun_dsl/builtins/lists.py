@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -12,13 +13,14 @@ from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import count_among, size_of
-from rulesrun_dsl.builtins.numbers import extreme, in_64_bits
+from rulesrun_dsl.builtins.numbers import extreme
 from rulesrun_dsl.builtins.registry import builtin
 from rulesrun_dsl.checker.conversions import (
     as_list,
     as_number,
     collect,
     convert,
+    in_64_bits,
     is_zone,
     list_type,
     loop,
@@ -58,10 +60,12 @@ def _best(_: Expr, rows: Items) -> Items:
 
 @operation("without")
 def _without(_: Expr, items: Items, unwanted: Items) -> Items:
-    kept = list(items)
-    for item in unwanted:
-        if item in kept:
-            kept.remove(item)
+    dropping, kept = Counter(unwanted), []
+    for item in items:
+        if dropping[item]:
+            dropping[item] -= 1
+        else:
+            kept.append(item)
     return tuple(kept)
 
 
@@ -77,6 +81,16 @@ def _bounded(expr: Expr, items: Any) -> Items:
     if items[limits.LIST_LENGTH :]:
         raise mistake(f"this list is longer than the limit of {limits.LIST_LENGTH:,} items", expr.span)
     return tuple(items)
+
+
+@operation("bounded throughout", may_fail=True)
+def _bounded_throughout(expr: Expr, items: Items | None) -> Items | None:
+    level, total = [items] if items else [], 0
+    while level:
+        if (total := total + sum(map(len, level))) > limits.LIST_ITEMS:
+            raise mistake(f"with the lists in it, this list passes the limit of {limits.LIST_ITEMS:,} items", expr.span)
+        level = [item for each in level for item in each if type(item) is tuple]
+    return items
 
 
 operation("range", may_fail=True)(lambda expr, low, high: _bounded(expr, range(low, high + 1)))

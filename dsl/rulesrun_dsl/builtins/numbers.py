@@ -8,7 +8,7 @@ from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.registry import builtin
-from rulesrun_dsl.checker.conversions import as_number
+from rulesrun_dsl.checker.conversions import as_number, in_64_bits
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.expressions import Expr, number
@@ -86,14 +86,6 @@ def arithmetic(operator: str, left: Expr, right: Expr, span: Span = NOWHERE) -> 
     size = max(abs(a.low), abs(a.high))
     result = t.Number(a.low // b.high, a.high // b.low) if a.low >= 0 and b.low > 0 else t.Number(-size, size)
     return make("floor", [left, right], result, span)
-
-
-def in_64_bits(expr: Expr) -> Expr:
-    type = expr.type
-    if not isinstance(type, t.Number) or (type.low >= limits.SMALLEST_NUMBER and type.high <= limits.LARGEST_NUMBER):
-        return expr
-    allowed = t.Number(max(type.low, limits.SMALLEST_NUMBER), min(type.high, limits.LARGEST_NUMBER))
-    return make("fit", [expr], allowed, expr.span)
 
 
 def extreme(word: str, left: Expr, right: Expr, span: Span = NOWHERE) -> Expr:

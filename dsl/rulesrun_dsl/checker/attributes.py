@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from attrs import evolve
+
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.checker.components import type_of
@@ -28,8 +30,9 @@ def fill_attributes(world: World, owner: Domain | PieceType, asking: s.Name | No
 
 def _fill(world: World, owner: Domain | PieceType) -> None:
     scope, declared = Scope(world, "an attribute"), declared_attributes(world, owner)
-    for position, attribute in enumerate(declared):
-        if any(other.name == attribute.name for other in declared[:position]):
+    first = {attribute.name.text: attribute for attribute in reversed(declared)}
+    for attribute in declared:
+        if first[attribute.name.text] is not attribute:
             raise mistake(f"two attributes are called `{attribute.name.text}`", attribute.name.span)
         if attribute.changing and isinstance(owner, Domain):
             raise mistake(
@@ -39,6 +42,7 @@ def _fill(world: World, owner: Domain | PieceType) -> None:
     names = owner.names if isinstance(owner, Domain) else [face.name for face in owner.faces]
     maker = world.makers.get(maker_name(owner.name))
     listed_values = {face: values for values, face in maker[2].items()} if maker and maker[0] is owner else {}
+    world.count(len(names) * len(fixed) // 4, owner.span)
     table: list[list[Any]] = []
     for index, name in enumerate(names):
         try:
@@ -64,7 +68,7 @@ def _values(
 ) -> list[Any]:
     given = _given(scope, owner, row.arguments or () if isinstance(row, s.Face | s.Place) else (), list(fixed))
     listed = iter(listed_values or ())
-    inner, values = scope, []
+    inner, values = evolve(scope, locals={}), []
     for attribute, type in fixed.items():
         value: Expr
         if listed_values is not None and not attribute.default:
@@ -77,7 +81,7 @@ def _values(
         else:
             declared = [Label(attribute.span, "this has no default")]
             raise mistake(f"`{name}` needs a `{attribute.name.text}`", row.span if row else owner.span, others=declared)
-        inner = inner.binding(attribute.name, value)
+        inner.locals[attribute.name.text] = value.retyped(value.type, attribute.name.span)
         values.append(value.data)
     return values
 

@@ -55,9 +55,10 @@ def _size(world: World, node: s.Node) -> int:
 
 
 def _within_limit(world: World, places: int, node: s.Board) -> None:
-    places += sum(len(each.names) for each in world.types.values() if isinstance(each, Domain))
+    places += world.totals["places"]
     if places > limits.PLACES:
         raise mistake(f"this makes {places:,} places, past the limit of {limits.PLACES:,}", node.span)
+    world.totals["places"] = places
 
 
 def _column_name(column: int) -> str:

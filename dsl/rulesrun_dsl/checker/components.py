@@ -26,6 +26,7 @@ def declare_all(world: World) -> None:
         if isinstance(node, s.Piece | s.Board):
             with world.going_on():
                 named_type(world, node.name)
+    world.all_types_started = True
     for family in dict.fromkeys(world.families.values()):
         family.is_complete = True
         if family.types:
@@ -93,6 +94,8 @@ def named_type(world: World, name: s.Name) -> Domain | PieceType:
 
 def things_called(world: World, name: s.Name) -> list[Thing]:
     """While types are still being declared, those that list the name go first, and the rest only if need be."""
+    if world.all_types_started:
+        return world.things.get(name.text, [])
     waiting = [
         key for key in world.rules.rows if key in world.rules.components and not world.has_started(("type", key))
     ]

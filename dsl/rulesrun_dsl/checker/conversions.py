@@ -35,6 +35,14 @@ def stored(expr: Expr, want: t.Type, span: Span | None = None) -> Expr:
     return expr if _fits(expr.type, want) else make("fit", [expr], want, span or expr.span)
 
 
+def in_64_bits(expr: Expr) -> Expr:
+    type = expr.type
+    if not isinstance(type, t.Number) or (type.low >= limits.SMALLEST_NUMBER and type.high <= limits.LARGEST_NUMBER):
+        return expr
+    allowed = t.Number(max(type.low, limits.SMALLEST_NUMBER), min(type.high, limits.LARGEST_NUMBER))
+    return make("fit", [expr], allowed, expr.span)
+
+
 def _fits(have: t.Type, want: t.Type) -> bool:
     have, want = t.definite(have), t.definite(want)
     if isinstance(have, t.Number) and isinstance(want, t.Number):

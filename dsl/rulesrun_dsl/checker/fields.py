@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import reduce
 from itertools import product
 from typing import Any
@@ -45,7 +46,7 @@ def _field(scope: Scope, node: s.Field, want: t.Type | None) -> Expr:
         raise mistake(f"this is {t.describe(owner.type)}, which has no `{name.text}`", node.owner.span, hint)
     if value := _attribute(world, owner, name, span):
         return value
-    if name.text not in _stores_of(world, owner.type):
+    if name.text not in _stores_of(world, owner.type, [name.text]):
         raise _no_such_field(world, owner.type, name)
     store = store_called(world, name)
     if len(store.owners) > 1:
@@ -80,12 +81,26 @@ def _declared_types(type: t.Named | t.Piece) -> tuple[Domain | PieceType, ...]:
 
 
 def _attribute(world: World, owner: Expr, name: s.Name, span: Span) -> Expr | None:
-    assert isinstance(owner.type, t.Named | t.Piece)
-    table: list[Any] = [None] * len(
-        owner.type.domain.names if isinstance(owner.type, t.Named) else owner.type.family.names
-    )
+    type = owner.type
+    assert isinstance(type, t.Named | t.Piece)
+    nodes = [
+        each
+        for declared in _declared_types(type)
+        for each in declared_attributes(world, declared)
+        if each.name.text == name.text
+    ]
+    if not nodes:
+        return None
+    size = len(type.domain.names if isinstance(type, t.Named) else type.family.names)
+    result, table = world.table(("attribute", type, name.text), span, lambda: _attribute_table(world, type, name), size)
+    world.refer(name, "attribute", nodes[0].name.span, result)
+    return make("lookup", [owner], result, span, table)
+
+
+def _attribute_table(world: World, owner: t.Named | t.Piece, name: s.Name) -> tuple[t.Type, tuple[Any, ...]]:
+    table: list[Any] = [None] * len(owner.domain.names if isinstance(owner, t.Named) else owner.family.names)
     found: list[t.Type] = []
-    for declared in _declared_types(owner.type):
+    for declared in _declared_types(owner):
         node = next((each for each in declared_attributes(world, declared) if each.name.text == name.text), None)
         if node is None:
             found.append(t.NONE)
@@ -104,33 +119,34 @@ def _attribute(world: World, owner: Expr, name: s.Name, span: Span) -> Expr | No
                 table[declared.first : declared.pieces.stop] = [
                     attribute.values[declared.face_of(p)] for p in declared.pieces
                 ]
-        world.refer(name, "attribute", node.name.span, found[-1])
-    if all(type is t.NONE for type in found):
-        return None
     type = found[0]
     for other in found[1:]:
         wider = t.join(type, other)
         if wider is None or isinstance(t.definite(wider), t.Bag) != all(
             isinstance(t.definite(x), t.Bag) for x in found if x is not t.NONE
         ):
-            raise mistake(f"`{name.text}` has a different type in each of {t.bare_name(owner.type)}", name.span)
+            raise mistake(f"`{name.text}` has a different type in each of {t.bare_name(owner)}", name.span)
         type = wider
     if isinstance(type, t.Number):
         type = t.Number(min(v for v in table if v is not None), max(v for v in table if v is not None))
-    return make("lookup", [owner], type, span, tuple(table))
+    return type, tuple(table)
 
 
-def _stores_of(world: World, type: t.Named | t.Piece) -> list[str]:
+def _stores_of(world: World, type: t.Named | t.Piece, among: Iterable[str]) -> list[str]:
     names = [declared.name for declared in _declared_types(type)]
     return [
         name
-        for name, node in world.rules.components.items()
-        if isinstance(node, s.Zone | s.Variable) and node.owners and node.owners[0].text in names
+        for name in among
+        if isinstance(node := world.rules.components.get(name), s.Zone | s.Variable)
+        and node.owners
+        and node.owners[0].text in names
     ]
 
 
 def _no_such_field(world: World, type: t.Named | t.Piece, name: s.Name) -> RulesError:
-    known = _stores_of(world, type) + list(own_fields(type.domain) if isinstance(type, t.Named) else ())
+    known = _stores_of(world, type, world.rules.components) + list(
+        own_fields(type.domain) if isinstance(type, t.Named) else ()
+    )
     known += [each.name.text for declared in _declared_types(type) for each in declared_attributes(world, declared)]
     hint = did_you_mean(name.text, known) or (f"it has {listed(known, 'and')}" if known else "")
     return world.unknown("", name, known, hint, f"{t.describe(type)} has nothing called `{name.text}`")

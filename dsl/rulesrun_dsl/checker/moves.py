@@ -62,7 +62,7 @@ def _pieces(scope: Scope, node: s.Node, want: t.Type | None) -> tuple[str, Expr]
 def _refuse_bare_all(scope: Scope, node: s.Node) -> None:
     if isinstance(node, s.Name) and node.text == "all" and not zones.is_known(scope, "all"):
         hint = "write `move ZONE to ZONE` for all that a zone holds, or `move all Card to ZONE`"
-        raise mistake("this does not say all of what", node.span, hint)
+        raise mistake("this does not say what to move", node.span, hint)
 
 
 @checks_statement(s.MovePieces)

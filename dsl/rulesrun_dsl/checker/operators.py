@@ -16,6 +16,7 @@ from rulesrun_dsl.checker.conversions import (
     as_number,
     bounded,
     convert,
+    in_64_bits,
     list_type,
     mismatch,
     piece_type_in,
@@ -41,7 +42,7 @@ def _literal(scope: Scope, node: s.Literal, want: t.Type | None) -> Expr:
 
 @checks_value(s.Message)
 def _message(scope: Scope, node: s.Message, want: t.Type | None) -> Expr:
-    values = tuple(scope.value(part) for part in node.parts if not isinstance(part, str))
+    values = tuple(in_64_bits(scope.value(part)) for part in node.parts if not isinstance(part, str))
     return Expr("message", values, t.INTERNAL, node.span, tuple(p if isinstance(p, str) else None for p in node.parts))
 
 
@@ -142,7 +143,7 @@ def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
         same_family(left, right)
         return make("within", [left, right], t.TRUTH, span)
     if operator == "..":
-        (low, a), (high, b) = as_number(left), as_number(right)
+        (low, a), (high, b) = (as_number(in_64_bits(as_number(end)[0])) for end in (left, right))
         return make(
             "range", [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -57,7 +58,11 @@ def _listable(type: t.Type, attribute: s.Attribute) -> Sequence[Any]:
     values = t.values_of(type)
     if values is None:
         hint = "give it a range such as `1..6`, or a kind"
-        raise mistake(f"`{attribute.name.text}` has too many values to make a piece of each", attribute.span, hint)
+        raise mistake(
+            f"`{attribute.name.text}` has too many values for the limit of {limits.PIECES:,} faces and states",
+            attribute.span,
+            hint,
+        )
     if isinstance(type, t.Piece):
         return [
             piece
@@ -112,14 +117,14 @@ def _spelt(scope: Scope, node: s.Node) -> str:
 
 
 def _within_limits(world: World, new: PieceType, node: s.Piece) -> None:
-    types = [new, *(each for each in world.types.values() if isinstance(each, PieceType))]
-    if (pieces := sum(face.copies for type in types for face in type.faces)) > limits.PIECES:
+    totals = world.totals + Counter(pieces=sum(face.copies for face in new.faces), faces=len(new.faces) * new.states)
+    if (pieces := totals["pieces"]) > limits.PIECES:
         raise mistake(f"this makes {pieces:,} pieces, past the limit of {limits.PIECES:,}", node.name.span)
-    if (faces := sum(len(type.faces) * type.states for type in types)) > limits.PIECES:
+    if (faces := totals["faces"]) > limits.PIECES:
         raise mistake(f"this makes {faces:,} faces and states, past the limit of {limits.PIECES:,}", node.name.span)
-    names = {face.name for type in types[1:] for face in type.faces}
+    world.totals, names = totals, set()
     for face in new.faces:
-        if face.name in names:
+        if face.name in names or any(thing.category == "face" for thing in world.things.get(face.name, ())):
             raise mistake(f"two faces are called `{face.name}`", face.span)
         names.add(face.name)
 

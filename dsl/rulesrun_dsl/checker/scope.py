@@ -10,7 +10,7 @@ from attrs import Factory, evolve, frozen
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import convert
+from rulesrun_dsl.checker.conversions import convert, in_64_bits
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
 from rulesrun_dsl.expressions import CHANCE, NONE, Expr, Var, const, local
 from rulesrun_dsl.operations import OutOfSteps
@@ -70,6 +70,10 @@ class Scope:
             expr = _EXPRESSIONS[type(node)](self, node, want)
         if expr.size > limits.CODE_SIZE:
             raise self.world.too_large(node.span)
+        if t.list_depth(expr.type) > limits.LIST_NESTING:
+            raise mistake(f"lists nest here more than {limits.LIST_NESTING} deep, the limit", node.span)
+        if isinstance(node, s.ListOf | s.Query | s.Binary) and t.most_items(expr.type) > limits.LIST_ITEMS:
+            expr = Expr("bounded throughout", (expr,), expr.type, node.span) if t.list_depth(expr.type) > 1 else expr
         return self.settled(expr.retyped(expr.type, node.span) if expr.is_atom else expr)
 
     def typed(self, node: s.Node, type: t.Type) -> Expr:
@@ -144,7 +148,11 @@ class Scope:
                         scope, made = scope._let(node)
                         checked += made
                     elif type(node) in _STATEMENTS:
-                        checked += _as_one(node, list(_STATEMENTS[type(node)](scope, node)))
+                        made = list(_STATEMENTS[type(node)](scope, node))
+                        self.world.count(
+                            0 if hasattr(node, "body") or isinstance(node, s.RunStep) else len(made) - 1, node.span
+                        )
+                        checked += _as_one(node, made)
                     elif not isinstance(node, s.Broken):
                         raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
             except RulesError as error:
@@ -154,7 +162,7 @@ class Scope:
         return tuple(checked)
 
     def _let(self, node: s.Let) -> tuple[Scope, list[Statement]]:
-        value = self.value(node.value)
+        value = in_64_bits(self.value(node.value))
         if value.is_const:
             return self.binding(node.name, value), []
         scope, var = self.with_var(node.name, value.type)
@@ -181,6 +189,7 @@ def shared(value: Expr, name: str, lets: list[Let], span: Span) -> Expr:
     """The value in a form that can be used many times: itself, or a local whose `let` is added to `lets`."""
     if value.is_atom:
         return value
+    value = in_64_bits(value)
     lets.append(Let(Var(name, value.type, span), value, span=span))
     return local(lets[-1].var, value.span)
 

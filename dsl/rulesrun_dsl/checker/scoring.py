@@ -7,8 +7,8 @@ from functools import reduce
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl import variants
-from rulesrun_dsl.builtins.numbers import arithmetic, in_64_bits, position_of
-from rulesrun_dsl.checker.conversions import as_players, convert, mismatch, stored
+from rulesrun_dsl.builtins.numbers import arithmetic, position_of
+from rulesrun_dsl.checker.conversions import as_players, convert, in_64_bits, mismatch, stored
 from rulesrun_dsl.checker.queries import sort_key
 from rulesrun_dsl.checker.scope import Scope, checks_statement, shared, under
 from rulesrun_dsl.checker.turn_order import for_each_player, own, tell

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import prod
 from typing import Any
 
@@ -54,8 +55,8 @@ def declare_store(world: World, node: s.Zone | s.Variable) -> Store:
 
 def _only_zone_of(world: World, node: s.Zone) -> str | None:
     board = world.types.get(node.owners[-1].text) if node.owners else None
-    zones = [each for each in world.rules.components.values() if isinstance(each, s.Zone)]
-    is_only = sum(each.owners == node.owners for each in zones) == 1
+    zones = (each.owners for each in world.rules.components.values() if isinstance(each, s.Zone))
+    is_only = world.table("zones by owner", node.span, lambda: Counter(zones), 0)[node.owners] == 1
     return board.name if isinstance(board, Domain) and board.is_board and is_only else None
 
 

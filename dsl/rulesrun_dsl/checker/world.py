@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ from rulesrun_dsl.variants import Rules
 _T = TypeVar("_T")
 _UNDER_WAY, _FAILED = object(), object()
 _MOST_MISTAKES = 100
+_ENTRIES_A_PART = 20
 
 
 @frozen
@@ -75,6 +77,9 @@ class World:
     _results: dict[object, Any] = Factory(dict)
     _unknown_names: dict[str, str] = Factory(dict)
     _uses: dict[Span, set[Span]] = Factory(dict)
+    # Pieces, faces and places so far, for their limits.
+    totals: Counter[str] = Factory(Counter)
+    all_types_started: bool = False
     _depth: int = 0
     _work: int = 0
 
@@ -117,6 +122,14 @@ class World:
         result: _T = self._results[key]
         return result
 
+    def table(self, key: object, span: Span, work_out: Callable[[], _T], size: int) -> _T:
+        """A table of so many entries, made once however often it is used."""
+        if key not in self._results:
+            self.count(size // _ENTRIES_A_PART, span)
+            self._results[key] = work_out()
+        result: _T = self._results[key]
+        return result
+
     def has_started(self, key: object) -> bool:
         return key in self._results
 
@@ -132,14 +145,21 @@ class World:
         except RulesError as error:
             self.report(error)
 
-    @contextmanager
-    def deeper(self, span: Span) -> Iterator[None]:
-        self._work += 1
+    def count(self, parts: int, span: Span) -> None:
+        self._work += parts
         if self._work > limits.CODE_SIZE:
             self.report(self.too_large(span))
             raise GiveUp
+
+    @contextmanager
+    def deeper(self, span: Span) -> Iterator[None]:
+        self.count(1, span)
         if self._depth == limits.INLINED_NESTING:
-            raise mistake(f"with its terms written out, this nests past the limit of {limits.INLINED_NESTING}", span)
+            raise mistake(
+                f"this nests past the limit of {limits.INLINED_NESTING}",
+                span,
+                "each term that is used, each `elif` and each row of a case table is one level",
+            )
         self._depth += 1
         try:
             yield

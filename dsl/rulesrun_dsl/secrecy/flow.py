@@ -10,7 +10,7 @@ from rulesrun_dsl import types as t
 from rulesrun_dsl.calls import effects_of, may_choose
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.expressions import CHANCE, Expr, Var
-from rulesrun_dsl.program import Action, Program, ScoreLine, Trigger
+from rulesrun_dsl.program import QUEUED, Action, Program, ScoreLine, Trigger
 from rulesrun_dsl.secrecy.values import EVERY_INDEX, Knowledge, Secret, Shown, both, owning_player
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.statements import (
@@ -38,8 +38,6 @@ from rulesrun_dsl.statements import (
     with_blocks,
 )
 from rulesrun_dsl.stores import Zone
-
-QUEUED = ("after", "enters", "leaves", "empties")
 
 
 def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:

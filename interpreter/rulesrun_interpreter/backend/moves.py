@@ -12,6 +12,9 @@ from rulesrun_interpreter.backend.values import slot, unit, value, within
 from rulesrun_interpreter.backend.writer import SLOTS, Writer
 from rulesrun_interpreter.ir import Transfer
 
+# As `zones.glimpse`.
+_GLIMPSES = {"bag": "s[_0] and 1", "slot": "s[_0]", "pile": "s[_0][:1]", "row": "s[_0][:1]"}
+
 
 def transfer(out: Writer, move: Transfer) -> None:
     amount = out.kept(value(out, move.amount))
@@ -41,7 +44,8 @@ def transfer(out: Writer, move: Transfer) -> None:
         conditions, moved = _take(out, move, source, amount)
         conditions += _put(out, move, target, moved, carries)
         if out.narrates:
-            out.write("e((_0, _1, _2, _3, _4, s[_1], s[_2]))", site, source, target, moved, actor)
+            glimpses = [py(_GLIMPSES[zone.kind], at) for zone, at in ((origin, source), (goal, target))]
+            out.write("e((_0, _1, _2, _3, _4, _5, _6))", site, source, target, moved, actor, *glimpses)
     if not conditions:
         out.body += body
         return

@@ -1,6 +1,7 @@
 """Checked program to intermediate form: heads become listings, triggers are attached, the flow is cut into segments."""
 
 from rulesrun_dsl.program import Program
+from rulesrun_dsl.statements import Move
 from rulesrun_interpreter.ir import Unit
 from rulesrun_interpreter.lowering.flow import lower_flow
 from rulesrun_interpreter.lowering.frames import keep_locals
@@ -11,6 +12,9 @@ from rulesrun_interpreter.lowering.segments import Cutter
 def lower(program: Program, trace: bool = False) -> Unit:
     """With `trace`, each statement and each branch also notes that it ran."""
     unit = Unit(program)
+    for action in program.actions.values():
+        # Each spend is added to all those before it.
+        unit.grow(20 * sum(isinstance(each, Move) for each in action.head) ** 2, action.span)
     cutter = Cutter(unit, trace)
     lower_flow(cutter)
     keep_locals(unit, cutter.flow_segments, cutter.turn_players)

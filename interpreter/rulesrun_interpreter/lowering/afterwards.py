@@ -26,7 +26,7 @@ from rulesrun_interpreter.lowering.triggers import Attacher
 
 
 def with_after_triggers(attacher: Attacher, action: Action) -> Block:
-    triggers = [each for each in attacher.queued if (each.event, each.subject) == ("after", action.name)]
+    triggers = [each for each in attacher.unit.queued if (each.event, each.subject) == ("after", action.name)]
     if not triggers:
         return action.body
     arguments = [local(var) for var in (action.me, *(parameter.var for parameter in action.parameters))]

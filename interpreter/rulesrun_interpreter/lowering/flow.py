@@ -65,7 +65,7 @@ class _Flow:
 
     def _triggers(self, edge: str, scope: str, me: Expr) -> Block:
         unit, phases = self.cutter.unit, [None, *(each.name for each in self.open)]
-        drain = (Drain(),) if Attacher(unit, False).queued else ()
+        drain = (Drain(),) if unit.queued else ()
         return tuple(
             step
             for trigger in unit.program.triggers
@@ -107,7 +107,7 @@ class _Flow:
             )
             left = (Assign(read(self.depths[name]), NONE),) if name in self.depths else ()
             after = (*left, *self._ends_at(outer), If(further, (Jump(outer),)), Assign(ending, NONE), *after)
-        drain = (Drain(),) if self.depths and Attacher(cutter.unit, False).queued else ()
+        drain = (Drain(),) if self.depths and cutter.unit.queued else ()
         for step in reversed((*drain, *self._triggers("end", name, me or NONE))):
             if not self.depths:
                 after = cutter.cut((step,), after)

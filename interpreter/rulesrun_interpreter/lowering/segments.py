@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve, frozen
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import size_of
 from rulesrun_dsl.builtins.numbers import arithmetic
-from rulesrun_dsl.calls import effects_of
+from rulesrun_dsl.calls import effects_of, head_expressions
 from rulesrun_dsl.expressions import Expr, Var, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.program import Action, CardEffect, Trigger
@@ -141,6 +141,7 @@ class Cutter:
     def _plain(self, statement: Statement) -> Statement:
         statement = self._resolved(statement)
         if isinstance(statement, Run):
+            self.unit.grow(2, statement.span)
             return ir.Call(statement.routine.segment, statement.arguments, span=statement.span)
         return with_blocks(statement, lambda block: tuple(map(self._plain, block)))
 
@@ -166,6 +167,7 @@ class Cutter:
                 routine.times_written_in += 1
                 return (*map(Let, routine.segment.parameters, arguments), *self.cut(routine.block, after))
             case Run(routine, arguments):
+                self.unit.grow(2, statement.span)
                 return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
             case Choose():
                 return together(self, statement, after) if statement.together else self._choose(statement, after)
@@ -224,6 +226,7 @@ class Cutter:
         numbers = {name: index for index, name in enumerate(self.unit.program.actions)}
         for name in choose.actions:
             action = self.unit.program.actions[name]
+            self.unit.grow(4 + sum(expr.size for expr in head_expressions(action)) // 4, choose.span)
             arguments = [part(move, at + 1, each.var.type) for at, each in enumerate(action.parameters)]
             yield make("eq", [part(move, 0), number(numbers[name])], t.TRUTH), block(action, arguments)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import asdict, define, evolve, field, frozen
+from attrs import asdict, define, evolve, frozen
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import size_of
@@ -15,7 +15,6 @@ from rulesrun_dsl.checker.zones import over_all, pinned
 from rulesrun_dsl.expressions import NO, YES, Expr, Var, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.program import Trigger
-from rulesrun_dsl.secrecy.flow import QUEUED
 from rulesrun_dsl.statements import (
     Assign,
     Block,
@@ -61,16 +60,13 @@ class Attacher:
     cause: str | None = None
     drains: bool = False
     in_shortage: bool = False
-    queued: list[Trigger] = field(init=False)
-
-    def __attrs_post_init__(self) -> None:
-        self.queued = [trigger for trigger in self.unit.program.triggers if trigger.event in QUEUED]
 
     def block(self, block: Block) -> Block:
         return tuple(made for statement in block for made in self._statement(statement))
 
     def _statement(self, statement: Statement) -> Iterator[Statement]:
         span = statement.span
+        self.unit.grow(1 + (len(self.unit.program.triggers) // 64 if isinstance(statement, Move) else 0), span)
         if self.trace and span.source.name and not isinstance(statement, Caused | Cancellable | Whole | Charge):
             yield Note("line", cause=self.cause, span=span)
         match statement:
@@ -105,7 +101,7 @@ class Attacher:
                 yield with_blocks(statement, self.block)
         if (
             self.drains
-            and self.queued
+            and self.unit.queued
             and (isinstance(statement, Move | Whole | Choose | DoEffect) or _exchanges(statement))
         ):
             yield Drain(span=span)
@@ -158,6 +154,7 @@ class Attacher:
         faces = missing and shared(make("faces", [missing], t.List(move.source.data.holds)), "missing", lets, move.span)
         yield from lets
         for trigger in triggers:
+            self.unit.grow(4, move.span)
             arguments = (move.actor, *_owners(trigger, move.source))
             if not trigger.names_piece:
                 yield RunTrigger(trigger, arguments, span=move.span)
@@ -188,7 +185,7 @@ class Attacher:
             self.enqueue(
                 trigger, actor, *_owners(trigger, source if trigger.event == "leaves" else target), local(piece)
             )
-            for trigger in self.queued
+            for trigger in self.unit.queued
             if trigger in crossing
         ]
         if entries:
@@ -222,9 +219,10 @@ class Attacher:
             yield from over_all(effect.data, effect.span, passed_on)
 
     def entry(self, trigger: Trigger, *arguments: Expr) -> Expr:
-        return Expr("tuple", (number(self.queued.index(trigger)), *arguments), t.INTERNAL)
+        return Expr("tuple", (number(self.unit.queued[trigger]), *arguments), t.INTERNAL)
 
     def enqueue(self, trigger: Trigger, *arguments: Expr) -> Block:
+        self.unit.grow(10, trigger.span)
         queue = read(self.unit.machine.queue)
         entry = self.entry(trigger, *arguments)
         cost = arithmetic("+", number(1), arithmetic("/", size_of(queue, trigger.span), number(_ENTRIES_A_STEP)))
@@ -248,7 +246,7 @@ class Attacher:
                     ),
                 ),
             )
-            for index, trigger in enumerate(self.queued)
+            for index, trigger in enumerate(self.unit.queued)
         ]
         take = (Let(entry, part(queue, 0)), Assign(queue, Expr("rest", (queue,), queue.type)))
         return (While(make("lt", [number(0), size_of(queue, queue.span)], t.TRUTH), (*take, *runs)),)

@@ -25,7 +25,7 @@ from rulesrun_dsl.statements import (
     with_blocks,
     with_expressions,
 )
-from rulesrun_interpreter.ir import Charge, Unit
+from rulesrun_interpreter.ir import Charge, Handling, Transfer, Unit
 from rulesrun_interpreter.passes.tables import Table
 
 # Steps that may go uncounted: in all of one segment, and in one pass of a loop that is counted.
@@ -108,14 +108,33 @@ def _most_steps(expr: Expr) -> int:
         return _most_steps(expr.args[0]) + _longest(expr.args[0] if expr.op == "for" else expr) * (
             1 + _most_steps(expr.args[1])
         )
-    own = _longest(expr) // _ITEMS_A_STEP if expr.op == "parts" else 0
+    if expr.op == "can":
+        return _ALLOWANCE
+    own = _longest(expr) // _ITEMS_A_STEP if expr.op == "parts" or expr.op == "range" else 0
     return own + sum(map(_most_steps, expr.args))
+
+
+def _handling_steps(statement: Statement) -> int:
+    """What a statement on zones costs where there are very many pieces; nothing in a game of ordinary size."""
+    if not isinstance(statement, Transfer | Handling):
+        return 0
+    ends = [statement.source, statement.target] if isinstance(statement, Transfer) else statement.zones
+    zones = [end.data for end in ends] or [statement.data]  # type: ignore[union-attr]
+    family = zones[0].family
+    if isinstance(statement, Handling):
+        steps = zones[0].count if statement.op == "rotate" else family.total // 2 if statement.op != "swap" else 0
+    elif statement.how == "deal" and statement.amount.is_const and statement.amount.data == 1:
+        steps = family.total // 128
+    else:
+        is_long = statement.how in ("deal", "list") or any(zone.kind in ("pile", "row") for zone in zones)
+        steps = family.total // _ITEMS_A_STEP if is_long else len(family.names) // 128
+    return steps if max(family.total, len(family.names), zones[0].count) > _LONG_LIST else 0
 
 
 def _most_in_block(block: Block) -> int:
     steps = 0
     for statement in block:
-        inside = sum(map(_most_in_block, blocks_in(statement)))
+        inside = sum(map(_most_in_block, blocks_in(statement))) + (limits.STEPS if _handling_steps(statement) else 0)
         passes = (
             _longest(statement.source)
             if isinstance(statement, For)
@@ -151,7 +170,7 @@ class _Meter:
         return Expr("metered", (items,), items.type, span, (steps, items_each, self.what))
 
     def value(self, expr: Expr) -> Expr:
-        self.parts += 1
+        self.parts += _PARTS_A_STEP * _ALLOWANCE_IN_A_LOOP if expr.op == "can" else 1
         if isinstance(expr.data, Table):
             _meter_table(expr.data, self.what)
         if expr.op in ("for", "reach"):
@@ -171,11 +190,15 @@ class _Meter:
                 lambda arg: self._counted(arg, 1, _ITEMS_A_STEP, expr.span) if _longest(arg) > _LONG_LIST else arg
             )
         if self.in_loop and expr.op in _BUILD_WHOLE and _longest(expr) > _LONG_LIST:
-            return self._counted(expr, 1, 1 if expr.op == "parts" else _ITEMS_A_STEP, expr.span)
+            return self._counted(expr, 1, {"parts": 1, "range": 2}.get(expr.op, _ITEMS_A_STEP), expr.span)
         return expr
 
     def block(self, block: Block) -> Block:
-        return tuple(map(self._statement, block))
+        made: list[Statement] = []
+        for statement in block:
+            made += [Charge(number(steps), span=statement.span)] if (steps := _handling_steps(statement)) else []
+            made.append(self._statement(statement))
+        return tuple(made)
 
     def _statement(self, statement: Statement) -> Statement:
         self.parts += 8
