@@ -97,7 +97,7 @@ class Expr:
 
     def key(self) -> tuple[Any, ...]:
         """Equal for two expressions that are written alike."""
-        data = id(self.data) if isinstance(self.data, dict) else self.data
+        data = id(self.data) if isinstance(self.data, dict | tuple) else self.data
         return (self.op, data, self.op == "const" and type(data), *(arg.key() for arg in self.args))
 
     def __repr__(self) -> str:

@@ -139,6 +139,15 @@ def values_of(type: Type) -> Sequence[Any] | None:
     return (False, True) if type is TRUTH else None
 
 
+def any_value(type: Type) -> Any:
+    """Some value of the type, for a local whose own value will never be used."""
+    if isinstance(type, Number):
+        return min(max(0, type.low), type.high)
+    if isinstance(type, List):
+        return (any_value(type.item),) * type.longest if type.exact else ()
+    return 0 if isinstance(type, Bag) else (values_of(type) or [None])[0]
+
+
 def most_items(type: Type) -> int:
     """Of a list, counting those of the lists in it."""
     type = definite(type)

@@ -26,9 +26,7 @@ def no_legal_move(game: Game, slots: list[Any]) -> RulesError:
 
 def _why(game: Game, slots: list[Any], action: Action, number: int) -> str:
     """The reason that refuses the first thing a player might try."""
-    tried = [
-        0 if isinstance(each.var.type, t.Bag) else (t.values_of(each.var.type) or [0])[0] for each in action.parameters
-    ]
+    tried = [t.any_value(each.var.type) for each in action.parameters]
     try:
         for position, parameter in enumerate(action.parameters):
             earlier = [each.var for each in action.parameters[:position]]

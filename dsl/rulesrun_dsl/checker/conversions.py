@@ -57,11 +57,11 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
     if isinstance(want, t.Maybe):
         if not isinstance(have, t.Maybe):
             return _converted(expr, want.inner, span)
-        var = Var("value", have.inner)
-        inner = _converted(local(var, span), want.inner, span)
+        var = Var("value", have)
+        inner = _converted(present(local(var, span)), want.inner, span)
         if inner is None:
             return None
-        absent = make("is_none", [local(var).retyped(have)], t.TRUTH)
+        absent = make("is_none", [local(var)], t.TRUTH)
         return Expr("let", (expr, Expr("if", (absent, const(want, None), inner), want, span)), want, span, var)
     if isinstance(have, t.Maybe):
         if isinstance(want, t.Bag | t.List) and is_zone(expr):

@@ -70,11 +70,12 @@ class Scope:
             expr = _EXPRESSIONS[type(node)](self, node, want)
         if expr.size > limits.CODE_SIZE:
             raise self.world.too_large(node.span)
+        is_elsewhere = expr.is_atom or expr.op == "let" or not expr.span.source.name
         if t.list_depth(expr.type) > limits.LIST_NESTING:
             raise mistake(f"lists nest here more than {limits.LIST_NESTING} deep, the limit", node.span)
         if isinstance(node, s.ListOf | s.Query | s.Binary) and t.most_items(expr.type) > limits.LIST_ITEMS:
             expr = Expr("bounded throughout", (expr,), expr.type, node.span) if t.list_depth(expr.type) > 1 else expr
-        return self.settled(expr.retyped(expr.type, node.span) if expr.is_atom else expr)
+        return self.settled(expr.retyped(expr.type, node.span) if is_elsewhere else expr)
 
     def typed(self, node: s.Node, type: t.Type) -> Expr:
         return self.settled(convert(self.value(node, type), type, node.span))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rulesrun_dsl import types as t
 from rulesrun_dsl.expressions import Var, local
 from rulesrun_dsl.statements import Assign, Block, For, Let, Statement, blocks_in, expressions_in, with_blocks
@@ -17,7 +15,8 @@ def keep_locals(unit: Unit, flow_segments: set[Segment], turn_players: set[Var])
     for segment, needed in needs.items():
         for var in needed:
             if var not in slots:
-                slots[var] = system(var.name, _any_value(var.type), var.type)
+                # An example may start in the middle of the flow, where a local from further out was never bound.
+                slots[var] = system(var.name, t.any_value(var.type), var.type)
                 (unit.flow_frames if segment in flow_segments else unit.inner_frames).append(slots[var])
 
     def store(var: Var | None) -> list[Statement]:
@@ -56,10 +55,3 @@ def _bound_by(statement: Statement) -> Var | None:
     return (
         statement.var if isinstance(statement, Let) else statement.result if isinstance(statement, Transfer) else None
     )
-
-
-def _any_value(type: t.Type) -> Any:
-    """An example may start in the middle of the flow, where a local from further out was never bound."""
-    if isinstance(type, t.Number):
-        return min(max(0, type.low), type.high)
-    return () if isinstance(type, t.List) else 0 if isinstance(type, t.Bag) else (t.values_of(type) or [None])[0]

@@ -142,7 +142,8 @@ def _head_steps(head: Block, applies: Expr, spent: list[Move]) -> Iterator[Let |
     for statement in head:
         if isinstance(statement, Let):
             value = statement.value
-            yield evolve(statement, value=value if applies is YES else Expr("if", (applies, value, NONE), value.type))
+            unused = const(value.type, t.any_value(value.type))
+            yield evolve(statement, value=value if applies is YES else Expr("if", (applies, value, unused), value.type))
         elif isinstance(statement, Require):
             reason = statement.reason or message(f"this needs `{statement.condition.span.text}`")
             yield Guard(make("or", [exempt, statement.condition], t.TRUTH), reason)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.lists import with_yield
 from rulesrun_dsl.expressions import CHANCE, Expr
+from rulesrun_dsl.operations import may_fail
 
 
 def fused(expr: Expr) -> Expr:
@@ -14,7 +15,8 @@ def fused(expr: Expr) -> Expr:
     source, body = expr.args
     if source.op == "let":
         return source.with_args(source.args[0], fused(expr.with_args(source.args[1], body))).retyped(t.INTERNAL)
-    if source.op != "collect":
+    # The outer loop may stop early, and must not skip an error that building the list would have raised.
+    if source.op != "collect" or may_fail(source):
         return expr
     return with_yield(source.args[0], lambda item: Expr("let", (item, body), t.INTERNAL, expr.span, expr.data))
 

@@ -35,8 +35,7 @@ def hoisted(expr: Expr) -> Expr:
     def lifted(part: Expr) -> Expr:
         if part.is_atom:
             return part
-        # A look-up may be safe only behind a test for none, which a retyped local does not show.
-        if part.free <= outside and all(map(_is_cheap, part.walk())) and is_harmless(part):
+        if part.free <= outside and all(each.op in _CHEAP for each in part.walk()) and is_harmless(part):
             var, _ = found.setdefault(part.key(), (Var("invariant", part.type), part))
             return local(var, part.span).retyped(part.type)
         return part.map(lifted)
@@ -45,8 +44,3 @@ def hoisted(expr: Expr) -> Expr:
     for var, value in reversed(found.values()):
         result = Expr("let", (value, result), t.INTERNAL, expr.span, var)
     return result
-
-
-def _is_cheap(expr: Expr) -> bool:
-    may_be_none = expr.op == "local" and isinstance(expr.data.type, t.Maybe) and not isinstance(expr.type, t.Maybe)
-    return expr.op in _CHEAP and not may_be_none
