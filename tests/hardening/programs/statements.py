@@ -1,0 +1,227 @@
+"""Write blocks of statements. Most are guarded, so that a game seldom stops early on an error in play."""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from tests.hardening.programs.plan import EVERYONE, NOBODY, Here, Plan, Zone
+from tests.hardening.programs.values import RECKLESS, Values
+
+Lines = list[str]
+ORDERED = ("pile", "row")
+STATES = {"Die": ("pips", "number"), "Disc": ("lit", "truth")}
+
+
+def under(header: str, lines: Lines) -> Lines:
+    return [f"{header}:", *(f"    {line}" for line in lines)]
+
+
+@frozen
+class Statements:
+    plan: Plan
+    here: Here
+    depth: int = 2
+
+    def values(self, secrecy: int = EVERYONE, depth: int = 2, chance: bool = False) -> Values:
+        return Values(self.plan, evolve(self.here, secrecy=secrecy, chance=chance), depth)
+
+    def at(self, here: Here | None = None, **changes: object) -> Statements:
+        return Statements(self.plan, evolve(here or self.here, **changes), self.depth - 1)
+
+    def block(self, most: int = 3) -> Lines:
+        plan, writer, lines = self.plan, self, []
+        for _ in range(plan.between(1, most)):
+            if plan.odds(0.2):
+                name, secrecy = plan.fresh("v"), writer._secrecy()
+                type = plan.pick([plan.scalar(), f"list {plan.scalar()}", f"bag {plan.pick(plan.pieces)}"])
+                lines.append(f"let {name} = {writer.values(secrecy, 3, True).of(type)}")
+                if secrecy and plan.odds(0.3):
+                    lines, secrecy = [*lines, f"show {name}"], EVERYONE
+                writer = evolve(writer, here=writer._past(secrecy).knowing(name, type, secrecy))
+            lines += writer.statement()
+        return lines
+
+    def _secrecy(self) -> int:
+        """In the flow, a trigger may ask for a decision after any move, so a secret cannot be kept there."""
+        return NOBODY if self.here.part not in ("flow", "setup") and self.plan.odds(0.4) else EVERYONE
+
+    def _past(self, secrecy: int) -> Here:
+        return evolve(self.here, offers=()) if secrecy else self.here
+
+    def statement(self) -> Lines:
+        ways = [*[self.movement] * 7, *[self._handling] * 3, *[self._assignment] * 2]
+        ways += [self._telling, self._turn_order, self._step, self._effect, self._choice, self._leaving]
+        ways += [self._if, self._if, self._for, self._repeat, self._as] if self.depth > 0 else []
+        return self.plan.one_way(*ways) or []
+
+    def _pinned(self, zone: Zone) -> str:
+        return self.values(depth=1).reference(zone)
+
+    def _guarded(self, conditions: list[str], line: str) -> Lines:
+        return (
+            under(f"if {' and '.join(conditions)}", [line]) if conditions and not self.plan.odds(RECKLESS) else [line]
+        )
+
+    def movement(self) -> Lines | None:
+        plan, target = self.plan, self.plan.pick(self.plan.zones)
+        source = plan.pick([zone for zone in plan.zones if set(zone.holds) & set(target.holds)])
+        piece = plan.pick([each for each in source.holds if each in target.holds])
+        fits, values = set(source.holds) <= set(target.holds), self.values(plan.pick([EVERYONE, NOBODY]))
+        origin, goal = self._pinned(source), self._pinned(target)
+        room = [f"count({goal}) == 0"] if target.kind == "slot" else []
+        if plan.odds(0.12):
+            goal, room, fits = "box", [], True
+        elif plan.odds(0.15):
+            source, origin, fits = Zone("box", "bag", (), "hidden", ()), "box", False
+        to = f"to {'bottom of ' * (target.kind == 'pile' and goal != 'box' and plan.odds(0.3))}{goal}"
+        which = "" if fits and plan.odds(0.8) else f" of {plan.pick([piece, values.of(piece)])}"
+        dealable, one, several = source.kind == "bag" or not which, values.of(piece), target.kind != "slot"
+        amount = f"({values.of('number')} % 3)"
+        sources = f"each {source.name}" if source.owners and plan.odds(0.3) else origin
+
+        def to_each() -> Lines | None:
+            if not (target.owners and dealable and several and goal != "box"):
+                return None
+            start = f" starting with {values.of(target.owners[0])}" * (len(target.owners) == 1 and plan.odds(0.4))
+            how = plan.pick([f"up to {amount}{which}", f"up to 1{which}", f"all{which.removeprefix(' of')}"])
+            return [f"deal {how} from {origin} to each {target.name}{start}"]
+
+        def by_position() -> Lines | None:
+            at = values.of("number") if plan.odds(0.5) else "0"
+            line = f"move {origin}[1 + {at} % count({origin})] {to}"
+            return self._guarded([*room, f"count({origin}) > 0"], line) if fits and source.kind in ORDERED else None
+
+        def plainly(line: str, condition: str) -> Lines | None:
+            return self._guarded([*room, condition], line)
+
+        return plan.one_way(
+            lambda: self._guarded(room, f"move up to {one} from {origin} {to}"),
+            lambda: plainly(f"move {one} from {origin} {to}", f"count({origin}, {one}) > 0"),
+            lambda: plainly(f"deal 1 from {origin} {to}", f"count({origin}) > 0") if fits else None,
+            lambda: self._guarded(room, f"deal up to 1{which} from {origin} {to}") if dealable else None,
+            lambda: [f"deal up to {amount}{which} from {origin} {to}"] if dealable and several else None,
+            lambda: [f"move up to {values.of(f'bag {piece}')} from {sources} {to}"] if several else None,
+            lambda: self._named_pieces(values, piece, origin, to) if several and origin != "box" else None,
+            lambda: [f"move {sources} {to}"] if fits and several else None,
+            lambda: self._guarded(room, f"move {origin} {to}") if fits and source.kind == "slot" else None,
+            lambda: [f"move all {plan.pick([piece, one])}{f' from {sources}' * plan.odds(0.8)} {to}"] * several,
+            to_each,
+            by_position,
+        )
+
+    def _named_pieces(self, values: Values, piece: str, origin: str, to: str) -> Lines:
+        pieces = values.of(f"{self.plan.pick(['bag', 'list'])} {piece}")
+        return self._guarded([f"{pieces} within {origin}"], f"move {pieces} from {origin} {to}")
+
+    def _handling(self) -> Lines | None:
+        plan, zone, values = self.plan, self.plan.pick(self.plan.zones), self.values(depth=1)
+        one, piece = self._pinned(zone), plan.pick(zone.holds)
+        whole = f"each {zone.name}" if zone.owners and plan.odds(0.3) else one
+        named, twins = (
+            values.of(piece),
+            [each for each in plan.zones if (each.kind, each.holds) == (zone.kind, zone.holds)],
+        )
+        selections = [([], whole), ([], whole), ([f"{named} in {one}"], f"{named} in {one}")]
+        if zone.kind in ORDERED:
+            selections += [([f"count({one}) > {at - 1}"], f"{one}[{at}]") for at in (1, 2)]
+        conditions, selected = plan.pick(selections)
+
+        def restate() -> Lines | None:
+            if piece not in STATES:
+                return None
+            name, type = STATES[piece]
+            value = self.values(plan.pick([EVERYONE, NOBODY])).of(type)
+            value = f"(1 + {value} % 3)" if type == "number" else value
+            return self._guarded(conditions, plan.pick([f"roll {selected}", f"set {name} of {selected} to {value}"]))
+
+        def hint() -> Lines | None:
+            if zone.kind == "bag":
+                return None
+            test = values.knowing("c", piece).of("truth") if len(zone.holds) == 1 else f"c in {piece}"
+            return [f"point out c in {one} where {test}"]
+
+        audience = plan.pick(["", f" to {values.of('Player')}", f" to {values.of('list Player')}"])
+        return plan.one_way(
+            lambda: [f"shuffle {whole}"] if zone.kind in ORDERED else None,
+            lambda: [f"swap {one} with {self._pinned(plan.pick(twins))}"],
+            lambda: [f"rotate each {zone.name} by {values.of('number')}"] if len(zone.owners) == 1 else None,
+            lambda: self._guarded(conditions, f"show {selected}{audience}"),
+            lambda: [f"show {one}", f'say "It holds {{{one}}}."'],
+            restate,
+            restate,
+            hint,
+        )
+
+    def _assignment(self) -> Lines:
+        plan, variable, values = self.plan, self.plan.pick(self.plan.variables), self.values(depth=3, chance=True)
+        target = f"each {variable.name}" if variable.owners and plan.odds(0.2) else values.reference(variable)
+        if variable.type == "number":
+            return [f"{target} {plan.pick(['=', '+=', '-='])} {values.of('number')} % 7"]
+        if variable.type.startswith("list"):
+            return [f"{target} = distinct({values.of(variable.type)})"]
+        return [f"{target} = {values.of(variable.type)}"]
+
+    def _telling(self) -> Lines:
+        plan, values = self.plan, self.values(depth=3)
+        type = plan.pick([plan.scalar(), f"list {plan.scalar()}", f"bag {plan.pick(plan.pieces)}"])
+        players = values.inner.of(plan.pick(["Player", "list Player", "maybe Player"]))
+        return [
+            plan.pick([f'say "See {{{values.of(type)}}}."', f"award {values.of('number')} % 9 to {players} for won"])
+        ]
+
+    def _turn_order(self) -> Lines | None:
+        verb = self.plan.pick(["skip", "give turn to", "reinstate", "reinstate", "eliminate", "reverse turns"])
+        return [verb if verb == "reverse turns" else f"{verb} {self.values(depth=1).of('Player')}"]
+
+    def _step(self) -> Lines | None:
+        if not self.plan.steps or not self.here.me or self.here.part == "shortage":
+            return None
+        name, takes = self.plan.pick(self.plan.steps)
+        return [f"{name}({self._pinned(takes) if isinstance(takes, Zone) else self.values().of(takes)})"]
+
+    def _effect(self) -> Lines | None:
+        here, plan = self.here, self.plan
+        if "Gem" not in plan.pieces or not here.me or here.part in ("setup", "shortage", "step", "effect"):
+            return None
+        return None if plan.effects_choose and not here.offers else [f"do effect of {self.values().of('Gem')}"]
+
+    def _choice(self) -> Lines | None:
+        if not self.here.offers or not self.here.me:
+            return None
+        return [f"choose {', '.join(self.plan.some(self.here.offers, 3))}, wait"]
+
+    def _leaving(self) -> Lines | None:
+        plan, here = self.plan, self.here
+        ways = [f"end {name}" for name in here.ends if name != "game" or plan.odds(0.3)] + ["cancel"] * 4 * here.cancels
+        if not ways:
+            return None
+        line = plan.pick(ways)
+        if line == "end game" and plan.odds(0.5):
+            line += f" won by {self.values().of(plan.pick(['Player', 'list Player']))}"
+        test = f"clock % {plan.between(2, 4)} == 1 and clock > 1"
+        return under(f"if {test}" + f" and {self.values().of('truth')}" * plan.odds(0.3), [line])
+
+    def _if(self) -> Lines:
+        secrecy = self._secrecy()
+        inner, values = self.at(self._past(secrecy)), self.values(secrecy, 3, True)
+        lines = under(f"if {values.of('truth')}", inner.block(2))
+        if self.plan.odds(0.2):
+            lines += under(f"elif {values.of('truth')}", inner.block(1))
+        return lines + (under("else", inner.block(1)) if self.plan.odds(0.4) else [])
+
+    def _for(self) -> Lines:
+        plan, secrecy = self.plan, self._secrecy()
+        name, type, values = plan.fresh("x"), plan.scalar(), self.values(secrecy, 1)
+        test = f" where {values.knowing(name, type).of('truth')}" * plan.odds(0.3)
+        inner = self.at(self._past(secrecy).knowing(name, type, secrecy))
+        return under(f"for {name} in {values.of(f'list {type}')}{test}", inner.block(2))
+
+    def _repeat(self) -> Lines:
+        plan, test = self.plan, self.values().of("truth")
+        if plan.odds(0.5):
+            return under(f"repeat ({self.values().of('number')} % 3) times", self.at().block(2))
+        header = plan.pick([f"repeat while fuel > 0 and {test}", f"repeat until fuel <= 0 or {test}"])
+        return under(header, ["fuel -= 4", *self.at().block(2)])
+
+    def _as(self) -> Lines:
+        return under(f"as {self.values().of('Player')}", self.at(me=True).block(2))

@@ -1,0 +1,51 @@
+"""Rules at the edges of the language, each with its right outcome."""
+
+import pytest
+
+from rulesrun import RulesError
+from tests.hardening.large_rules import game
+from tests.hardening.outcomes import game_from
+
+
+@pytest.mark.parametrize("value", ["min(who.score)", "count(parts(who.score))"])
+def test_a_score_with_no_lines_is_pointed_at(value):
+    with pytest.raises(RulesError, match="this is a number") as raised:
+        game_from(game(f"n = {value}", components="who: Player or none"))
+    assert raised.value.diagnostics[0].span.text == "who.score"
+
+
+@pytest.mark.parametrize(
+    ("flow", "action"),
+    [
+        ('say "{most + 1}"', "pick"),
+        ('say "{abs(-most - 1)}"', "pick"),
+        ('let over = most + most\nsay "{over}"', "pick"),
+        ("as p1: choose pick", "pick(a in [most + 1])"),
+    ],
+)
+def test_a_number_past_64_bits_never_reaches_a_player(flow, action):
+    with pytest.raises(RulesError, match="past the limit of 9,223,372,036,854,775,807"):
+        game_from(game(flow, components=f"most = {2**63 - 1}", actions=action)).start(0)
+
+
+def test_a_state_that_is_a_piece_is_set_or_refused_at_its_line():
+    components = ["piece Die(changing pips: 1..3): 1 of die", "piece Case(changing held: Die): 1 of case"]
+    rules = game("move case from box to bin\nset held of bin to die(2)", components=[*components, "bin: bag of Case"])
+    try:
+        assert game_from(rules).start(0).snapshot()["bin"] == ["case(die(2))"]
+    except RulesError as error:
+        assert error.diagnostics[0].span.source.name
+
+
+def test_a_number_outside_a_long_range_is_refused_with_a_reason():
+    state = game_from(game("as p1: choose bid", actions="bid(amount in 1..20000)")).start(0)
+    assert len(state.moves()) == 20_000 and "1 to 20000" in state.why_not("bid 0")
+
+
+def test_each_listed_move_can_be_typed_though_an_argument_is_none():
+    try:
+        state = game_from(game("as p1: choose pick", actions="pick(a in [none, 1], b in [none, 1])")).start(0)
+    except RulesError as error:
+        assert error.diagnostics[0].span.source.name
+        return
+    assert [state.parse(str(move)).arguments for move in state.moves()] == [move.arguments for move in state.moves()]
