@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import as_list, list_type, without_repeats
+from rulesrun_dsl.checker.conversions import as_list, list_type, stored, without_repeats
 from rulesrun_dsl.checker.names import store_called
 from rulesrun_dsl.checker.scope import Scope, already_reported
 from rulesrun_dsl.checker.world import World
@@ -120,6 +120,12 @@ def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
     if isinstance(inner_type, t.List) or inner_type in (t.NO_ITEM, t.NONE):
         hint = "an argument is a number, yes or no, a player, a place, a piece or a bag"
         raise mistake(f"a player cannot choose from {t.describe(domain.type)}", node.domain.span, hint)
+    if isinstance(type, t.Maybe):
+        raise mistake(
+            "none cannot be one of the choices", node.domain.span, "to leave an argument out, add `when CONDITION`"
+        )
+    if isinstance(type, t.Number) and not t.NUMBER.low <= type.low <= type.high <= t.NUMBER.high:
+        type, domain = t.NUMBER, stored(domain, evolve(list_type(domain), item=t.NUMBER))
     when = condition(scope, node.when)
     scope, var = scope.with_var(node.name, t.maybe(type) if when else type)
     reason = scope.certain(scope.value(node.reason), "a reason") if node.reason else None

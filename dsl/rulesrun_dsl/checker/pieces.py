@@ -74,6 +74,8 @@ def _listable(type: t.Type, attribute: s.Attribute) -> Sequence[Any]:
 
 def _changing(scope: Scope, attribute: s.Attribute) -> Changing:
     type = type_of(scope, attribute.type)
+    if isinstance(held := t.definite(type), t.Piece) and held.types[0].changing:
+        raise mistake("a piece's state cannot be a piece that has a state itself", attribute.span)
     values = tuple(_listable(type, attribute))
     start = values[0]
     if attribute.default:

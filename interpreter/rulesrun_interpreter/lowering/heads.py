@@ -56,7 +56,8 @@ def refusal(action: Action) -> tuple[Expr, list[Expr]]:
     result = NONE
     for step in reversed(_steps(action)):
         if isinstance(step, Let):
-            result = Expr("let", (step.value, result), t.INTERNAL, step.span, step.var)
+            if step.var in result.free:
+                result = Expr("let", (step.value, result), t.INTERNAL, step.span, step.var)
             continue
         for guard in reversed(list(_argument_guards(step))) if isinstance(step, Parameter) else [step]:
             result = Expr("if", (guard.condition, result, refused(guard.reason)), t.INTERNAL)
@@ -95,10 +96,19 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
         yield Guard(make("or", [parameter.when, absent], t.TRUTH), message(f"no {name} is named in this case"))
         named = make("not", [make("and", [parameter.when, absent], t.TRUTH)], t.TRUTH)
         yield Guard(named, message(f"name the {name} as well"))
-    choices = _choices(parameter)
-    default = message(value, f" cannot be the {name}; the choices are ", choices)
+    choices = parameter.domain
+    found = make("member", [value, choices], t.TRUTH)
+    named_choices: list[str | Expr] = [choices]
+    if choices.op == "range":
+        # A range of choices may be longer than any list.
+        low, high = choices.args
+        present = make("some", [value], t.NUMBER, parameter.var.span, "a number") if parameter.when else value
+        found = make("and", [make("le", [low, present], t.TRUTH), make("le", [present, high], t.TRUTH)], t.TRUTH)
+        named_choices = [low, " to ", high]
+    default = message(value, f" cannot be the {name}; the choices are ", *named_choices)
     # The reason after a `where` is about that condition, and may be untrue of something that is no choice at all.
-    yield Guard(make("member", [value, choices], t.TRUTH), (None if parameter.where else parameter.reason) or default)
+    reason = (None if parameter.where else parameter.reason) or default
+    yield Guard(make("or", [absent, found], t.TRUTH) if parameter.when else found, reason)
 
 
 def _steps(action: Action) -> list[Step]:

@@ -10,6 +10,7 @@ from attrs import evolve
 from rulesrun_dsl import types as t
 from rulesrun_dsl.checker.conversions import collect, list_type, loop, yielding
 from rulesrun_dsl.expressions import Expr, Var, const, local
+from rulesrun_interpreter.passes.fusion import ends_its_loop
 from rulesrun_interpreter.passes.inputs import are_few, as_function, has_few_inputs
 from rulesrun_interpreter.passes.simplify import is_harmless
 from rulesrun_interpreter.passes.tables import is_costly
@@ -43,13 +44,17 @@ def _absorbed(clause: Expr) -> Expr:
     return clause
 
 
-def tabulated(expr: Expr) -> Expr:
-    expr = expr.map(tabulated)
+def tabulated(expr: Expr, stops_early: bool = False) -> Expr:
+    """A table is worked out whole, so where the query `stops_early` it takes nothing that could raise an error."""
+    if expr.op == "collect":
+        stops_early = expr.data in ("any", "first")
+    expr = expr.map(lambda arg: tabulated(arg, stops_early))
     if expr.op == "where" and expr.args[1].op == "for":
         return _absorbed(expr)
     if expr.op != "for" or list_type(expr.args[0]).longest > 10_000 or not has_few_inputs(expr.args[0]):
         return expr
     source, rest = expr.args[0], split_conditions(expr.args[1])
+    stops_early = stops_early or ends_its_loop(rest)
     moved: list[Expr] = []
     kept: list[Expr] = []
     own, unknown = [expr.data], set[Var]()
@@ -57,7 +62,7 @@ def tabulated(expr: Expr) -> Expr:
         step, rest = rest, rest.args[1]
         value = step.args[0]
         # What may fail stays behind the conditions that may be there to prevent that.
-        in_order = is_harmless(value) or not any(each.op == "where" for each in kept)
+        in_order = is_harmless(value) or not (stops_early or any(each.op == "where" for each in kept))
         so_far = loop(expr.data, source, chained([*moved, step], yielding(local(expr.data))))
         if in_order and value.free & set(own) and not value.free & unknown and has_few_inputs(so_far):
             moved.append(step)
