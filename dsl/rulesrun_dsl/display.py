@@ -26,7 +26,7 @@ _NAMING = ("label", "short", "colour")
 _PLACING = ("text", "hide", "extra", "group")
 PROPERTIES = {
     "thing": (*_NAMING, "symbol"),
-    "piece": (*_NAMING, "symbol", "plural"),
+    "piece": (*_NAMING, "symbol", "plural", "explain"),
     "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
     "zone": (*_NAMING, *_PLACING, "as", "told", "quiet"),
     "note": (*_NAMING, *_PLACING),
@@ -47,7 +47,7 @@ _CATEGORIES = {
     "score": "line",
     "note": "note",
 }
-_WAYS = {"zone": ("count", "list", "top", "columns"), "board": ("strip", "table")}
+_WAYS = {"zone": ("count", "list", "top", "columns", "explained"), "board": ("strip", "table")}
 _FLAGS = ("extra", "quiet", "numbered", "facing")
 _OF_THE_POSITION = ("text", "explain")
 
@@ -95,7 +95,7 @@ def check_display(world: World, program: Program) -> Display:
             try:
                 checker.line(line)
             except _Lost as lost:
-                if not _variant_may_explain(world, line):
+                if line.span.source.name not in world.rules.libraries and not _variant_may_explain(world, line):
                     note = "This line of `display` is left out."
                     world.problems += [evolve(each, severity="warning", notes=(note,)) for each in lost.diagnostics]
     return checker.display

@@ -68,7 +68,9 @@ def _parsed(source: Source, what: str) -> Node:
         if (surplus := next(events, None)) is not None:
             raise bad_save(f"{what} is one YAML document, and a second starts here", _span(surplus, source))
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
+        # A key with no colon is noticed only on the next line.
+        is_key = "simple key" in str(getattr(error, "context", ""))
+        mark = getattr(error, "context_mark" if is_key else "problem_mark", None)
         at = mark.index if mark else len(source.text.encode()[: getattr(error, "position", 0)].decode(errors="ignore"))
         at = min(at, max(0, len(source.text) - 1))
         span, problem = Span(source, at, at + 1), getattr(error, "problem", None) or getattr(error, "reason", "")

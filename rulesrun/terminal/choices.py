@@ -121,7 +121,8 @@ class Choice:
         if isinstance(type, t.Named) and type.domain.is_board and self.name:
             return joined(self._held_at(type), "; ")
         things = sight.game.checked.world.things.get(self.name, [])
-        return Ink() + " ".join(things[0].doc.split() if things else [])
+        explanation = sight.explanation(self.name) if self.name in look.members else ""
+        return joined([explanation, " ".join(things[0].doc.split() if things else [])], "  ")
 
     def _held_at(self, board: t.Named) -> Iterator[Ink]:
         look = self.sight.look

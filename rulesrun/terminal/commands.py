@@ -17,7 +17,7 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, scene_of
-from rulesrun_dsl.diagnostics import did_you_mean
+from rulesrun_dsl.diagnostics import counted, did_you_mean
 from rulesrun_interpreter.moves import IllegalMove
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Command:
 
     @property
     def takes_a_move(self) -> bool:
-        return self.argument in ("MOVE", "[ACTION]")
+        return self.argument in ("MOVE", "[NAME]")
 
 
 def named(session: Session, word: str) -> Command | None:
@@ -55,11 +55,11 @@ def completions(session: Session, word: str) -> Iterator[Completion]:
             yield Completion(shown + " " * bool(command.argument), shown, command.doc)
 
 
-def _action_called(session: Session, word: str) -> str | None:
+def _action_called(session: Session, word: str, *, in_full: bool = False) -> str | None:
     words, actions = session.match.look.words, session.match.game.program.actions
     spellings = {folded(each): name for name in actions for each in (name, words.name("action", name))}
     begun = {name for spelling, name in spellings.items() if spelling.startswith(folded(word))}
-    return spellings.get(folded(word)) or (begun.pop() if len(begun) == 1 else None)
+    return spellings.get(folded(word)) or (begun.pop() if len(begun) == 1 and not in_full else None)
 
 
 def _help(session: Session, topic: str) -> None:
@@ -73,6 +73,8 @@ def _help(session: Session, topic: str) -> None:
         session.screen.answer(
             [*explaining.how_to_move(sight, state.offered), ink("Commands", DIM), *tabulated(columns, width)]
         )
+    elif (about := explaining.about(sight, topic)) and not _action_called(session, topic, in_full=True):
+        session.screen.answer(about)
     elif action := _action_called(session, topic):
         legal = [each for each in Choice.of(sight).onward() if each.name == action]
         lines = offers.in_full(legal, width) or [explaining.action_line(sight, action)]
@@ -83,8 +85,10 @@ def _help(session: Session, topic: str) -> None:
     elif command := COMMANDS.get(topic.lstrip(":").casefold()):
         session.say(f"{topic} {command.argument}  {command.doc}")
     else:
-        known = [*session.match.game.program.actions, *COMMANDS]
-        session.say(f"There is no action or command called `{topic[:40]}`. {did_you_mean(topic, known)}".rstrip())
+        known = [*state.game.program.actions, *COMMANDS, *state.game.program.stores, *sight.look.members]
+        session.say(
+            f"There is no action, piece, zone or command called `{topic[:40]}`. {did_you_mean(topic, known)}".rstrip()
+        )
 
 
 def _moves(session: Session, _: str) -> None:
@@ -144,7 +148,7 @@ def _undo(session: Session, sure: str) -> None:
     taken_back = match.state.decisions - decision
     match.go_back_to(decision)
     session.keep()
-    return session.say(f"Taken back: {taken_back} move{'s' * (taken_back > 1)}.")
+    return session.say(f"Taken back: {counted(taken_back, 'move')}.")
 
 
 def _save(session: Session, name: str) -> None:
@@ -161,7 +165,7 @@ def _quit(session: Session, _: str) -> None:
 
 _FOR_AUTHORS = ("eval", "reload", "example")
 COMMANDS = {
-    "help": Command("[ACTION]", "This, or what one action does.", _help),
+    "help": Command("[NAME]", "This, or what one action, piece or zone is.", _help),
     "moves": Command("", "Every legal move, with what it is.", _moves),
     "why": Command("MOVE", "Whether a move is legal, and why not.", _why),
     "hint": Command("", "What the best bot would play, knowing what you know.", _hint),

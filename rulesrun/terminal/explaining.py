@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from rulesrun.terminal.choices import folded
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
+from rulesrun.terminal.drawing.look import SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.stores import Zone
 
 
 def _prose(doc: str) -> str:
@@ -27,6 +30,25 @@ def how_to_move(sight: Sight, offered: Sequence[str]) -> list[Ink]:
         ink("Actions", DIM),
         *("  " + action_line(sight, action) for action in offered),
     ]
+
+
+def about(sight: Sight, word: str) -> list[Ink]:
+    """The face, place, zone or variable of this name or label."""
+    look, program, lines = sight.look, sight.game.program, []
+    for name, (declared, _) in look.members.items():
+        if folded(word) in (folded(name), folded(look.thing(name).text)):
+            things = sight.game.checked.world.things.get(name.partition("(")[0], [])
+            doc = next((each.doc for each in things if each.doc), declared.doc)
+            lines.append(joined([look.thing(name).styled(BOLD), _prose(doc) or f"One of {declared.name}."], "  "))
+            values = (look.value(type, value, SPOKEN, ", ") or "none" for type, value in look.attributes(name))
+            lines += [ink(f"  {each}: ", DIM) + value for each, value in zip(declared.attributes, values, strict=False)]
+    for name, store in program.stores.items():
+        if folded(word) in (folded(name), folded(look.heading("zone", name).text)):
+            holds = (
+                f"{store.kind} of {t.bare_name(store.holds)}" if isinstance(store, Zone) else t.bare_name(store.type)
+            )
+            lines.append(joined([look.heading("zone", name).styled(BOLD), ink(holds, DIM), _prose(store.doc)], "  "))
+    return lines
 
 
 def rules(sight: Sight) -> list[Ink]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from prompt_toolkit import ANSI, Application, completion
@@ -42,6 +43,7 @@ class LiveScreen:
         self._scene: Scene | None = None
         self._answer: list[Ink] = []
         self._kept: list[Ink] = []
+        self._formatted = lru_cache(maxsize=1)(lambda rows: ANSI(self._painter.painted(rows)))
         self._scroll = 0
         self._drawn: tuple[object, list[Ink], bool] = (None, [], False)
         self._histories: dict[object, InMemoryHistory] = {}
@@ -151,7 +153,7 @@ class LiveScreen:
         return line
 
     def _layout(self, buffer: Buffer, prompt: str, hint: str) -> Layout:
-        above = FormattedTextControl(lambda: ANSI(self._painter.painted(self._visible()[0])))
+        above = FormattedTextControl(lambda: self._formatted(tuple(self._visible()[0])))
         placeholder = AfterInput(lambda: " " + (self._visible()[1] or hint), "class:hint")
         processors = [
             BeforeInput(prompt, "class:prompt"),

@@ -11,7 +11,7 @@ from rulesrun.saves.save import FAULT
 from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Scene, Screen, scene_of
-from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.diagnostics import RulesError, counted
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.state import State
 
@@ -61,7 +61,7 @@ class Replay:
             return []
         why = "It was kept for a fault, or for not ending." if self.save.status == FAULT else "The game is unfinished."
         return [
-            ink(f"The save ends after {self.length} moves. {why}"),
+            ink(f"The save ends after {counted(self.length, 'move')}. {why}"),
             *(ink(f"Marked: {mark}.", DIM) for mark in self.save.marks),
         ]
 

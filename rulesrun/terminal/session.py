@@ -14,13 +14,15 @@ from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun.terminal.wording import shell_word
+from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_interpreter.faults import noted
 from rulesrun_interpreter.history import PUBLIC
 from rulesrun_interpreter.moves import Move
 
-MOST_MOVES_UNATTENDED = 10_000
+MOST_MOVES_UNATTENDED = limits.MAX_MOVES
 _MOST_FORCED_IN_A_ROW = 100
+_QUICK_BOTS = ("random", "greedy")
 _YES, _NO = ("y", "yes"), ("n", "no", "")
 
 
@@ -110,7 +112,7 @@ class Session:
             title = f"the game has not ended after {MOST_MOVES_UNATTENDED:,} moves by bots alone"
             raise self._with_a_save(mistake(title, match.game.program.span))
         self._unattended, moves = unattended, match.state.moves()
-        if self.screen.is_live and len(moves) > 1:
+        if self.screen.is_live and len(moves) > 1 and match.seats[seat] not in _QUICK_BOTS:
             self.screen.show(self._scene(self._watcher))
             self.screen.wait(f"{match.look.names[seat]} is thinking…")
         try:

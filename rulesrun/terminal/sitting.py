@@ -13,6 +13,7 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session
 from rulesrun.terminal.wording import shell_word
+from rulesrun_dsl.diagnostics import counted
 
 # Seconds that a person waits for a bot. With nobody waiting it keeps no clock, so that a seed gives one game.
 _PATIENCE = 1.0
@@ -65,7 +66,7 @@ def _where(session: Session, saved: int) -> list[Ink]:
     path, state = shell_word(session.keeper.path), session.match.state
     if state.over and saved == state.decisions:
         return [ink("Saved. See it again: ", DIM) + f"rulesrun replay {path}"]
-    return [ink(f"Saved after {saved} move{'s' * (saved != 1)}. Go on with: ") + f"rulesrun resume {path}"]
+    return [ink(f"Saved after {counted(saved, 'move')}. Go on with: ") + f"rulesrun resume {path}"]
 
 
 def result_of(match: Match) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from rulesrun.bots import is_from_file, parse_seats
 from rulesrun.cli import playing
 from rulesrun.cli.common import JsonOption
 from rulesrun.saves import Save
+from rulesrun.saves.folder import remember_place
 from rulesrun.saves.keeper import Keeper
 from rulesrun.saves.other_rules import under_rules
 from rulesrun.saves.save import FAULT, bad_save
@@ -43,6 +44,7 @@ def command(
         fresh = Save.of(game, save.seed)
         save = evolve(save, recipe=fresh.recipe, folder=fresh.folder)
     match = Match(game, save, save.states(game))
+    remember_place(path)
     if save.edited:
         match.mark("save edited by hand")
     if rules is not None:

@@ -91,10 +91,12 @@ def _facing(
 
 def _strip(heading: Ink, headings: Sequence[Ink], rows: Sequence[Row], width: int, breaks: int | None) -> list[Ink]:
     labels = Column(heading.styled(DIM), tuple(label.styled(DIM) for label, _, _ in rows))
-    for longest in range(12, _SHORTEST_CLIPPED - 2, -1):
+    clippable = max((cell.width for _, cells, clips in rows if clips for cell in cells), default=0)
+    for longest in range(max(min(clippable, 12), _SHORTEST_CLIPPED - 1), _SHORTEST_CLIPPED - 2, -1):
         # The last try clips nothing: the strip will be wrapped after all.
         shown = [
-            _clipped(cells, longest) if clips and longest >= _SHORTEST_CLIPPED else cells for _, cells, clips in rows
+            _clipped(cells, longest) if clips and _SHORTEST_CLIPPED <= longest < clippable else cells
+            for _, cells, clips in rows
         ]
         columns = []
         for at, title in enumerate(headings):

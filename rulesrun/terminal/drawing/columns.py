@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 from attrs import evolve, frozen
@@ -12,13 +13,13 @@ from rulesrun.terminal.drawing.ink import DIM, Ink, joined
 _NARROWEST_WRAPPED = 14
 
 
-@frozen
+@frozen(slots=False)
 class Column:
     heading: Ink
     cells: tuple[Ink, ...]
     align: str = "left"
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(cell.width for cell in (self.heading, *self.cells))
 

@@ -66,6 +66,12 @@ class Item:
 
     def drawn(self, owners: Sequence[str] = (), separator: str = " ") -> Ink:
         """Empty if there is nothing there."""
+        key = (self.name, self.store, *owners, separator, self.form, self.in_full)
+        if key not in self.sight.cells:
+            self.sight.cells[key] = self._drawn(owners, separator)
+        return self.sight.cells[key]
+
+    def _drawn(self, owners: Sequence[str], separator: str) -> Ink:
         sight = self.sight
         if self.has_text:
             values = [self._owner_value(*each) for each in zip(self.owners, owners, strict=True)]
@@ -93,6 +99,9 @@ class Item:
         is_stock = len(t.values_of(zone.holds) or ()) == 1 and zone.kind != "slot"
         if self.way == "count" or is_stock:
             return count
+        if self.way == "explained" and len(seen) == len(content):
+            notes = ((look.thing(name, self.form), self.sight.explanation(name).styled(DIM)) for name in seen)
+            return joined((joined(each).glued() for each in notes), "  ")
         if zone.kind == "row":
             possible = self.sight.remembered(self.name, owners)["positions"] or [None] * len(content)
             cells = [look.thing(a, self.form) if a else self._guess(b) for a, b in zip(content, possible, strict=True)]

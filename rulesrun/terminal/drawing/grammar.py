@@ -19,7 +19,8 @@ _IRREGULAR = {
     "ties": "tie",
     "lies": "lie",
 }
-_VERB = re.compile(r"(^ ?|,? and )([a-z]+s)\b(?! (?:are|were|have|go)\b)")
+_VERB_AFTER = r"({})([a-z]+s)\b(?! (?:are|were|have|go)\b)"
+_VERB, _LATER_VERB = re.compile(_VERB_AFTER.format("^ ?|, and ")), re.compile(_VERB_AFTER.format(", and "))
 
 
 def plural_verbs(text: Ink) -> Ink:
@@ -27,7 +28,7 @@ def plural_verbs(text: Ink) -> Ink:
     if not text:
         return text
     (first, style), *rest = text.runs
-    later = ((re.sub(r"(, and )([a-z]+s)\b", _plain, part) if not own else part, own) for part, own in rest)
+    later = ((part if own else _LATER_VERB.sub(_plain, part), own) for part, own in rest)
     return Ink(((_VERB.sub(_plain, first), style), *later))
 
 
@@ -48,6 +49,8 @@ def without_repeats(clauses: Sequence[Ink]) -> list[Ink]:
     for verb, run in groupby(clauses, lambda clause: clause.text.partition(" ")[0]):
         alike = list(run)
         objects = [rest for clause in alike if (rest := clause.cut(ink(verb).width + 1)[1])]
+        if len(objects) > 1 and len(set(objects)) == 1:
+            objects = [objects[0] + (" twice" if len(objects) == 2 else f" {len(objects)} times")]
         kept += [f"{verb} " + in_a_list(objects)] if len(alike) > 1 and objects else alike
     return kept
 

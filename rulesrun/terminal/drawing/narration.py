@@ -257,14 +257,17 @@ class _Narrator:
         assert event.source
         owner, where = self.phrase.owner(event.source), self.phrase.zones(each.source for each in run)
         what = self.phrase.what(event.pieces, event.count, event.source)
-        if event.kind == "shuffled":
+        if event.kind == "shuffled" and owner is not None and len(run) == 1:
+            self._does(owner, "shuffles " + self.phrase.zone(event.source, owner))
+        elif event.kind == "shuffled":
             self._say(where + (" is" if len(run) == 1 else " are") + " shuffled.")
         elif event.kind == "pointed":
             positions = in_a_list(map(str, event.positions or ()))
-            plural = "s" * (len(event.positions or ()) > 1)
-            self._say(
-                "In " + where + ", that is " + (f"position{plural} " + positions if positions else "nothing") + "."
-            )
+            which = f"position{'s' * (len(event.positions or ()) > 1)} " + positions if positions else ink("nothing")
+            if self.is_open and self.move and self.sentences[-1].seats == [self.actor]:
+                self.sentences[-1].clauses[-1] += ": " + which
+            else:
+                self._say("Pointed out in " + where + ": " + which + ".")
         elif event.kind == "shown":
             audience = (
                 ""

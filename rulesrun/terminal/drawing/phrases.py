@@ -70,9 +70,9 @@ class Phrases:
         types = store.holds.types if isinstance(store, Zone) else tuple(program.piece_types.values())
         noun = types[0].name.lower() if len(types) == 1 else "piece"
         plural = look.display.get("piece", types[0].name, "plural")
-        if count != 1:
-            return ink(f"{count or 'some'} ") + (look.fill(plural, {}) if plural else noun + "s" * (noun[-1] != "s"))
-        return ink(f"1 {noun}")
+        many = look.fill(plural, {}).text if plural else noun + "s" * (noun[-1] != "s")
+        one = many[:-1] if plural and many.endswith("s") and len(types) > 1 else noun if many.isascii() else many
+        return ink(f"{count or 'some'} {one if count == 1 else many}")
 
     def _is_plentiful(self, piece: str) -> bool:
         """Such a piece reads better with its count: `1 coin`, but not `1 ace`."""

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import define
+from attrs import define, field
 
 from rulesrun.terminal.drawing.ink import Ink
-from rulesrun.terminal.drawing.look import Form, Look
+from rulesrun.terminal.drawing.look import SPOKEN, Form, Look
 from rulesrun_dsl.display import Template
 from rulesrun_interpreter.events import Event
 from rulesrun_interpreter.game import Game
@@ -27,6 +27,8 @@ class Sight:
     seat: int | None
     recent: int = 0
     is_asked: bool = True
+    # Each cell once drawn, since the table tries several layouts.
+    cells: dict[object, Ink] = field(factory=dict, init=False)
 
     @property
     def game(self) -> Game:
@@ -73,6 +75,16 @@ class Sight:
 
     def remembered(self, name: str, owners: Sequence[str]) -> dict[str, Any]:
         return (name in self.memory and _at(self.memory[name], owners)) or {"known": [], "positions": []}
+
+    def explanation(self, piece: str) -> Ink:
+        """What the `explain` of a piece's type says of it."""
+        declared, value = self.look.members[piece]
+        template = self.look.display.get("piece", declared.name, "explain")
+        return (
+            self.fill(template, [value, *(each for _, each in self.look.attributes(piece))], SPOKEN)
+            if template
+            else Ink()
+        )
 
     def fill(self, template: Template, values: Sequence[Any], form: Form, separator: str = " ") -> Ink:
         """A message of `display`, which the checker has held to what its viewer sees."""

@@ -13,7 +13,7 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joi
 from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl import types as t
-from rulesrun_dsl.display import SCORE
+from rulesrun_dsl.display import SCORE, type_of, types_in
 
 HEADER, PLAYER = "header", "Player"
 
@@ -39,8 +39,9 @@ _DENSITIES = (
 
 def table(sight: Sight, width: int, height: int) -> list[Ink]:
     """In the roomiest layout that is no taller than `height`, or else in the tightest."""
+    drawn: dict[object, list[Ink]] = {}
     for density in _DENSITIES:
-        lines = _Table(sight, density, width, in_full=False).lines()
+        lines = _Table(sight, density, width, False, drawn).lines()
         if len(lines) <= height:
             break
     return lines
@@ -48,15 +49,18 @@ def table(sight: Sight, width: int, height: int) -> list[Ink]:
 
 def table_in_full(sight: Sight, width: int) -> list[Ink]:
     """Also what `display` hides or only counts."""
-    return _Table(sight, _DENSITIES[0], width, in_full=True).lines()
+    return _Table(sight, _DENSITIES[0], width, True, {}).lines()
 
 
 @frozen
 class _Table:
+    """`drawn` has the blocks of the layouts tried before this one, most of which it shares."""
+
     sight: Sight
     density: Density
     width: int
     in_full: bool
+    drawn: dict[object, list[Ink]]
 
     def lines(self) -> list[Ink]:
         items = list(self._items())
@@ -99,7 +103,7 @@ class _Table:
 
     def _blocks(self, items: Sequence[Item]) -> Iterator[list[Ink]]:
         """Boards first, then what belongs to the game, then the players; `order` moves any of them to the front."""
-        display, program = self.sight.look.display, self.sight.game.program
+        display = self.sight.look.display
         order = display.get("game", "game", "order") or ()
         loose = _ordered([item for item in items if not item.owners and _group(item) != HEADER], order)
         boards = dict.fromkeys(item.owners[-1] for item in items if item.owners and item.owners != (PLAYER,))
@@ -114,18 +118,17 @@ class _Table:
             if display.get("board", name, "hide") and not self.in_full:
                 continue
             own = _ordered([item for item in items if item.owners[-1:] == (name,)], display.get("board", name, "order"))
-            if name == PLAYER:
-                yield self._players(own)
-                yield self._hands(own)
-            else:
-                declared = program.piece_types.get(name)
-                places = (
-                    [declared.family.names[each] for each in declared.pieces]
-                    if declared
-                    else program.domains[name].names
-                )
-                yield board(name, places, own, self.width, self.density.parts)
+            key = (self.density.form, self.density.parts > 1 and name != PLAYER, *(item.name for item in own))
+            if key not in self.drawn:
+                self.drawn[key] = self._players(own) if name == PLAYER else self._board(name, own)
+            yield self.drawn[key]
+            yield self._hands(own) if name == PLAYER else []
         yield self._loose(pending)
+
+    def _board(self, name: str, items: Sequence[Item]) -> list[Ink]:
+        owner = type_of(types_in(self.sight.game.program)[name])
+        places = [t.plain(owner, each) for each in t.values_of(owner) or ()]
+        return board(name, places, items, self.width, self.density.parts)
 
     def _header(self, items: Sequence[Item]) -> list[Ink]:
         sight, look = self.sight, self.sight.look
