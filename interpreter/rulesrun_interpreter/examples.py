@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.compiler import compile_rules
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError, did_you_mean, listed, mistake
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, listed, mistake
 from rulesrun_dsl.expressions import Var, const
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.moves import IllegalMove
@@ -19,7 +19,6 @@ from rulesrun_interpreter.state import State
 
 # Loads the example's file with these players, option settings and variants.
 Loader = Callable[[int | None, dict[str, s.Node], list[str]], Game]
-_SETTINGS = (s.ExamplePlayers, s.WithVariant, s.WithOption, s.Seed)
 
 
 @frozen
@@ -53,8 +52,10 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
     try:
         run = _Run(*_settings(example, load))
         for line in example.body:
-            if not isinstance(line, _SETTINGS):
+            try:
                 run.line(line)
+            except RulesError as error:
+                raise _met_at(error, line, example) from None
         if run.outcomes:
             raise mistake("chance never came to this outcome", run.outcomes[0].span)
         if not any(isinstance(line, s.Expect | s.Play | s.Refused | s.OnlyMoves | s.Told) for line in example.body):
@@ -62,6 +63,15 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
     except RulesError as error:
         return ExampleResult(example.title.value, error.diagnostics, run.started if run else None)
     return ExampleResult(example.title.value, (), run.started)
+
+
+def _met_at(error: RulesError, line: s.Node, example: s.Example) -> RulesError:
+    """A mistake that shows in the rules may come from the position that the example gave them."""
+    here = Label(line.span, f'met here, in the example "{example.title.value}"')
+    own = {node.span for node in s.descendants(example)}
+    return RulesError(
+        [each if each.span in own else evolve(each, others=(*each.others, here)) for each in error.diagnostics]
+    )
 
 
 def _settings(example: s.Example, load: Loader) -> tuple[Game, int]:

@@ -227,7 +227,7 @@ def _slot_is_full(site: Site, target: int, there: int | None, moved: list[int]) 
     move: Transfer = site.statement
     state = "holds only one" if there is None else f"already holds `{move.target.data.family.names[there]}`"
     return mistake(
-        f"this moves {_spelt(move.source, moved)} to the slot `{zone_name(site.layout, target)}`, which {state}",
+        f"this moves `{_spelt(move.source, moved)}` to the slot `{zone_name(site.layout, target)}`, which {state}",
         move.span,
     )
 

@@ -26,6 +26,10 @@ def mismatch(expr: Expr, wanted: str, span: Span | None = None) -> RulesError:
         hint = "compare it with something: " + {t.Maybe: "`!= none`", t.Number: "`> 0`"}.get(
             type(expr.type), "`count(...) > 0`"
         )
+    if wanted == t.describe(t.NUMBER) and isinstance(t.definite(expr.type), t.Named):
+        hint = "for its number, write `.number` after its name"
+    if wanted == t.describe(t.NUMBER) and isinstance(t.definite(expr.type), t.Bag | t.List):
+        hint = "for how many there are, write `count(...)`"
     return mistake(f"this is {t.describe(expr.type)}, where {wanted} is needed", span or expr.span, hint)
 
 

@@ -85,7 +85,11 @@ def _special(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
         example = "me" if owner == world.players.name else owner.lower()
         raise mistake(f"each {owner} has a `{name.text}`", name.span, f"say whose, as in `{example}.{name.text}`")
     if name.text in BUILTINS or name.text in world.makers:
-        raise mistake(f"`{name.text}` needs brackets with values in them", name.span)
+        forms = BUILTINS[name.text].forms if name.text in BUILTINS else (f"{name.text}(...)",)
+        hint = f"write {listed(f'`{form}`' for form in forms)}" + (
+            ", or `deal 1 from PILE` to move it" * (name.text == "top")
+        )
+        raise mistake(f"`{name.text}` needs brackets with values in them", name.span, hint)
     raise unknown_name(scope, name, "")
 
 

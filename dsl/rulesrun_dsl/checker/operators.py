@@ -9,7 +9,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import as_filter, family_of, same_family
 from rulesrun_dsl.builtins.lists import joined
-from rulesrun_dsl.builtins.numbers import arithmetic
+from rulesrun_dsl.builtins.numbers import arithmetic, position_of
 from rulesrun_dsl.checker.conversions import (
     as_bag,
     as_list,
@@ -133,6 +133,7 @@ def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
         return equality(operator, left, right, span)
     if operator in ("<", "<=", ">", ">="):
         left, right = present(left), present(right)
+        left, right = _numbered(left, right), _numbered(right, left)
         if not (isinstance(left.type, t.Named) and left.type == right.type):
             left, right = as_number(left)[0], as_number(right)[0]
         return make(
@@ -148,6 +149,13 @@ def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
             "range", [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
         )
     return combined(operator, left, right, span)
+
+
+def _numbered(value: Expr, other: Expr) -> Expr:
+    """Beside a number, a numbered place stands for its number."""
+    if isinstance(value.type, t.Named) and value.type.domain.is_numbered and isinstance(other.type, t.Number):
+        return arithmetic("+", position_of(value), number(1), value.span)
+    return value
 
 
 def equality(operator: str, left: Expr, right: Expr, span: Span) -> Expr:

@@ -53,8 +53,10 @@ def each_store(scope: Scope, node: s.Each, kind: type[s.Zone | s.Variable] = s.Z
     components = scope.world.rules.components
     declared = components.get(node.name.text)
     if not isinstance(declared, kind):
-        known = [name for name, each in components.items() if isinstance(each, kind) and each.owners]
-        raise scope.world.unknown(kind.__name__.lower(), node.name, known)
+        known = {name: each.owners[0] for name, each in components.items() if isinstance(each, kind) and each.owners}
+        owned = [name for name in known if known[name] == node.name]
+        hint = f"name what each {node.name.text} has, as in `each {owned[0]}`" if owned else ""
+        raise scope.world.unknown(kind.__name__.lower(), node.name, known, hint)
     if not declared.owners:
         raise mistake(f"there is only one `{node.name.text}`", node.span, "leave out `each`")
     return names.store_called(scope.world, node.name)
