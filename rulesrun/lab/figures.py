@@ -13,6 +13,7 @@ from rulesrun.lab.measures import Measure
 from rulesrun.lab.stats import Estimate
 
 NOTHING = "–"
+WIDTH = 80
 _BLOCKS, _BARS = "▁▂▃▄▅▆▇█", 16
 _ASCII = str.maketrans(_BLOCKS + "−–·…", "_..::||#--|~") | {ord("±"): "+-"}
 
@@ -67,7 +68,8 @@ def compact(found: Estimate | None, measure: Measure) -> str:
 
 
 def change_places(change: Change) -> int:
-    return places(change.measure, change.difference if change.differs else change.base)
+    needed = places(change.measure, change.difference if change.differs else change.base)
+    return needed if change.is_real else min(needed, 2)
 
 
 def difference_cells(change: Change, decimals: int) -> list[str]:
@@ -95,11 +97,12 @@ def _block(count: int, most: int) -> str:
 def columns(rows: Sequence[Sequence[str]], layout: str) -> list[str]:
     """`layout` has a sign for each column: `<` left, `>` right, and `+` for one that follows its neighbour closely."""
     widths = [max((cell_len(row[at]) for row in rows if at < len(row)), default=0) for at in range(len(layout))]
+    gap = "  " if sum(widths) + 2 * len(layout) - layout.count("+") - 1 <= WIDTH else " "
     lines = []
     for row in rows:
         line = ""
         for cell, width, side in zip(row, widths, layout, strict=False):
             padding = " " * (width - cell_len(cell))
-            line += (" " if side == "+" or not line else "  ") + (padding + cell if side == ">" else cell + padding)
+            line += (" " if side == "+" or not line else gap) + (padding + cell if side == ">" else cell + padding)
         lines.append(line.rstrip())
     return lines

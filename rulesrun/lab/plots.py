@@ -24,6 +24,7 @@ FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _ACROSS, _MOST_PANELS, _BARS = 3, 24, 30
 # Told apart by the colour-blind too.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_LEVEL = {"color": "#888888", "linestyle": "--", "linewidth": 0.8, "zorder": 1}
 _WIDER_FONTS = ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic", "Arial Unicode MS")
 _STYLE = {
     "text.parse_math": False,
@@ -61,9 +62,15 @@ def write_plot(findings: Findings, path: Path) -> list[str]:
     style: Any = _STYLE | {"font.family": ["DejaVu Sans", *(font for font in _WIDER_FONTS if font in installed)]}
     with rc_context(style), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
-        figure = Figure(figsize=(max(7.0, 3.7 * across), 2.9 * down + 0.8), dpi=110, layout="constrained")
+        figure = Figure(
+            figsize=(max(7.0, 3.7 * across) + 1.2 * bool(findings.changes), 2.9 * down + 0.8),
+            dpi=110,
+            layout="constrained",
+        )
         for at, panel in enumerate(panels, 1):
             panel(figure.add_subplot(down, across, at))
+        if findings.changes:
+            _legend(figure, _colours(findings))
         figure.suptitle(_text(findings.study.title, 30 * max(2, across)), fontsize=13)
         figure.supxlabel(_text(_caption(findings), 55 * max(2, across)), fontsize=8.5, color="#444444")
         figure.savefig(path)
@@ -79,7 +86,7 @@ def _text(text: str, width: int) -> str:
 def _caption(findings: Findings) -> str:
     each = " an arm" * (len(findings.results) > 1)
     caption = "; ".join(dict.fromkeys(f"{counted(r.games, 'game')}{each}, {seating(r.arm)}" for r in findings.results))
-    return f"{caption}. Bars are 95% intervals." + " A star is a real change from the first arm." * bool(
+    return f"{caption}. Bars are 95% intervals." + " A star is a real change from the baseline." * bool(
         findings.changes
     )
 
@@ -94,7 +101,7 @@ def _panels(findings: Findings) -> list[Panel]:
     for kind, title in (("wins", "wins by seat"), ("bot_wins", "wins by bot")):
         for group in findings.groups:
             if measures := [each for each in featured(findings, group) if each.kind == kind]:
-                panels.append(partial(_wins, f"{title}, {_group_name(findings, group[0])}", group, measures))
+                panels.append(partial(_wins, findings, f"{title}, {_group_name(findings, group[0])}", group, measures))
     measures = featured(findings, results)
     if len(results) == 1 and not findings.study.chosen:
         measures = [each for each in results[0].measures() if each.spread or each.kind == "ratio"]
@@ -106,48 +113,68 @@ def _panels(findings: Findings) -> list[Panel]:
     return panels
 
 
-def _wins(title: str, group: Sequence[Result], measures: Sequence[Measure], axes: Any) -> None:
-    series = {result.arm.name: [(result, measure) for measure in measures] for result in group}
-    _dots(axes, title, [measure.subject for measure in measures], series)
+def _wins(findings: Findings, title: str, group: Sequence[Result], measures: Sequence[Measure], axes: Any) -> None:
+    _dots(findings, axes, title, {measure.subject: (group, measure) for measure in measures})
     if fairness := group[0].fairness:
-        axes.axhline(fairness.even, color="#888888", linestyle="--", linewidth=0.8, zorder=0)
+        axes.axhline(fairness.even, **_LEVEL)
 
 
 def _by_arm(findings: Findings, measure: Measure, axes: Any) -> None:
-    if not findings.changes:
-        names = [_group_name(findings, result) for result in findings.results]
-        _dots(axes, measure.label, names, {"": [(result, measure) for result in findings.results]})
-        return
-    series = {_group_name(findings, group[0]): [(result, measure) for result in group] for group in findings.groups}
-    _dots(axes, measure.label, [result.arm.name for result in findings.groups[0]], series)
-
-
-def _dots(axes: Any, title: str, ticks: Sequence[str], series: dict[str, list[tuple[Result, Measure]]]) -> None:
-    handles = []
-    for number, points in enumerate(series.values()):
-        colour, shift = (
-            _COLOURS[number % len(_COLOURS)],
-            (number - (len(series) - 1) / 2) * min(0.15, 0.7 / len(series)),
+    if len(findings.groups) > 1:
+        _dots(
+            findings,
+            axes,
+            measure.label,
+            {_group_name(findings, group[0]): (group, measure) for group in findings.groups},
         )
-        handles += axes.plot([], [], "o", color=colour)
-        for at, (result, measure) in enumerate(points):
-            if measure.is_share:
-                axes.yaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
-            if found := result.estimates.get(measure.name):
-                is_real = measure.name in result.changes and result.changes[measure.name].is_real
-                axes.plot([at + shift] * 2, found.interval or [found.value] * 2, color=colour, linewidth=1.3)
-                axes.plot(
-                    at + shift, found.value, "*" if is_real else "o", color=colour, markersize=10 if is_real else 4.5
-                )
+        return
+    for at, result in enumerate(results := findings.results):
+        _dot(axes, at, _colours(findings)[result.arm.name], result, measure)
+    _dressed(axes, measure.label, [result.arm.name for result in results])
+
+
+def _colours(findings: Findings) -> dict[str, Any]:
+    """An arm has one colour in every panel. Many arms are most likely a sweep, and so shade into each other."""
+    from matplotlib import colormaps
+
+    names = dict.fromkeys(result.arm.name for result in findings.results)
+    shades = (colormaps["viridis"](0.9 * at / len(names)) for at in range(len(names)))
+    return dict(zip(names, _COLOURS if len(names) <= len(_COLOURS) else shades, strict=False))
+
+
+def _dots(findings: Findings, axes: Any, title: str, ticks: dict[str, tuple[Sequence[Result], Measure]]) -> None:
+    colours = _colours(findings)
+    for at, (group, measure) in enumerate(ticks.values()):
+        for arm, result in enumerate(group):
+            shift = (arm - (len(group) - 1) / 2) * min(0.2, 0.7 / len(group))
+            _dot(axes, at + shift, colours[result.arm.name], result, measure)
+    _dressed(axes, title, list(ticks))
+
+
+def _dot(axes: Any, x: float, colour: Any, result: Result, measure: Measure) -> None:
+    if measure.is_share:
+        axes.yaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
+    if found := result.estimates.get(measure.name):
+        is_real = measure.name in result.changes and result.changes[measure.name].is_real
+        axes.plot([x, x], found.interval or [found.value] * 2, color=colour, linewidth=1.3)
+        axes.plot(x, found.value, "*" if is_real else "o", color=colour, markersize=10 if is_real else 4.5)
+
+
+def _legend(figure: Any, colours: dict[str, Any]) -> None:
+    from matplotlib.lines import Line2D
+
+    handles = [Line2D([], [], marker="o", linestyle="", color=colour) for colour in colours.values()]
+    names = [_text(name, 22) for name in colours]
+    figure.legend(handles, names, loc="outside right center", ncols=-(-len(names) // 12))
+
+
+def _dressed(axes: Any, title: str, ticks: Sequence[str]) -> None:
     if axes.get_ylim()[0] < 0 < axes.get_ylim()[1]:
-        axes.axhline(0, color="#888888", linestyle="--", linewidth=0.8, zorder=0)
-    if len(series) > 1:
-        axes.set_ylim(top=axes.get_ylim()[1] + 0.1 * -(-len(series) // 2) * (axes.get_ylim()[1] - axes.get_ylim()[0]))
-        axes.legend(handles, [_text(name, 22) for name in series], fontsize=8, ncols=2, loc="upper center")
+        axes.axhline(0, **_LEVEL)
     is_crowded = len(ticks) * max(len(word) for tick in ticks for word in [*tick.split(), ""]) > 40
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     axes.set_xticks(
-        range(len(ticks)), [_text(tick, 30 if is_crowded else max(12, 40 // len(ticks))) for tick in ticks], **slant
+        range(len(ticks)), [_text(tick, 30 if is_crowded else max(10, 40 // len(ticks))) for tick in ticks], **slant
     )
     axes.set_xlim(-0.5, len(ticks) - 0.5)
     axes.set_title(_text(title, 42))

@@ -7,19 +7,19 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from rulesrun.lab.arms import Arm
-from rulesrun.lab.figures import amount, change_places, number
+from rulesrun.lab.figures import WIDTH, amount, change_places, number
 from rulesrun.lab.findings import PERHAPS, Change, Findings, Result
 from rulesrun.lab.records import CRASHED
 from rulesrun_dsl.diagnostics import counted, listed
 
-_WIDTH, _NAMED = 79, 4
+_NAMED = 4
 # These mostly follow the length of the game, and so say little of their own.
 ECHOES = ("offered", "ran")
 
 
 def paragraph(text: str, indent: str = " ") -> list[str]:
     return textwrap.wrap(
-        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        text, WIDTH - 1, initial_indent=indent, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
 
 
