@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from attrs import define, frozen
@@ -96,6 +97,9 @@ class Evaluator:
                 return self.value(args[1], values)
             case "collect":
                 return _COLLECTORS[expr.data](self._yielded(args[0], values))
+            case "bounded" if args[0].op == "collect":
+                items = tuple(islice(self._yielded(args[0].args[0], values), limits.LIST_LENGTH + 1))
+                return OPERATIONS[op].meaning(expr, items)
             case "reach":
                 return self._reached(expr, values)
         result = OPERATIONS[op].meaning(expr, *[self.value(arg, values) for arg in args])

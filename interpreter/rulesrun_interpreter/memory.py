@@ -114,7 +114,9 @@ def _take(memory: Memory, event: Moved, seen: bool, counted: bool) -> Known:
             masks = (ANYTHING,) * (len(masks) - count)
     if move.how == "all" or (not zone.count_hidden and not zone.size(event.left)):
         memory[event.source] = Known(0, ())
-        return Known(bag, gone)
+        # A move that names its pieces takes them from the box in whatever state it says.
+        is_restated = zone.is_box and family.has_state and move.how in ("piece", "bag", "list")
+        return Known(0 if is_restated else bag, gone)
     certain = family.pack(event.pieces) if seen else placed(family, gone)
     bag = family.without(bag, family.blanked(certain) if zone.is_box else certain)
     if not seen:

@@ -180,7 +180,7 @@ class Attacher:
 
     def _crossings(self, moved: Expr, source: Expr, target: Expr, actor: Expr) -> Iterator[Statement]:
         piece, span = Var("piece", source.data.holds), moved.span
-        crossing = self._watching(source.data, "leaves") + self._watching(target.data, "enters")
+        crossing = {*self._watching(source.data, "leaves"), *self._watching(target.data, "enters")}
         entries = [
             self.enqueue(
                 trigger, actor, *_owners(trigger, source if trigger.event == "leaves" else target), local(piece)
