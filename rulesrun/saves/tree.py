@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-import yaml
 from attrs import evolve, frozen
 
 from rulesrun.saves.save import SaveError, bad_save
@@ -57,6 +56,9 @@ def lookalike(span: Span) -> str:
 
 
 def _parsed(source: Source, what: str) -> Node:
+    # Starting a game only writes a save, and need not wait for this import.
+    import yaml
+
     try:
         events = (
             event
@@ -84,6 +86,8 @@ def _span(event: Any, source: Source) -> Span:
 
 
 def _node(event: Any, events: Iterator[Any], source: Source, depth: int, what: str) -> Node:
+    import yaml
+
     span = _span(event, source)
     if isinstance(event, yaml.AliasEvent):
         raise bad_save(f"{what} has no YAML aliases", span, "write the value out")

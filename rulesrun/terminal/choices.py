@@ -97,6 +97,13 @@ class Choice:
             found.append(Choice(self.sight, moves, (*self.words, word), name, at + 1))
         return found
 
+    def ends(self) -> Iterator[Choice]:
+        """The whole moves that this leads to."""
+        if self.words and self.open is None:
+            yield self
+        for each in self.onward():
+            yield from each.ends()
+
     def _pieces(self, at: int) -> list[Choice]:
         type, picked = self.parameters[at].var.type, Counter(self.picked)
         left = [(Counter(t.plain(type, move.raw[at + 1]) or ()) - picked, move) for move in self.moves]
@@ -132,9 +139,16 @@ class Choice:
                 if seen := list(filter(None, self.sight.content(store.name, owners) or ())):
                     yield look.heading("zone", store.name) + " " + look.pieces(seen, DRAWN)
 
+    @property
+    def initials(self) -> str | None:
+        parts = [part if part.isdigit() else part[0] for part in folded(self.word).split() if part != "of"]
+        return "".join(parts) if len(parts) > 1 else None
+
     def begins_with(self, typed: str) -> bool:
-        """`2 red` is found by `re` too."""
+        """`2 red` is found by `re` too, and `10 of clubs` by `10c`."""
         spellings = [folded(self.word), folded(self.name)]
+        if typed == self.initials:
+            return True
         return any(each.startswith(typed) or each.lstrip("0123456789 ").startswith(typed) for each in spellings)
 
     def after(self, typed: str) -> list[tuple[Choice, str]]:
@@ -148,6 +162,7 @@ class Choice:
         ]
         word, space, rest = typed.partition(" ")
         begun = [each for each in onward if space and not word.isdigit() and each.begins_with(word)]
+        begun = [each for each in begun if each.initials == word] or begun
         return whole or [(each, rest.lstrip()) for each in begun if len(begun) == 1]
 
     def reached_by(self, line: str) -> Choice | None:

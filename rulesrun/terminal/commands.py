@@ -71,7 +71,11 @@ def _help(session: Session, topic: str) -> None:
             Column(Ink(), tuple(ink(each.doc) for each in COMMANDS.values())),
         ]
         session.screen.answer(
-            [*explaining.how_to_move(sight, state.offered), ink("Commands", DIM), *tabulated(columns, width)]
+            [
+                *explaining.how_to_move(sight, state.offered, width, session.screen.is_interactive),
+                ink("Commands", DIM),
+                *tabulated(columns, width),
+            ]
         )
     elif (about := explaining.about(sight, topic)) and not _action_called(session, topic, in_full=True):
         session.screen.answer(about)
@@ -166,7 +170,7 @@ def _quit(session: Session, _: str) -> None:
 _FOR_AUTHORS = ("eval", "reload", "example")
 COMMANDS = {
     "help": Command("[NAME]", "This, or what one action, piece or zone is.", _help),
-    "moves": Command("", "Every legal move, with what it is.", _moves),
+    "moves": Command("", "The legal moves, with what each is.", _moves),
     "why": Command("MOVE", "Whether a move is legal, and why not.", _why),
     "hint": Command("", "What the best bot would play, knowing what you know.", _hint),
     "score": Command("", "The score so far, line by line.", _score),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from rulesrun.terminal.choices import folded
+from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
@@ -22,13 +23,15 @@ def action_line(sight: Sight, action: str) -> Ink:
     return ink(usage(sight, action), BOLD) + "  " + _prose(sight.game.program.actions[action].doc)
 
 
-def how_to_move(sight: Sight, offered: Sequence[str]) -> list[Ink]:
-    example = sight.moves[0].spelt(sight.look.words)
+def how_to_move(sight: Sight, offered: Sequence[str], width: int, is_interactive: bool) -> list[Ink]:
+    example, actions = sight.moves[0].spelt(sight.look.words), sight.game.program.actions
+    usages = Column(Ink(), tuple(ink("  " + usage(sight, name), BOLD).glued() for name in offered))
+    docs = Column(Ink(), tuple(ink(_prose(actions[name].doc)) for name in offered))
     return [
-        ink(f"Type a move, such as `{example}`. The start of a word will do, and Tab completes it."),
-        ink("An action typed alone asks for the rest."),
+        ink(f"Type a move, such as `{example}`. The start of a word will do."),
+        *([ink("Tab completes it, and an action typed alone asks for the rest.")] if is_interactive else []),
         ink("Actions", DIM),
-        *("  " + action_line(sight, action) for action in offered),
+        *tabulated([usages, docs], width),
     ]
 
 

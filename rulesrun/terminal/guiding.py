@@ -82,7 +82,10 @@ def _guided(session: Session, choice: Choice) -> Move | None:
             return None
         is_asked = False
         session.screen.answer(
-            [ink("  No: ", "bold red") + _sentence("that is not on the list" if line.isdigit() else reason)]
+            [
+                ink("  No: ", "bold red")
+                + _sentence("that is not on the list" if line.isdigit() or choice.is_piece_by_piece else reason)
+            ]
         )
     return choice.moves[0]
 

@@ -93,12 +93,21 @@ def in_full(actions: Sequence[Choice], width: int) -> list[Ink]:
     lines: list[Ink] = []
     for action in actions:
         lines.append(ink(usage(action.sight, action.name), BOLD) + "  " + action.meaning())
-        if choices := [each for each in action.onward() if each.word]:
-            words = (ink("  " + each.text + " …" * (each.open is not None)).glued() for each in choices)
+        is_short = len(action.moves) <= _MOST_LISTED and not action.is_piece_by_piece
+        if choices := [each for each in (action.ends() if is_short else action.onward()) if each.text != action.text]:
+            words = (ink("  " + each.text + _then(each)).glued() for each in choices)
             meanings = tuple(each.meaning().styled(DIM) for each in choices)
             columns = [Column(Ink(), tuple(words)), Column(Ink(), meanings)]
             lines += folded(columns if any(meanings) else columns[:1], width, 2, 8)
     return lines
+
+
+def _then(choice: Choice) -> str:
+    """What may follow a move that is only begun."""
+    if choice.open is None:
+        return ""
+    options = _first_arguments(choice)
+    return " " + ("|".join(options) if 0 < len(options) <= 2 * _LISTED_OF_MANY else "…")
 
 
 def usage(sight: Sight, action: str) -> str:

@@ -113,7 +113,7 @@ class _Narrator:
             case "turn":
                 self.move, self.actor, self.is_open, self.explained = None, event.seat, False, None
             case "phase":
-                self.move, self.actor, self.explained = None, None, None
+                self.move, self.actor, self.is_open, self.explained = None, None, False, None
                 if names := [e.name for e in run if e.name and not self.look.display.get("phase", e.name, "quiet")]:
                     self._say(("Phase: " + self.look.heading("phase", names[-1]) + ".").styled(DIM))
             case "award":

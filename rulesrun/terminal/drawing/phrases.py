@@ -65,11 +65,19 @@ class Phrases:
         if pieces:
             if len(pieces) == 1 and self._is_plentiful(pieces[0]):
                 return f"1{GLUE}" + look.thing(pieces[0])
-            return look.pieces(pieces, separator="and")
+            declared, _ = look.members[pieces[0]]
+            if len(pieces) == 1 or set(pieces) != {declared.name.lower()} or look.thing(pieces[0]).text != pieces[0]:
+                return look.pieces(pieces, separator="and")
+            return self._unnamed([declared.name], count)
         store = program.stores.get(zone.name)
         types = store.holds.types if isinstance(store, Zone) else tuple(program.piece_types.values())
-        noun = types[0].name.lower() if len(types) == 1 else "piece"
-        plural = look.display.get("piece", types[0].name, "plural")
+        return self._unnamed([each.name for each in types], count)
+
+    def _unnamed(self, types: Sequence[str], count: int | None) -> Ink:
+        """`3 coins`, by the name of their type."""
+        look = self.look
+        noun = types[0].lower() if len(types) == 1 else "piece"
+        plural = look.display.get("piece", types[0], "plural")
         many = look.fill(plural, {}).text if plural else noun + "s" * (noun[-1] != "s")
         one = many[:-1] if plural and many.endswith("s") and len(types) > 1 else noun if many.isascii() else many
         return ink(f"{count or 'some'} {one if count == 1 else many}")

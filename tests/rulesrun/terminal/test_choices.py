@@ -7,19 +7,12 @@ from rulesrun.terminal.choices import Choice
 from tests.rulesrun.terminal.tables import at_each_prompt, match_of, scene, shipped
 
 
-def leaves(choice):
-    if choice.words and choice.open is None:
-        yield choice
-    for each in choice.onward():
-        yield from leaves(each)
-
-
 @pytest.mark.parametrize(
     "case", [*((name,) for name in rulesrun.shipped_games()), ("finca", 2, "korean"), ("finca", 2, "mixed_wilds")]
 )
 def test_the_choices_spell_exactly_the_legal_moves(case):
     for match in islice(at_each_prompt(match_of(shipped(*case))), 1, 30, 7):
-        state, ends = match.state, list(leaves(Choice.of(scene(match).sight)))
+        state, ends = match.state, list(Choice.of(scene(match).sight).ends())
         assert {move for each in ends for move in each.moves} == set(state.moves())
         for each in ends[:: 1 + len(ends) // 15]:
             assert (state.parse(each.text, match.look.words),) == each.moves
@@ -38,3 +31,4 @@ def test_many_bags_are_chosen_piece_by_piece():
     match = match_of(shipped("hearts"))
     (passing,) = Choice.of(scene(match).sight).onward()
     assert len(passing.moves) == 286 and len(passing.onward()) == 13 and len(passing.onward()[0].onward()) == 12
+    assert passing.reached_by("ac 10d").picked == ("ace_clubs", "ten_diamonds")

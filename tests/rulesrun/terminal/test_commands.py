@@ -111,6 +111,11 @@ def test_help_tells_of_a_piece_by_its_label():
     )
 
 
+def test_moves_spells_out_a_few_and_outlines_many():
+    assert "bid 1 1–6" in run("liars_dice", *TWO, typed=["moves"]).out
+    assert "bid 10 6" in run("resume", typed=["bid 10 1", "moves"]).out.rpartition("> moves")[2]
+
+
 def test_an_action_wins_over_a_command_and_a_colon_reaches_it(race):
     done = run(race, *TWO, typed=["score", ":score", "quit", "score"])
     assert read_save("game.yaml").moves == ("score",) and re.search(r"total +1 +0", done.out)
