@@ -20,6 +20,10 @@ from rulesrun_interpreter.state import State
 # Loads the example's file with these players, option settings and variants.
 Loader = Callable[[int | None, dict[str, s.Node], list[str]], Game]
 
+_IN_THE_SETUP = (
+    "This draw comes before the first move. To leave it to the seed, put `chance` after a `given` or a move."
+)
+
 
 @frozen
 class ExampleResult:
@@ -112,7 +116,10 @@ class _Run:
         wanted = self.outcomes.pop(0)
         if (name := wanted.value.replace(" ", "")) not in (known := [each.replace(" ", "") for each in names]):
             raise mistake(
-                f"chance cannot give `{wanted.value}` here", wanted.span, f"it can give {listed(dict.fromkeys(names))}"
+                f"chance cannot give `{wanted.value}` here",
+                wanted.span,
+                f"it can give {listed(dict.fromkeys(names))}",
+                notes=[_IN_THE_SETUP] * (self.started is None),
             )
         return known.index(name)
 

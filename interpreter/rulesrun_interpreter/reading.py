@@ -121,7 +121,7 @@ class Reader:
             else:
                 self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
         elif at < len(typed):
-            yield from ((value, at + 1) for value in self._named(type, _values(self.words, type, True), typed, at))
+            yield from ((value, at + 1) for value in self._named(type, _values(self.words, type), typed, at))
 
     def _named(self, type: t.Type, known: Vocabulary, typed: list[str], at: int) -> list[Any]:
         values = _matches(typed[at], known)
@@ -135,11 +135,14 @@ class Reader:
 
     def _bags(self, type: t.Bag, typed: list[str], at: int) -> list[tuple[int, int]]:
         """Each bag that the next words can spell, with where it ends."""
-        family, known = type.family, _values(self.words, type.item, False)
+        family, known = type.family, _values(self.words, type.item)
         found, bags = [(0, at)], [0]
         while at < len(typed) and bags and typed[at] != BETWEEN_BAGS:
             count = 1
-            if typed[at].isdecimal() and at + 1 < len(typed):
+            # Where pieces are told by a number, as dice are, `2 6` is two of them and `2 of 6` is a count.
+            following = typed[at + 1] if at + 1 < len(typed) else ""
+            is_piece = typed[at] in known and (following.isdecimal() or following == BETWEEN_BAGS)
+            if typed[at].isdecimal() and following and not is_piece:
                 count, at = int(typed[at][: limits.DIGITS]), at + 1 + (typed[at + 1] == "of" and at + 2 < len(typed))
             pieces = self._named(type.item, known, typed, at)
             if pieces and family.size(bags[0]) + count > family.total:
@@ -164,13 +167,13 @@ def _vocabulary(words: Words, category: str, values: dict[str, Any]) -> Vocabula
 
 
 @lru_cache(maxsize=32)
-def _values(words: Words, type: t.Type, stands_alone: bool) -> Vocabulary:
+def _values(words: Words, type: t.Type) -> Vocabulary:
     known = _vocabulary(words, "thing", {t.spell(type, value): value for value in t.values_of(type) or ()})
-    return _with_short_names(known) if stands_alone else known
+    return _with_short_names(known)
 
 
 def _with_short_names(known: Vocabulary) -> Vocabulary:
-    """One piece may be named by what is in its brackets: `10` for `card(10)`."""
+    """A piece may be named by what is in its brackets: `10` for `card(10)`."""
     short: Vocabulary = {}
     for name, values in known.items():
         if name.endswith(")"):

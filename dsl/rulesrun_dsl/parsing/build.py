@@ -71,10 +71,6 @@ def _body(line: s.Node | None) -> s.Body:
     return () if line is None else (line,)
 
 
-def _places(names: Sequence[s.Name] | None) -> s.Body:
-    return tuple(s.Place(name, None, None, span=name.span) for name in names or ())
-
-
 def _message(span: Span) -> s.Message:
     parts: list[str | s.Node] = []
     start = span.start + 1
@@ -119,9 +115,10 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "variant_header": lambda title, base: s.Header("variant", title, base),
     "example": lambda title: s.Example(title, ()),
     "face": lambda copies, name, arguments, line=None: s.Face(name, copies, arguments or (), _body(line)),
-    "named_board": lambda name, attributes, names: s.Board(name, attributes, None, _places(names)),
+    "listed_place": lambda name, arguments: s.Place(name, arguments, None),
+    "named_board": lambda name, attributes, places: s.Board(name, attributes, None, places),
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
-    "kind": lambda name, attributes, names: s.Board(name, attributes, s.Shape("kind", None), _places(names)),
+    "kind": lambda name, attributes, places: s.Board(name, attributes, s.Shape("kind", None), places or ()),
     "inferred_variable": lambda name, initial: s.Variable(name, None, initial),
     "hidden": lambda: s.Sight("hidden"),
     "seen_by": lambda viewers: s.Sight("seen by", viewers),
