@@ -103,20 +103,23 @@ class _Merger:
                 raise mistake(f"`{kind}` is not replaced as a whole", section.span, "put `replace` before a line in it")
             self._record("replace", kind, kind, section.span)
             setattr(self.rules, kind, ())
+        added: list[s.Node] = []
         for node in _single_declarations(section.body, (), section.group):
             try:
                 if kind == "flow" and isinstance(node, s.Replace | s.Remove):
                     self._edit_phase(node)
                 elif kind in ("setup", "flow", "display"):
-                    if kind != "display":
+                    if kind != "display" and not added:
                         self._record("add", kind, kind, node.span)
-                    setattr(self.rules, kind, (*getattr(self.rules, kind), node))
+                    added.append(node)
                 elif kind == "components":
                     self._component(node)
                 else:
                     self._edit(getattr(self.rules, kind), kind, node)
             except RulesError as error:
                 self.problems += error.diagnostics
+        if added:
+            setattr(self.rules, kind, (*getattr(self.rules, kind), *added))
 
     def _component(self, node: s.Node) -> None:
         components, rows = self.rules.components, self.rules.rows

@@ -13,7 +13,7 @@ from rulesrun_dsl.expressions import NO, YES, Expr, Var, const, local, number
 from rulesrun_dsl.operations import make
 from rulesrun_dsl.program import OwnVariables
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Assign, Effect, For, Let, Statement
+from rulesrun_dsl.statements import Assign, Effect, For, If, Let, Statement
 from rulesrun_dsl.stores import Variable
 from rulesrun_dsl.things import Domain
 
@@ -61,10 +61,12 @@ def _turn_order(scope: Scope, node: s.TurnOrder) -> list[Statement]:
             more = stored(arithmetic("+", skips, number(1), span), variables.skips.type)
             return [Assign(skips, more, span=span), tell("order", span, player, " will miss a turn.")]
         out = node.verb == "eliminate"
-        return [
-            Assign(own(variables.eliminated, span, player), YES if out else NO, span=span),
+        eliminated, wanted = own(variables.eliminated, span, player), YES if out else NO
+        changing = (
+            Assign(eliminated, wanted, span=span),
             tell("order", span, player, " is out." if out else " is back in."),
-        ]
+        )
+        return [If(make("ne", [eliminated, wanted], t.TRUTH), changing)]
 
     return for_each_player(scope, node.players, change)
 

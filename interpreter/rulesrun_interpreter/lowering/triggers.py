@@ -91,7 +91,7 @@ class Attacher:
                 target = pinned(target, lets)
                 yield from (*lets, evolve(statement, target=target))
                 yield Note("set", (target.args[0], target), target.data, self.cause, span=span)
-            case If(condition, body, otherwise) if self.trace:
+            case If(condition, body, otherwise) if self.trace and span.source.name:
                 ways = [
                     (Note("branch", data=way, span=span), *self.block(block))
                     for way, block in ((True, body), (False, otherwise))
