@@ -168,7 +168,8 @@ class _Narrator:
         if not pieces or self.actor is None:
             return False
         is_placed = self.look.is_token(self.look.members[pieces[0]][0]) or event.source.name == BOX
-        if is_placed and event.target.owners and event.target.owners[-1] in words:
+        is_own_token = event.source.name == BOX and self.look.thing(pieces[0], DRAWN) == self.look.token(self.actor)
+        if is_placed and event.target.owners and (event.target.owners[-1] in words or (is_own_token and self.move)):
             return True
         short = pieces[0].rstrip(")").partition("(")[2]
         is_named = pieces in named or (len(pieces) == 1 and bool({pieces[0], short} & words))

@@ -1,8 +1,10 @@
 from itertools import combinations
+from pathlib import Path
 
 from tests.games.differential.deck import NAMES
 from tests.games.differential.harness import Pairing, agree
 
+OMNIBUS = str(Path(__file__).parents[3] / "examples" / "omnibus_hearts.rules")
 SEATS = range(4)
 # Their action for the way of the pass, hand by hand: the number of seats to the left.
 WAYS = [1, 3, 2, 0]
@@ -67,5 +69,5 @@ PAIRINGS = [
         "hearts(qs_breaks_hearts=false,no_pts_on_first_trick=false)",
         options={"queen_breaks_hearts": False, "points_on_first_trick": True, "limit": 20},
     ),
-    Hearts("hearts", "hearts(jd_bonus=true)", variants=["omnibus"], options={"limit": 20}),
+    Hearts("hearts", "hearts(jd_bonus=true)", variants=[OMNIBUS], options={"limit": 20}),
 ]
