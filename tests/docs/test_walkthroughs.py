@@ -1,8 +1,9 @@
 """The learning pages are followed from top to bottom, as a reader would, in an empty folder.
 
-A ```rules block with `file=` is saved, and a `continued` one is added to the file saved last. In a ```console block, `$`
-starts a command and `>` a line that is typed to it. Any other line must be in the command's output, in that order,
-whatever the spacing; `...` stands for words or lines that are left out. A command fails if and only if it shows `error:`.
+A ```rules block with `file=` is saved, and a `continued` one is added to the file saved last. In a ```console block,
+`$` starts a command and `>` a line that is typed to it. Any other line must be in the command's output, in that order,
+whatever the spacing; `...` stands for words or lines that are left out. A command must succeed, unless it is shown
+with an `error:`.
 """
 
 import io
@@ -12,14 +13,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.rulesrun.testing.helpers import run
+from rulesrun.cli import main
 
 ROOT = Path(__file__).parents[2]
 FENCE = re.compile(r"^```(rules|console)\b(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 
 @pytest.fixture
-def follow(tmp_path, monkeypatch):
+def follow(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def follow_page(name):
@@ -27,7 +28,7 @@ def follow(tmp_path, monkeypatch):
         for language, words, text in FENCE.findall((ROOT / "docs" / name).read_text(encoding="utf-8")):
             if language == "console":
                 for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
-                    check_session(session, monkeypatch)
+                    check_session(session, monkeypatch, capsys)
                     commands += 1
             elif saved := re.search(r"file=(\S+)", words):
                 path = tmp_path / saved[1]
@@ -40,15 +41,16 @@ def follow(tmp_path, monkeypatch):
     return follow_page
 
 
-def check_session(session, monkeypatch):
+def check_session(session, monkeypatch, capsys):
     command, *shown = session.splitlines()
     program, *words = shlex.split(command)
     assert program == "rulesrun"
     monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line[2:]}\n" for line in shown if line.startswith("> "))))
     # Results do not depend on the number of processes, and one is the cheapest.
-    done = run(*words, *(["--jobs", 1] if words[0] in ("simulate", "compare") else []))
-    output = done.err + done.out
-    assert done.status == any(line.startswith("error:") for line in shown), f"{command}\n{output}"
+    with pytest.raises(SystemExit) as end:
+        main([*words, *(["--jobs", "1"] if words[0] in ("simulate", "compare") else [])])
+    output = "".join(reversed(capsys.readouterr()))
+    assert end.value.code == any(line.startswith("error:") for line in shown), f"{command}\n{output}"
     missing = first_missing(shown, output)
     assert missing is None, f"`{command}` does not go on with: {missing}\n\n{output}"
 
