@@ -49,6 +49,8 @@ def amount(found: Estimate, measure: Measure, decimals: int | None = None) -> st
 def interval(found: Estimate, measure: Measure, decimals: int | None = None) -> str:
     if not found.interval:
         return ""
+    if found.interval[0] == found.interval[1]:
+        return "(every game)"
     low, high = (
         number(end, measure, places(measure, found) if decimals is None else decimals) for end in found.interval
     )

@@ -179,7 +179,7 @@ def _telling_faces(result: Result) -> list[str]:
         for measure in result.measures("face_wins")
         if found[f"gained.{measure.subject}"].value < 0.99 and found[measure.name].games >= _FEWEST_HOLDERS
     }
-    ranked = sorted(rates, key=rates.__getitem__, reverse=True)
+    ranked = sorted(rates, key=rates.__getitem__, reverse=True) if len(set(rates.values())) > 1 else []
     return list(dict.fromkeys(ranked[:_FACES_AT_EACH_END] + ranked[-_FACES_AT_EACH_END:]))
 
 
