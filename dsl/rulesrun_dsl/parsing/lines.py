@@ -42,7 +42,14 @@ def _builders() -> dict[int, Any]:
     rules = {
         id(rule): rule for state in _table().states.values() for action, rule in state.values() if action is not Shift
     }
-    return {key: _parser().callbacks[rule] for key, rule in rules.items()}
+    return {key: None if _only_passes_on(rule) else _parser().callbacks[rule] for key, rule in rules.items()}
+
+
+def _only_passes_on(rule: Any) -> bool:
+    """Most reductions only carry a value up from one level of precedence to the next."""
+    if len(rule.expansion) != 1 or rule.alias or not rule.options.expand1 or any(rule.options.empty_indices):
+        return False
+    return not rule.expansion[0].is_term and not rule.expansion[0].name.startswith("_")
 
 
 def _tree(tokens: Sequence[Token], kinds: list[str], start: str) -> Tree[Token]:
@@ -58,9 +65,12 @@ def _tree(tokens: Sequence[Token], kinds: list[str], start: str) -> Tree[Token]:
                 values.append(token if kind == token.type else token.update(type=kind))
                 starts.append(position)
                 break
+            if (build := builders[id(argument)]) is None:
+                stack[-1] = states[stack[-2]][argument.origin.name][1]
+                continue
             kept = len(values) - len(argument.expansion)
             first = starts[kept] if argument.expansion else position
-            made = builders[id(argument)](values[kept:])
+            made = build(values[kept:])
             if isinstance(made, Tree) and made.meta.empty and first < position:
                 made.meta.empty, made.meta.start_pos, made.meta.end_pos = (
                     False,

@@ -13,6 +13,7 @@ from rulesrun_dsl.parsing.lexer import end_of, start_of, tokens_of
 from rulesrun_dsl.source import Source, Span
 
 OPENERS, CLOSERS = ("(", "["), (")", "]")
+_DEPTHS = {"LPAR": 1, "LSQB": 1, "RPAR": -1, "RSQB": -1}
 _TAB_WIDTH = 4
 
 
@@ -73,7 +74,7 @@ def _logical_lines(source: Source) -> Iterator[Line]:
                 yield current
             current, depth = Line(indent, tokens, "\n".join(doc)), 0
         doc = []
-        depth += sum((token in OPENERS) - (token in CLOSERS) for token in tokens)
+        depth += sum(_DEPTHS.get(token.type, 0) for token in tokens)
     if current:
         yield current
 
