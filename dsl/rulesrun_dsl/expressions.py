@@ -27,7 +27,9 @@ from typing import Any
 
 from attrs import define, field
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
+from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.source import NOWHERE, Span
 
 BINDERS = frozenset({"let", "for", "reach"})
@@ -47,13 +49,15 @@ class Var:
 
 
 class Expr:
-    __slots__ = ("args", "data", "free", "op", "reads", "size", "span", "type")
+    __slots__ = ("args", "data", "depth", "free", "op", "reads", "size", "span", "type")
 
     def __init__(self, op: str, args: tuple[Expr, ...], type: t.Type, span: Span = NOWHERE, data: Any = None) -> None:
         self.op, self.args, self.type, self.span, self.data = op, args, type, span, data
-        free, reads, size = _EMPTY, _EMPTY, 1
+        free, reads, size, depth = _EMPTY, _EMPTY, 1, 0
         for arg in args:
             size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
             if arg.free:
                 free = free | arg.free
             if arg.reads:
@@ -67,6 +71,11 @@ class Expr:
         self.free: frozenset[Var] = free
         self.reads: frozenset[Any] = reads
         self.size: int = size
+        self.depth: int = depth + 1
+        if depth >= limits.CHAIN:
+            place = next((each.span for each in self.walk() if each.span.source.name), span)
+            hint = "each guard of an action, scoring line, clause or value in a row is one link"
+            raise mistake(f"this is part of a chain longer than the limit of {limits.CHAIN:,}", place, hint)
 
     @property
     def is_const(self) -> bool:

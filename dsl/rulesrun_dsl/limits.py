@@ -8,6 +8,8 @@ TEXT_BYTES = 1_000_000
 FILES = 100
 NESTING = 100
 INLINED_NESTING = 400
+# Values that follow one another, as the guards of an action or the arguments of `max` do, are a chain.
+CHAIN = 1_500
 LOOP_NESTING = 16
 DIGITS = 19
 PLAYERS = 32

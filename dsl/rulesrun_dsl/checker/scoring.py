@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import reduce
 
+from rulesrun_dsl import limits, variants
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
-from rulesrun_dsl import variants
 from rulesrun_dsl.builtins.numbers import arithmetic, position_of
 from rulesrun_dsl.checker.conversions import as_players, convert, in_64_bits, mismatch, stored
 from rulesrun_dsl.checker.queries import sort_key
@@ -92,6 +92,8 @@ def check_scoring(world: World) -> Scoring:
             elif isinstance(node, s.Measure):
                 value = scope.certain(scope.value(node.value), "a measure")
                 measures[name] = position_of(value) if value.type is t.TRUTH else convert(value, t.NUMBER)
+    if len(lines) >= limits.CHAIN // 2:
+        raise mistake(f"there are more scoring lines than the limit of {limits.CHAIN // 2 - 1}", lines[-1].span)
     order = winners = team = estimate = None
     tie_breaks: tuple[Expr, ...] = ()
     with world.going_on():

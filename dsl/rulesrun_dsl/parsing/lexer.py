@@ -8,6 +8,7 @@ import sys
 from copy import copy
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from lark import Lark, Token
 from lark.lexer import BasicLexer, LexerThread
@@ -50,7 +51,8 @@ def _lexer() -> BasicLexer:
 
 def tokens_of(text: str, offset: int = 0) -> list[Token]:
     """Every token, spaces, comments and stray characters included. `offset` is where the text stands in its file."""
-    tokens = list(LexerThread.from_text(_lexer(), text).lex(None))
+    thread: Any = LexerThread.from_text(_lexer(), text)
+    tokens: list[Token] = list(thread.lex(None))
     if offset:
         for token in tokens:
             token.start_pos, token.end_pos = start_of(token) + offset, end_of(token) + offset

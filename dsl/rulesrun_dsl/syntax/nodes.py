@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeVar, dataclass_transform
+from typing import TYPE_CHECKING
 
 from attrs import field, fields, frozen
 
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
-_Class = TypeVar("_Class")
+if TYPE_CHECKING:
+    from attrs import frozen as node
+else:
+    # The hundred kinds of node share `Node`'s methods: making each its own would slow every start.
+    node = frozen(slots=False, eq=False, repr=False)
 
-
-@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
-def node(kind: type[_Class]) -> type[_Class]:
-    """The hundred kinds of node share `Node`'s methods: making each its own would slow every start."""
-    return frozen(kind, slots=False, eq=False, repr=False)
+__all__ = ["Body", "Declaration", "File", "Name", "Node", "descendants", "node"]
 
 
 @node
