@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from attrs import evolve
 
@@ -152,7 +152,7 @@ def _end_of(facts: Facts, body: s.Body) -> str | None:
 
 def _ending(facts: Facts) -> Iterator[Block]:
     scoring, voice = facts.rules.scoring, Voice(facts)
-    ends = [node for node in _all_nodes(facts) if isinstance(node, s.End)]
+    ends = [node for node in facts.nodes if isinstance(node, s.End)]
     endings = [node for node in ends if node.scope.text == "game"]
     finished = _end_of(facts, facts.rules.flow)
     if any(node.scope.text not in ("game", "turn") for node in ends) or not (finished or endings):
@@ -179,13 +179,6 @@ def _ending(facts: Facts) -> Iterator[Block]:
     yield Paragraph(result if finished or not all(node.winners for node in endings) else "That rule says who wins.")
 
 
-def _all_nodes(facts: Facts) -> Iterator[s.Node]:
-    rules = facts.rules
-    tables: list[Mapping[str, s.Node]] = [rules.terms, rules.actions, rules.triggers, *rules.rows.values()]
-    for top in (*rules.flow, *(node for each in tables for node in each.values())):
-        yield from s.descendants(top)
-
-
 def _explained(title: str, doc: str, exact: Item) -> Item:
     """The author's words, and then the rule itself."""
     return evolve(
@@ -200,10 +193,17 @@ def _score_line(voice: Voice, node: s.ScoreLine) -> Item:
     return _explained(title, node.doc, definition(voice, "you score", node.value))
 
 
+def _won_by(voice: Voice, winners: s.Node) -> str:
+    match winners:
+        case s.Conditional(s.Name("Player"), condition, s.ListOf(())):
+            return f"You all win if {voice.clause(condition)}. Otherwise you all lose."
+    many = item_of(voice.facts.type_of(winners)) is not None
+    return f"The winner{'s are' if many else ' is'} {voice.value(winners)}. If that is nobody, all lose."
+
+
 def _result(voice: Voice, node: s.Node | None, side: str) -> str:
     if isinstance(node, s.WonBy):
-        many = item_of(voice.facts.type_of(node.winners)) is not None
-        line = f"The winner{'s are' if many else ' is'} {voice.value(node.winners)}. If that is nobody, all lose."
+        line = _won_by(voice, node.winners)
     elif isinstance(node, s.Ranking):
         keys = ", then ".join(
             key_phrase(evolve(voice, me="that player"), key, "that player") for key in node.tie_breaks

@@ -17,6 +17,7 @@ from rulesrun_dsl.stores import Zone
 
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "and": "or"}
 _OPPOSITES |= {opposite: sign for sign, opposite in _OPPOSITES.items()}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _COMPARED = {"==": "", "!=": "not ", "<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
 _ORDERED = _COMPARED | {"<": "before ", "<=": "no later than ", ">": "after ", ">=": "no earlier than "}
 _COUNTED = _COMPARED | {"==": "exactly ", "!=": "not exactly ", "<": "fewer than "}
@@ -90,6 +91,8 @@ def there_is(found: Group, holds: bool) -> str:
 
 def _comparison(voice: Voice, left: s.Node, sign: str, right: s.Node) -> str:
     known = voice.known(right)
+    if sign in _MIRRORED and known is None and isinstance(voice.known(left), int):
+        return _comparison(voice, right, _MIRRORED[sign], left)
     if (found := counted_in(voice, left)) and isinstance(known, int) and voice.known(left) is None:
         if (sign, known) in _NONE_AT_ALL + _SOME and not voice.changed_options(right):
             return there_is(found, (sign, known) in _SOME)

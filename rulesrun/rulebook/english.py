@@ -9,13 +9,18 @@ from rulesrun.rulebook.document import MARK, STYLE, text, unstyled
 
 YOU = "you"
 PREPOSITIONS = frozenset({"after", "as", "at", "before", "by", "for", "from", "in", "of", "on", "to", "with"})
-_PLURALS = {"die": "dice", "mouse": "mice", "man": "men", "person": "people", "foot": "feet", "child": "children"}
+_PLURALS = {
+    **{"die": "dice", "mouse": "mice", "goose": "geese", "ox": "oxen", "foot": "feet", "tooth": "teeth"},
+    **{"man": "men", "woman": "women", "person": "people", "child": "children"},
+    **{word: f"{word}es" for word in ("hero", "domino", "potato", "tomato", "torpedo", "volcano")},
+}
+_F_TO_VES = re.compile("(?<=al|el|ol|ar)f$|(?<=lea|loa)f$|(?<=shea|thie)f$|(?<=kni)fe$|(?<=[lw]i)fe$")
 _UNCOUNTED = frozenset({"fruit", "fish", "sheep", "deer", "money", "gold", "wood", "food", "cash", "grain", "dice"})
 _ADJECTIVE = re.compile(
     "[a-z]+[a-df-z]ed|aside|beaten|best|bought|built|chosen|dealt|drawn|held|hidden|kept|laid|lost|other|paid|passing|"
     "seen|showing|shown|sold|spent|stolen|taken|whole|won|worst"
 )
-_SURFACES = (" table", " board", " track", " floor", " field")
+_SURFACES = (" table", " board", " track", " floor", " field", " ground")
 _WITH_YOU = {"is": "are", "has": "have", "does": "do", "goes": "go"}
 
 
@@ -43,6 +48,8 @@ def _plural_word(word: str) -> str:
         return word
     if word in _PLURALS:
         return _PLURALS[word]
+    if _F_TO_VES.search(word):
+        return _F_TO_VES.sub("ves", word)
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("es" if re.search("(s|x|z|ch|sh)$", word) else "s")

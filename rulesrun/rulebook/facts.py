@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -167,6 +168,14 @@ class Facts:
             return [s.Around(event.moment, (name,)) for name in event.names] if isinstance(event, s.Around) else [event]
 
         return [each for each in self.rules.triggers.values() if any(event in events for event in single(each.event))]
+
+    @cached_property
+    def nodes(self) -> list[s.Node]:
+        """All that the rules may do in play."""
+        rules = self.rules
+        tables: list[Mapping[str, s.Node]] = [rules.terms, rules.actions, rules.triggers, *rules.rows.values()]
+        tops = (*rules.flow, *(node for each in tables for node in each.values()))
+        return [node for top in tops for node in s.descendants(top)]
 
     @cached_property
     def _origins(self) -> dict[Span, Layer]:

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from rulesrun.rulebook import english as e
 from rulesrun.rulebook.document import defined, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
-from rulesrun.rulebook.names import each, face_noun, label, store_in, where
+from rulesrun.rulebook.names import each, face_noun, label, store_in, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Local, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
@@ -143,6 +143,9 @@ def matching(voice: Voice, pieces: s.Node, which: s.Node) -> Group:
         return evolve(found, noun=start + general, whole="")
     if noun := face_noun(voice, which):
         return evolve(found, noun=start + noun, whole="")
+    if whose := whose_piece(voice, which):
+        noun, owner = whose
+        return Group(start + noun, owner + found.tail, owner + found.plural_tail)
     like = ("any of " if item_of(voice.facts.type_of(which)) else "") + voice.operand(which)
     return evolve(found, noun=start + general).narrowed(f" that is like {like}", f" that are like {like}")
 
@@ -174,7 +177,8 @@ def going_through(voice: Voice, clauses: Sequence[s.Node]) -> tuple[Voice, list[
                 groups[-1] = groups[-1].narrowed(f", for as long as {voice.clause(condition)}")
             case s.OrderClause(word, keys):
                 best = ", then ".join(key_phrase(voice, key, item) for key in keys)
-                groups[-1] = groups[-1].narrowed(f" with {best}" if word == "with" else f", ordered by {best}")
+                among = " and, among those," * groups[-1].has_condition
+                groups[-1] = groups[-1].narrowed(f"{among} with {best}" if word == "with" else f", ordered by {best}")
     return voice, groups
 
 
@@ -190,7 +194,7 @@ def one_of(voice: Voice, name: s.Name, found: Group) -> tuple[Voice, Group, str]
     if any(local.phrase == item for key, local in voice.locals.items() if key != name.text):
         found = evolve(found, name=f" {defined(words.upper() if len(words) < 3 else words)}")
         item = noun + found.name
-    return voice.binding(name, Local(item, noun)), found, item
+    return voice.beside_another(noun).binding(name, Local(item, noun)), found, item
 
 
 def parts_of(voice: Voice, node: s.Node, joiner: str) -> list[s.Node]:

@@ -6,7 +6,7 @@ from rulesrun.rulebook import english as e
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import group, matching, one_of, such_that
 from rulesrun.rulebook.instructions import instructs
-from rulesrun.rulebook.names import each, piece_in, store_in, where
+from rulesrun.rulebook.names import each, piece_in, store_in, where, whose_piece
 from rulesrun.rulebook.values import counted_in, quantity
 from rulesrun.rulebook.voice import Voice
 from rulesrun_dsl import syntax as s
@@ -35,6 +35,8 @@ def _held(voice: Voice, *zones: s.Node) -> str:
 
 def _which(voice: Voice, which: s.Node) -> tuple[str, str]:
     """The noun for the pieces that a filter lets through, and what follows it."""
+    if whose := whose_piece(voice, which):
+        return whose
     found = matching(voice, which, which)
     return found.noun, found.plural_tail.removeprefix(group(voice, which).plural_tail)
 

@@ -114,12 +114,16 @@ def _for_each(voice: Voice, node: s.ForEach) -> list[Item]:
     inner, groups = going_through(voice, (s.ForClause(node.name, node.source), *node.clauses))
     items, that = instructions(inner, node.body), e.capital(inner.locals[node.name.text].phrase) + " "
     if len(groups) == len(items) == 1 and not items[0].children and items[0].line.startswith(that + "takes"):
-        return [Item(f"In turn, each {groups[0].one} {items[0].line.removeprefix(that)}")]
+        each = groups[0].one + "," * (", " in groups[0].one)
+        return [Item(f"In turn, each {each} {items[0].line.removeprefix(that)}")]
     return under(f"for {e.series(f'each {found.one}' for found in groups)}", items)
 
 
 @instructs(s.Repeat)
 def _repeat(voice: Voice, node: s.Repeat) -> list[Item]:
+    if voice.known(node.condition) is (node.word == "while"):
+        line = f"Repeat until a rule ends it{voice.option_marks(node.condition)}:"
+        return [Item(line, instructions(voice, node.body))]
     test = f"{'as long as' if node.word == 'while' else 'until'} {voice.clause(node.condition)}"
     return [Item(f"Repeat {test} (check before each time):", instructions(voice, node.body))]
 
@@ -251,6 +255,8 @@ def _assign(voice: Voice, node: s.Assign) -> str:
     target, value = voice.value(node.target), voice.value(node.value)
     store = store_in(voice, node.target)
     type = store.type if store else voice.facts.type_of(node.target)
+    if node.operator != "=" and type and isinstance(t.definite(type), t.Named) and not isinstance(node.target, s.Each):
+        return f"set {target} to {voice.value(s.Binary(node.target, node.operator[0], node.value))}"
     if node.operator == "+=":
         return f"add {value} to {'the end of ' * bool(item_of(type))}{target}"
     if node.operator == "-=":
@@ -313,6 +319,8 @@ def _cancel(voice: Voice, node: s.Cancel) -> str:
 @instructs(s.TurnOrder)
 def _turn_order(voice: Voice, node: s.TurnOrder) -> str:
     does = {"skip": "misses a turn", "eliminate": "is out of the game", "reinstate": "is back in the game"}
+    if any(isinstance(each, s.TurnOrder) and each.verb == "reinstate" for each in voice.facts.nodes):
+        does |= {"eliminate": "is out, until a rule says otherwise", "reinstate": "is back in"}
     return _players(voice, node.players, does[node.verb])
 
 

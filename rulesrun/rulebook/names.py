@@ -145,7 +145,8 @@ def _index(voice: Voice, node: s.Index) -> str:
         return f"the {noun} in {column} and {row}"
     if isinstance(node.owner, s.Name) and voice.facts.declared_type(node.owner.text):
         return f"{noun} {first}" if is_known else f"the {noun} whose number is {voice.value(node.indexes[0])}"
-    return f"the {noun} at {_labelled(voice, 'position', node.indexes[0])} in {voice.operand(node.owner)}"
+    items = "the list " * isinstance(node.owner, s.ListOf) + voice.operand(node.owner)
+    return f"the {noun} at {_labelled(voice, 'position', node.indexes[0])} in {items}"
 
 
 def _labelled(voice: Voice, word: str, node: s.Node) -> str:
@@ -156,6 +157,15 @@ def _labelled(voice: Voice, word: str, node: s.Node) -> str:
     return words if words.endswith(f" {word}") else f"the {word} numbered by {words}"
 
 
+def whose_piece(voice: Voice, node: s.Node) -> tuple[str, str] | None:
+    """For `mark(me)`, the noun and what follows it: `mark`, ` of yours`."""
+    match node:
+        case s.Call(name, (player,)) if voice.facts.category(node) in ("type", "face") and _is_player(voice, player):
+            owner = voice.operand(player)
+            return e.spoken(name.text), f" of {'yours' if owner == e.YOU else owner}"
+    return None
+
+
 def made_piece(voice: Voice, node: s.Call) -> str:
     """`mark(me)`, `card(5)` or `die(3)`."""
     type = voice.facts.type_of(node)
@@ -164,9 +174,8 @@ def made_piece(voice: Voice, node: s.Call) -> str:
     listed = [each for each in attributes if not each.changing and not each.default]
     parts = [*(listed if voice.facts.category(node) == "type" else ()), *(each for each in attributes if each.changing)]
     noun = e.spoken(node.name.text)
-    if len(node.arguments) == 1 and _is_player(voice, node.arguments[0]):
-        owner = voice.operand(node.arguments[0])
-        return e.a(f"{noun} of yours" if owner == e.YOU else f"{noun} of {owner}")
+    if whose := whose_piece(voice, node):
+        return e.a("".join(whose))
     values = []
     for part, argument in zip(parts, node.arguments, strict=False):
         name, value = e.spoken(part.name.text), voice.operand(argument)
@@ -194,7 +203,9 @@ def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
     rest = e.series(given[1:]) if given[1:] else ""
     if words[0] in e.PREPOSITIONS:
         return f"{given[0]} {term} {rest}".rstrip()
-    if words[-1] in e.PREPOSITIONS:
+    if words[-1] == "of" and given[0] == e.YOU:
+        phrase = e.owned(e.YOU, _term_name(voice, name, " ".join(words[:-1])))
+    elif words[-1] in e.PREPOSITIONS:
         phrase = f"the {term} {given[0]}"
     elif _is_player(voice, arguments[0]):
         phrase = e.owned(given[0], term)

@@ -8,7 +8,7 @@ from rulesrun.rulebook import english as e
 from rulesrun.rulebook.document import Item, prose, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import Group, for_every, going_through, group, heading, matching, opened, parts_of
-from rulesrun.rulebook.names import face_noun, made_piece, term_value, where
+from rulesrun.rulebook.names import face_noun, made_piece, term_value, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import types as t
@@ -49,14 +49,14 @@ def _list(voice: Voice, node: s.ListOf) -> str:
     return e.series(dict.fromkeys(items) if set(items) == {e.YOU} else items)
 
 
-def quantity(voice: Voice, amount: s.Node, noun: str) -> str:
-    """So many of what the noun names."""
+def quantity(voice: Voice, amount: s.Node, noun: str, tail: str = "") -> str:
+    """So many of what the noun names. The tail follows the noun."""
     amount = voice.decided(amount)
     if isinstance(known := voice.known(amount), int):
-        return e.counted(known, noun, voice.value(amount))
+        return e.counted(known, noun, voice.value(amount)) + tail
     if found := counted_in(voice, amount):
-        return f"one {noun} for each {found.one}"
-    return f"as many {e.plural(noun)} as {voice.operand(amount)}"
+        return f"one {noun}{tail} for each {found.one}"
+    return f"as many {e.plural(noun)}{tail} as {voice.operand(amount)}"
 
 
 def counted_in(voice: Voice, node: s.Node) -> Group | None:
@@ -96,6 +96,8 @@ def _binary(voice: Voice, node: s.Binary) -> str:
 def _so_many(voice: Voice, amount: s.Node, pieces: s.Node) -> str:
     if noun := face_noun(voice, pieces):
         return quantity(voice, amount, noun)
+    if whose := whose_piece(voice, pieces):
+        return quantity(voice, amount, *whose)
     words = voice.operand(pieces)
     if voice.known(amount) is not None:
         return f"{voice.value(amount)} of {words}"

@@ -43,6 +43,7 @@ class Local:
     phrase: str
     noun: str = ""
     known: Known | None = None
+    is_chosen: bool = False
 
 
 @frozen
@@ -163,7 +164,7 @@ class Voice:
         if item_of(type) and e.is_adjective(words):
             return f"{words} {e.plural(noun_of(item_of(type)))}"
         if not isinstance(type, t.Named | t.Piece):
-            return words
+            return f"number of {words}" if isinstance(type, t.Number) and e.looks_plural(words) else words
         if type == self.facts.world.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):
             return f"{words} player" if words == "other" else words
         if re.fullmatch("[a-z][a-z0-9]?|one|here", words):
@@ -182,7 +183,16 @@ class Voice:
         voice, phrase = self.naming(name)
         noun = voice.locals[name.text].noun
         is_number = isinstance(self.facts.type_of(name), t.Number) and phrase.startswith("the ")
-        return voice.binding(name, Local(f"the chosen {noun}", noun)) if is_number else voice
+        return voice.binding(name, Local(f"the chosen {noun}" if is_number else phrase, noun, is_chosen=True))
+
+    def beside_another(self, noun: str) -> Voice:
+        """`the die` becomes `the chosen die` where there is also `that die`."""
+        clearer = {
+            name: evolve(local, phrase=f"the chosen {noun}")
+            for name, local in self.locals.items()
+            if local.is_chosen and local.phrase == f"the {noun}"
+        }
+        return evolve(self, locals=self.locals | clearer)
 
     def within(self, node: s.Node) -> Voice:
         return evolve(self, layer=self.facts.origin(node))

@@ -13,6 +13,7 @@ import rulesrun
 from rulesrun.loading import shipped_games
 from rulesrun.rulebook import document as d
 from rulesrun.rulebook.book import rulebook
+from rulesrun.rulebook.english import plural
 from rulesrun.rulebook.instructions import INSTRUCTIONS
 from rulesrun.rulebook.pages import as_html, as_markdown
 from rulesrun.rulebook.voice import CLAUSES, VALUES
@@ -151,7 +152,7 @@ SAID = {
     s.Conditional: "if you are player 1, otherwise",
     s.Field: "the lowest seat number",
     s.Index: "the card at position 1 in your hand",
-    s.Call: "Let the points be the worth of the card",
+    s.Call: "Let the number of points be the worth of the card",
     s.Walk: "that can be reached from a1, itself included, by steps to any cell next to the last cell reached",
     s.ListOf: "Move the whirl spell and the frost spell from the box to the end of the scrolls.",
     s.Can: "that player can take the wait action",
@@ -191,7 +192,7 @@ SAID = {
     s.Show: "Look at the cards in the deck.",
     s.PointOut: "Point out, for all to see, every card in your hand that is high.",
     s.Say: "Announce “Stakes are 2.”",
-    s.Award: "You score the points if you are player 1, otherwise 1 (under luck).",
+    s.Award: "You score the number of points if you are player 1, otherwise 1 (under luck).",
     s.DoEffect: "Carry out the effect of the spell.",
     s.End: "The main phase ends at once.",
     s.Cancel: "Cancel what was about to happen",
@@ -275,12 +276,60 @@ CONDITIONS = """
         ("not any(count(p.coins) > 2 for p in others)", "There is no other player who has more than 2 coins."),
         ("not all(count(p.coins) == 0 for p in Player)", "There is a player who has a coin."),
         ("all(coin in p.coins for p in Player)", "Every player has a coin."),
+        ("2 <= a and not 1 > b", "The a is at least 2 and the b is at least 1."),
         ("a not in [1, 2]", "The a is not 1 or 2."),
         ("a in 1..count(Player) * 3", "The a is from 1 to 6."),
     ],
 )
 def test_a_condition_keeps_its_sense(rules, condition, words):
     assert words in words_of(rulebook(rules(CONDITIONS.format(condition))))
+
+
+RACE = """
+    game "Race"
+    players 2
+    components:
+        piece Wolf(owner: Player): 2 of each
+        piece Die(changing pips: 1..6): 4 of die
+        den: bag of Wolf
+        tray: bag of Die
+        dealer: Player = p1
+    terms:
+        rival_of(player) = player + 1
+    flow:
+        take turns: choose go
+    actions:
+        go(d in tray): {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("move 2 of wolf(me) from box to den", "Move 2 wolves of yours from the box to the den."),
+        ("move all wolf(p2) from den to box", "Move all the wolves of player 2 from the den to the box."),
+        ("require count(den, wolf(me)) == 2", "There are exactly 2 wolves of yours in the den."),
+        ("require all(d.pips >= x.pips for x in tray)", "the chosen die’s number of pips is at least that die’s"),
+        ("dealer += 1", "Set the dealer to the player after the dealer."),
+        ("dealer -= 1", "Set the dealer to the player before the dealer."),
+        ("dealer = rival_of(me)", "Set the dealer to your rival."),
+        ("dealer = first(p in Player where p != me with most p.number)", "and, among those, with the highest seat"),
+        ("repeat while yes: end turn", "Repeat until a rule ends it:"),
+        ("eliminate me", "You are out of the game."),
+        ("eliminate me\n        back: reinstate Player", "You are out, until a rule says otherwise."),
+        (
+            "end game\n    scoring:\n        won by Player if count(den) > 0 else []",
+            "You all win if there is a wolf in the den.",
+        ),
+    ],
+)
+def test_a_statement_reads_as_a_rulebook_would_put_it(rules, statement, words):
+    assert words in words_of(rulebook(rules(RACE.format(statement))))
+
+
+def test_plurals():
+    nouns = ["leaf", "elf", "knife", "thief", "reef", "chief", "cliff", "hero", "silo", "city", "box"]
+    assert " ".join(map(plural, nouns)) == "leaves elves knives thieves reefs chiefs cliffs heroes silos cities boxes"
 
 
 def test_a_game_that_goes_wrong_in_play_has_a_rulebook(rules):
