@@ -40,6 +40,7 @@ def cases(divisor: int) -> Iterator[tuple[str, Callable[[], Files], tuple[str, .
 
 def outcome(rules: Callable[[], Files], seconds: int) -> str:
     def stop(*_: object) -> None:
+        signal.signal(signal.SIGXCPU, signal.SIG_IGN)
         raise TimeoutError
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))

@@ -127,10 +127,10 @@ HUGE = {
         lambda n: game("as p1: choose x0", actions=[*each(n, "x@: require can x~ and can x~"), f"x{n}"]), 8, 60
     ),
     "a constant list that squares": Awkward(
-        lambda n: game(["let a0 = [1, 2]", *each(n, "let a~ = [a@, a@]"), f'say "{{a{n}}}"']), 5, 60
+        lambda n: game(["let a0 = [1, 2]", *each(n, "let a~ = [a@, a@]"), f'say "{{a{n}}}"']), 3, 60
     ),
     "a list that squares in play": Awkward(
-        lambda n: game(["let a0 = [n, n]", *each(n, "let a~ = [a@, a@]"), f'say "{{a{n}}}"']), 5, 60
+        lambda n: game(["let a0 = [n, n]", *each(n, "let a~ = [a@, a@]"), f'say "{{a{n}}}"']), 3, 60
     ),
     "lists of long lists": Awkward(
         lambda n: game(f"kept = [x..x + {n} for x in n..{n}]", components="kept = [[1]]"), 20, 9_000

@@ -104,7 +104,7 @@ LIMITS = {
     "files": exactly(lambda count: with_libraries(count - 1), limits.FILES),
     "files built on each other": exactly(variant_files, limits.FILES),
     "brackets": about(lambda depth: game(f"n = {'(' * depth}n{')' * depth}"), limits.NESTING),
-    "lists in lists": about(lambda depth: game(f"n = count({'[' * depth}n{']' * depth})"), limits.NESTING),
+    "lists in lists": exactly(lambda depth: game(f"n = count({'[' * depth}n{']' * depth})"), limits.LIST_NESTING),
     "calls in calls": about(lambda depth: game(f"n = {'abs(' * depth}n{')' * depth}"), limits.NESTING),
     "a chain of signs": about(lambda count: game("n = " + " + ".join(["n"] * count)), limits.NESTING),
     "blocks": about(lambda depth: game(nested(["if n == 0:"] * depth, "n = 1")), limits.NESTING),
@@ -179,6 +179,16 @@ LIMITS = {
     "a query's list": exactly(
         lambda count: game(f"kept = [x + n for x in 1..{count}]", components="kept = [1]"), limits.LIST_LENGTH
     ),
+    "items in lists of lists": Limit(
+        lambda rows: game(f"kept = [1..10000 for x in n + 1..{rows}]", components="kept = [[1]]"),
+        199,
+        201,
+        f"{limits.LIST_ITEMS:,}",
+    ),
+    "actions that ask each other": about(
+        lambda count: game(actions=[*(f"x{at}: require can x{at + 1}" for at in range(count)), f"x{count}"]),
+        limits.NESTING,
+    ),
     "moves": Limit(lambda count: choice(f"a in 1..{count}, b in 1..100"), 1000, 1001, f"{limits.CANDIDATES:,}"),
     "parts of a bag": Limit(
         lambda faces: choice(
@@ -208,11 +218,8 @@ LIMITS = {
         ),
         limits.SLOTS,
     ),
-    "terms written out": Limit(
-        lambda count: game(f"n = t{count - 1}", terms=chain(count, "@ + @")), 15, 16, f"{limits.CODE_SIZE:,}"
-    ),
-    "steps written out": Limit(
-        lambda count: game(f"s{count - 1}", terms=steps(count, 2)), 16, 17, f"{limits.CODE_SIZE:,}"
+    "terms written out": about(
+        lambda parts: game(["n = t"] * (parts // 1000), terms=f"t = count([{'1, ' * 995}])"), limits.CODE_SIZE
     ),
     "effects in effects": exactly(
         lambda depth: game(

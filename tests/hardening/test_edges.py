@@ -49,3 +49,10 @@ def test_each_listed_move_can_be_typed_though_an_argument_is_none():
         assert error.diagnostics[0].span.source.name
         return
     assert [state.parse(str(move)).arguments for move in state.moves()] == [move.arguments for move in state.moves()]
+
+
+@pytest.mark.parametrize("move", ["move up to die(3)", "if count(box, die) > 0: move die(3)"])
+def test_the_last_piece_of_the_box_is_not_remembered_in_the_state_that_it_had_there(move):
+    components = ["piece Die(changing pips: 1..3): 1 of die", "cup: bag of Die, hidden"]
+    state = game_from(game(f"{move} from box to cup", components=components)).start(0)
+    assert state.snapshot()["cup"] == ["die(3)"] and state.memory(0)["cup"]["known"] in ([], ["die(3)"])

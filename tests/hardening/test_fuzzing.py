@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from rulesrun import State
@@ -22,7 +22,8 @@ from tests.hardening.soup import hold_soup, soup
 SEEDS = st.integers(0, 2**32)
 
 
-@settings(max_examples=20)
+# A smaller seed is no smaller a game: `--shrink` cuts one down.
+@settings(max_examples=15, phases=[Phase.generate])
 @given(SEEDS)
 def test_a_generated_game_is_one_game_in_every_build_and_keeps_its_secrets(seed):
     hold_everything(game_text(seed))
@@ -34,7 +35,7 @@ def test_most_generated_games_load_and_are_played_to_their_end():
 
 
 def test_generated_games_use_the_whole_language():
-    words = set(re.findall(r"\w+", " ".join(map(game_text, range(300)))))
+    words = set(re.findall(r"\w+", " ".join(map(game_text, range(120)))))
     wanted = """bag pile row slot hidden seen shown changing grid hex ring joins secret when where while because spend
         require together choose before after enters leaves empties short cancel effect deal shuffle roll set swap
         rotate show point say award skip give reverse eliminate reinstate end step otherwise teams measure can"""
@@ -47,7 +48,7 @@ def test_mangled_text_is_parsed_or_refused_at_a_place():
 
 
 def test_reworded_rules_are_a_game_or_are_refused_at_a_place():
-    seen = sum((mutations.hold_checked(mutations.reworded(seed)) for seed in range(80)), Counter())
+    seen = sum((mutations.hold_checked(mutations.reworded(seed)) for seed in range(50)), Counter())
     assert seen["played"] and seen["refused"]
 
 

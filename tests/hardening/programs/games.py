@@ -28,6 +28,7 @@ OWNERS = [()] * 5 + [("Player",)] * 6 + [("Spot",), ("Cell",), ("Suit",), ("Town
 def game_text(seed: int) -> str:
     plan = Plan(Random(seed), 0, ())
     plan.players, plan.pieces = plan.pick([1, 2, 2, 2, 3, 3, 4]), tuple(plan.some(PIECES, 3))
+    plan.intricacy = plan.pick([0.75, 0.05])
     return "\n".join(_Game(plan).lines()) + "\n"
 
 

@@ -75,6 +75,8 @@ class Plan:
     # Each action whose head is written, and whether that head may read its player's secrets.
     askable: dict[str, bool] = Factory(dict)
     effects_choose: bool = False
+    # How likely a value is to be made of others. Games with plain values test zones more for the same time.
+    intricacy: float = 0.75
     _serial: count[int] = Factory(lambda: count(1))
 
     def fresh(self, stem: str) -> str:

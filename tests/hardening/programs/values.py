@@ -53,7 +53,7 @@ class Values:
     def of(self, type: str) -> str:
         form, _, item = type.rpartition(" ")
         compound = {"list": self._list, "bag": self._bag, "maybe": self._maybe, "": self._scalar}[form]
-        if self.depth > 0 and self.plan.odds(0.75):
+        if self.depth > 0 and self.plan.odds(self.plan.intricacy):
             ways = [lambda: compound(item)] * 5 + [lambda: self._term(type), lambda: self._either(type)]
             if made := self.plan.one_way(*ways):
                 return made
@@ -126,8 +126,9 @@ class Values:
             return owner and f"({of(owner)}.{name})"
 
         def made_sure() -> str:
-            value = self.repeatable._maybe(type)
-            return value if plan.odds(RECKLESS) else f"({value} if {value} != none else {self._plain('', type)})"
+            # Adding to a list is what drops `or none` from the type.
+            value, plain = self.repeatable._maybe(type), self._plain("", type)
+            return value if plan.odds(RECKLESS) else f"([{plain}] + ({value} if {value} != none else {plain}))[2]"
 
         def drawn() -> str | None:
             return f"random({of(f'list {type}')} + [{self._plain('', type)}])" if self.here.chance else None
