@@ -80,45 +80,33 @@ def transfer(
     return tuple(moved)
 
 
-def dealer(site: Site) -> Callable[..., Any]:
-    """`transfer`, made quick for a plain deal from a bag that has enough, to a zone that can take it."""
+def deal(
+    site: Site, slots: Slots, emit: Emit, source: int, shares: Sequence[tuple[int, int]], among: Any, actor: Any
+) -> None:
+    """As `transfer` for each share, a target and a count, of a deal from a bag; but drawing for all of them at once."""
     move: Transfer = site.statement
-    family, kind, at = move.source.data.family, move.target.data.kind, site.layout.chance
-    name, width, draw = family.names.__getitem__, family.width, chance.draw
-    # The next share of a deal starts from what the last one left, and the next game from the same full box.
-    last: tuple[int, list[int]] = (0, [])
-    first = (family.everything, family.unpack(family.everything))
-
-    def deal(site: Site, slots: Slots, emit: Emit, source: int, target: int, count: int, among: Any, actor: Any) -> Any:
-        nonlocal last
-        held, there, (known, pool) = slots[source], slots[target], last
-        bag = held if among is None else held & among
-        pool = pool[:] if known == bag else first[1][:] if first[0] == bag else family.unpack(bag)
-        if not 0 < count <= len(pool) or source == target or (kind == "slot" and (count > 1 or there is not None)):
-            return transfer(site, slots, emit, source, target, count, among, actor)
-        moved = draw(slots, at, pool, count, name)
-        taken = 0
+    family, goal, held = move.source.data.family, move.target.data, slots[source]
+    pool, kind, width = family.unpack(held if among is None else held & among), goal.kind, family.width
+    total, is_plain = 0, True
+    for target, count in shares:
+        total += count
+        if count < 1 or target == source or (kind == "slot" and (count > 1 or slots[target] is not None)):
+            is_plain = False
+    if not is_plain or total > len(pool):
+        for target, count in shares:
+            transfer(site, slots, emit, source, target, count, among, actor)
+        return
+    drawn, start = chance.draw(slots, site.layout.chance, pool, total, family.names.__getitem__), 0
+    for target, count in shares:
+        moved, taken = drawn[start : start + count], 0
         for piece in moved:
             taken += 1 << width * piece
-        last = (bag - taken, pool)
-        slots[source] = held - taken
+        start, held = start + count, held - taken
+        there = slots[target]
         slots[target] = there + taken if kind == "bag" else moved[0] if kind == "slot" else _added(move, there, moved)
         if emit:
-            emit(
-                (
-                    site,
-                    source,
-                    target,
-                    moved,
-                    actor,
-                    slots[source] and 1,
-                    glimpse(move.target.data, slots[target]),
-                    None,
-                )
-            )
-        return moved
-
-    return deal
+            emit((site, source, target, moved, actor, held and 1, glimpse(goal, slots[target]), None))
+    slots[source] = held
 
 
 def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from rulesrun_dsl.statements import Assign, Block, For, If, Let, Statement, Whil
 from rulesrun_interpreter import ir, zones
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.loops import charge, items_of
-from rulesrun_interpreter.backend.moves import transfer
+from rulesrun_interpreter.backend.moves import deal_round, transfer
 from rulesrun_interpreter.backend.nodes import expression as py
 from rulesrun_interpreter.backend.values import slot, test, value
 from rulesrun_interpreter.backend.writer import EMIT, SLOTS, Module, Writer
@@ -54,6 +54,8 @@ def _statement(out: Writer, statement: Statement) -> None:
             if before:
                 before, holds = before + nodes.statements("if not _0: break", holds), nodes.literal(True)
             out.body.append(nodes.while_so(holds, before + _nested(out, body)))
+        case For() if deal_round(out, statement):
+            pass
         case For(var, source, body):
             items = items_of(out, source)
             out.body.append(nodes.for_each(out.var(var), items, _nested(out, body)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from rulesrun_dsl.checker.conversions import piece_type_in
+from rulesrun_dsl.statements import For
 from rulesrun_interpreter import zones
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.nodes import expression as py
@@ -22,21 +23,22 @@ def transfer(out: Writer, move: Transfer) -> None:
     source, target = out.kept(slot(out, move.source)), out.kept(slot(out, move.target))
     actor = value(out, move.actor) if out.narrates else None
     carries = _carried(move)
-    told = zones.Site("moved", move, out.layout, carries)
-    site = out.constant(told)
+    site = out.constant(zones.Site("moved", move, out.layout, carries))
     origin, goal = move.source.data, move.target.data
-    is_deal = (move.how, origin.kind) == ("deal", "bag") and len(origin.family.types) == 1 and not goal.is_box
-    in_full = nodes.call(
-        out.constant(zones.dealer(told) if is_deal else zones.transfer),
-        site,
-        SLOTS,
-        out.emit,
-        source,
-        target,
-        amount,
-        among,
-        actor,
-    )
+    in_full = nodes.call(out.constant(zones.transfer), site, SLOTS, out.emit, source, target, amount, among, actor)
+    if _is_plain_deal(move):
+        out.write(
+            "_0(_1, s, _2, _3, ((_4, _5),), _6, _7)",
+            out.constant(zones.deal),
+            site,
+            out.emit,
+            source,
+            target,
+            amount,
+            among,
+            actor,
+        )
+        return
     if not carries:
         out.write("_0 = _1", out.var(move.result) if move.result else out.temporary(), in_full)
         return
@@ -51,6 +53,37 @@ def transfer(out: Writer, move: Transfer) -> None:
         return
     condition = nodes.either("and", conditions) if len(conditions) > 1 else conditions[0]
     out.body.append(nodes.branch(condition, body, nodes.statements("_0", in_full)))
+
+
+def _is_plain_deal(move: Transfer) -> bool:
+    origin = move.source.data
+    is_from_bag = (move.how, origin.kind) == ("deal", "bag") and len(origin.family.types) == 1
+    return is_from_bag and not move.target.data.is_box and not move.result
+
+
+def deal_round(out: Writer, loop: For) -> bool:
+    """Write the loop as one deal, if it does nothing but deal shares from a bag."""
+    move = loop.body[0] if len(loop.body) == 1 else None
+    if not isinstance(move, Transfer) or not move.shared or not _is_plain_deal(move):
+        return False
+    shares = out.temporary()
+    out.write("_0 = []", shares)
+    with out.block() as body:
+        out.write("_0.append((_1, _2))", shares, slot(out, move.target), value(out, move.amount))
+    out.body.append(nodes.for_each(out.var(loop.var), value(out, loop.source), body))
+    site = out.constant(zones.Site("moved", move, out.layout))
+    among, actor = value(out, move.among) if move.among else None, value(out, move.actor)
+    out.write(
+        "_0(_1, s, _2, _3, _4, _5, _6)",
+        out.constant(zones.deal),
+        site,
+        out.emit,
+        slot(out, move.source),
+        shares,
+        among,
+        actor,
+    )
+    return True
 
 
 def _carried(move: Transfer) -> str:
