@@ -116,6 +116,14 @@ LIMITS = {
         limits.INLINED_NESTING,
         10,
     ),
+    "values for max": about(lambda count: game(f"n = max({'n, ' * count})"), limits.CHAIN),
+    "guards": about(
+        lambda count: game("as p1: choose x", actions=["x:", *(f" require n != {at + 1}" for at in range(count))]),
+        limits.CHAIN,
+    ),
+    "scoring lines": exactly(
+        lambda count: game(scoring=[*(f"l{at} = n" for at in range(count)), "highest wins"]), 749, "limit"
+    ),
     "loops": exactly(lambda depth: game(nested(["for x in [n]:"] * depth, "n += 1")), limits.LOOP_NESTING),
     "loops in a query": exactly(lambda depth: game(f"n = count(x{' for x in [n]' * depth})"), limits.LOOP_NESTING),
     "arguments": exactly(lambda count: choice(", ".join(f"a{at} in n..n" for at in range(count))), limits.LOOP_NESTING),

@@ -30,15 +30,6 @@ def test_awkward_rules_are_played(tmp_path, name):
     assert play(write(AWKWARD[name].rules(AWKWARD[name].small), tmp_path), decisions=1).decisions == 1
 
 
-@pytest.mark.parametrize(("name", "size"), [("values for max", 17_000), ("guards", 9_000), ("scoring lines", 9_000)])
-def test_a_long_flat_list_is_played_or_refused_for_a_limit(tmp_path, name, size):
-    """The compiler folds each of these into a tree as deep as the list is long."""
-    try:
-        assert play(write(AWKWARD[f"many {name}"].rules(size), tmp_path), decisions=1).decisions == 1
-    except RulesError as error:
-        assert "limit" in error.diagnostics[0].title and error.diagnostics[0].span.source.name
-
-
 def test_the_page_states_every_limit():
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     stated = set(re.findall(r"-?[0-9](?:[0-9,]*[0-9])?", page))
