@@ -18,7 +18,9 @@ def test_a_study_runs_and_has_its_page(path, tmp_path):
     study = read_experiment(path, games=3)
     quick = tuple(group for group in study.groups if group[0].bots[0] == "random")
     findings = run(evolve(study, groups=quick), jobs=1)
-    assert findings.games == 6 * len(quick) > 0 and "none unfinished" in " ".join(experiment_report(findings).split())
+    assert findings.games == 3 * sum(map(len, quick)) > 0 and "none unfinished" in " ".join(
+        experiment_report(findings).split()
+    )
     assert write_plot(findings, tmp_path / "plot.png") == []
     assert (tmp_path / "plot.png").read_bytes()[:4] == path.with_suffix(".png").read_bytes()[:4] == b"\x89PNG"
     assert f"({path.stem}.png)" in path.with_suffix(".md").read_text(encoding="utf-8")
