@@ -11,7 +11,7 @@ from attrs import define, frozen
 from rulesrun_dsl import limits
 from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError, mistake
-from rulesrun_dsl.expressions import Expr, Var, const
+from rulesrun_dsl.expressions import CHANCE, Expr, Var, const
 from rulesrun_dsl.source import NOWHERE, Span
 
 Meaning = Callable[..., Any]
@@ -36,8 +36,28 @@ def operation(name: str, may_fail: bool = False) -> Callable[[Meaning], Meaning]
     return register
 
 
-def may_fail(expr: Expr) -> bool:
-    return any(each.op == "can" or (each.op in OPERATIONS and OPERATIONS[each.op].may_fail) for each in expr.walk())
+def may_fail(expr: Expr, present: frozenset[object] = frozenset()) -> bool:
+    """`present` has the keys of the values that the expressions around this one have tested for none."""
+    op, args = expr.op, expr.args
+    if op == "some" and present and args[0].key() in present:
+        return False
+    if op == "can" or (op in OPERATIONS and OPERATIONS[op].may_fail):
+        return True
+    if op not in ("if", "and", "or", "where"):
+        return any(may_fail(arg, present) for arg in args if arg.args)
+    outcomes = [op != "or", False]
+    return may_fail(args[0], present) or any(
+        may_fail(arg, present | _present_if(args[0], holds)) for arg, holds in zip(args[1:], outcomes, strict=False)
+    )
+
+
+def _present_if(condition: Expr, holds: bool) -> frozenset[object]:
+    if condition.op == "not":
+        return _present_if(condition.args[0], not holds)
+    if condition.op == ("and" if holds else "or"):
+        return _present_if(condition.args[0], holds) | _present_if(condition.args[1], holds)
+    is_test = condition.op == "is_none" and not holds and CHANCE not in condition.reads
+    return frozenset([condition.args[0].key()] if is_test else [])
 
 
 def make(op: str, args: Iterable[Expr], type: t.Type, span: Span = NOWHERE, data: Any = None) -> Expr:

@@ -56,11 +56,8 @@ def transfer(
     if origin.kind == "bag":
         moved, left = _take_from_bag(site, slots, source, amount, among)
     else:
-        held = origin.pieces(slots[source])
-        positions = _positions(site, source, held, amount)
-        moved, gone = [held[at] for at in positions], set(positions)
-        left = origin.content([piece for at, piece in enumerate(held) if at not in gone])
-    if len(family.types) > 1:
+        moved, left, positions = _take_in_order(site, source, slots[source], amount)
+    if len(goal.holds.types) < len(family.types):
         for piece in moved:
             if family.type_of[piece] not in goal.holds.types:
                 holds = t.bare_name(goal.holds)
@@ -116,6 +113,22 @@ def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[in
     return tuple(reversed(moved) if move.how == "deal" else moved) + there
 
 
+def _take_in_order(site: Site, source: int, content: Any, amount: Any) -> tuple[list[int], Any, Sequence[int]]:
+    zone = site.statement.source.data
+    held = zone.pieces(content)
+    positions = _positions(site, source, held, amount)
+    if type(positions) is range:
+        moved = held[positions.start : positions.stop]
+        del held[positions.start : positions.stop]
+        return moved, zone.content(held), positions
+    gone = set(positions)
+    return (
+        [held[at] for at in positions],
+        zone.content([piece for at, piece in enumerate(held) if at not in gone]),
+        positions,
+    )
+
+
 def _take_from_bag(site: Site, slots: Slots, source: int, amount: Any, among: Any) -> tuple[list[int], int]:
     move: Transfer = site.statement
     zone, held = move.source.data, slots[source]
@@ -163,7 +176,7 @@ def _positions(site: Site, source: int, held: list[int], amount: Any) -> Sequenc
     if move.how == "all":
         return range(len(held))
     if move.how == "position":
-        return [_position(site.layout, source, held, amount, move.amount.span)]
+        return range(_position(site.layout, source, held, amount, move.amount.span), amount)
     if move.how == "matching":
         return [at for at, piece in enumerate(held) if amount >> move.source.data.family.width * piece & 1]
     wanted = _named(move, amount)

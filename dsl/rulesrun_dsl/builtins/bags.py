@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+from math import comb
 from typing import Any
 
 from rulesrun_dsl import limits
@@ -18,6 +20,7 @@ from rulesrun_dsl.things import Family
 
 # A bag of very many faces is a large integer, so fewer of them may be listed at once.
 _MOST_FIELDS = 100_000_000
+_FEW_PIECES, _FEW_COMBINATIONS = 60, 1_000
 
 
 def family_of(expr: Expr) -> Family:
@@ -116,6 +119,9 @@ def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     left = family.size(bag)
     if size is not None and not 0 <= size <= left:
         return ()
+    if size is not None and left <= _FEW_PIECES and comb(left, size) <= _FEW_COMBINATIONS:
+        units = [1 << family.width * piece for piece in family.unpack(bag)]
+        return tuple(dict.fromkeys(map(sum, combinations(units, size))))
     # The parts of the pieces so far, by size; with no size asked for, all under 0.
     most = min(limits.CANDIDATES, _MOST_FIELDS // len(family.names))
     found, step = {0: [0]}, size is not None

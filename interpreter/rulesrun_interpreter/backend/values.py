@@ -277,6 +277,13 @@ def _bag_arithmetic(out: Writer, expr: Expr) -> ast.expr:
     return py("_0 + _1 if (_0 + _1) % _2 <= _3 else _4", left, right, family.full, family.capacity, slow)
 
 
+@writes("bag_sum")
+def _bag_sum(out: Writer, expr: Expr) -> ast.expr:
+    bags = out.kept(value(out, expr.args[0]))
+    # The pieces of different zones are never too many for one bag.
+    return nodes.call(out.constant(sum), bags) if expr.data else meaning(out, expr, bags)
+
+
 @writes("random")
 def _random(out: Writer, expr: Expr) -> ast.expr:
     site = zones.Site("random", expr, out.layout)

@@ -9,6 +9,7 @@ from attrs import define
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
+from rulesrun_dsl.checker.conversions import is_zone
 from rulesrun_dsl.expressions import Expr, Var
 from rulesrun_dsl.operations import Evaluator, may_fail, operation
 from rulesrun_interpreter.passes.inputs import are_few, as_function
@@ -86,7 +87,11 @@ def _pays(expr: Expr, inputs: dict[Var, Expr]) -> bool:
         return False
     if are_few(inputs):
         return True
-    if any(isinstance(t.definite(value.type), t.List) and value.op == "local" for value in inputs.values()):
+    # A list that was just made, or a pile or row, is seldom the same twice; and `any` is soon done anyway.
+    is_fresh = [
+        value.op == "local" or is_zone(value) for value in inputs.values() if isinstance(t.definite(value.type), t.List)
+    ]
+    if any(is_fresh) or (expr.op, expr.data) == ("collect", "any"):
         return False
     if expr.op in ("unpack", "faces"):
         return expr.args[0].op in ("read", "local") and len(family_of(expr).names) <= _SMALL_FAMILY
