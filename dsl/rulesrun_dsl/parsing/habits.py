@@ -59,6 +59,8 @@ _HABITS = (
     Habit(r"(?P<at>< ▸>)", "write `!=`"),
     Habit(r"(?P<at>▸?= ▸?(?P<sign>[<>]))", "write `{sign}=`"),
     Habit(r"(?P<at>▸?: ▸?=)", "to give a value, write `=`", _STATEMENT),
+    Habit(r"(?P<at>▸is (not )?empty)\b", "compare its count with 0, as in `count(deck) == 0`"),
+    Habit(r"[=(] (?P<at>roll) ▸", "for a random number, write `random(1..6)`"),
     Habit(r"(?P<at>▸is not)\b", "to compare, write `!=`", ("statement", "term_line", "action_line", "case_row")),
     Habit(r"▸(is|equals)\b", "to compare, write `==`", ("statement", "term_line", "action_line", "case_row")),
     Habit(r"▸(AND|OR)\b", "the words of the language are in small letters"),
@@ -93,6 +95,10 @@ _HABITS = (
     Habit(r"^deal (?!.* from ).*▸to\b", "say where from: `deal 2 from ZONE to ZONE`"),
     Habit(r"^choose \w+ ▸or\b", "put commas between the actions"),
     Habit(r"^choose \w+ ▸\(", "only the action is named here: the player picks its arguments"),
+    Habit(r"▸wins?$", "write `end game won by PLAYER`", _STATEMENT),
+    Habit(
+        r"^(?P<at>discard|put|return|pay) ▸\w+( \. \w+)*$", "write `move ... to ZONE`, or declare a `step`", _STATEMENT
+    ),
     # The file
     Habit(r'^(?P<word>game|library|example) ▸[^"]', 'the title goes in quotes: `{word} "..."`', _TOP),
     Habit(r"^players (▸[:=]|\d+ ▸(-|\.\.))", "write `players 2`, or `players 2 to 4`", _TOP),
