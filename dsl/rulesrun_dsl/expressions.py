@@ -92,7 +92,7 @@ class Expr:
         return Expr(self.op, args, self.type, self.span, self.data)
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
-        return self.with_args(*map(change, self.args)) if self.args else self
+        return self.with_args(*[change(arg) for arg in self.args]) if self.args else self
 
     def retyped(self, type: t.Type, span: Span | None = None) -> Expr:
         return Expr(self.op, self.args, type, span or self.span, self.data)
@@ -107,7 +107,7 @@ class Expr:
     def key(self) -> tuple[Any, ...]:
         """Equal for two expressions that are written alike."""
         data = id(self.data) if isinstance(self.data, dict | tuple) else self.data
-        return (self.op, data, self.op == "const" and type(data), *(arg.key() for arg in self.args))
+        return (self.op, data, self.op == "const" and type(data), *[arg.key() for arg in self.args])
 
     def __repr__(self) -> str:
         data = "" if self.data is None else f"[{getattr(self.data, 'name', self.data)!s:.40}]"

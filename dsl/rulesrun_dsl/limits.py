@@ -9,7 +9,8 @@ FILES = 100
 NESTING = 100
 INLINED_NESTING = 400
 # Values that follow one another, as the guards of an action or the arguments of `max` do, are a chain.
-CHAIN = 1_500
+# Python 3.12 allows about 500 levels of recursion through its own built-ins.
+CHAIN = 420
 LOOP_NESTING = 16
 DIGITS = 19
 PLAYERS = 32

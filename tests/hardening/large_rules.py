@@ -122,7 +122,7 @@ LIMITS = {
         limits.CHAIN,
     ),
     "scoring lines": exactly(
-        lambda count: game(scoring=[*(f"l{at} = n" for at in range(count)), "highest wins"]), 749, "limit"
+        lambda count: game(scoring=[*(f"l{at} = n" for at in range(count)), "highest wins"]), 400, "limit"
     ),
     "loops": exactly(lambda depth: game(nested(["for x in [n]:"] * depth, "n += 1")), limits.LOOP_NESTING),
     "loops in a query": exactly(lambda depth: game(f"n = count(x{' for x in [n]' * depth})"), limits.LOOP_NESTING),

@@ -92,8 +92,8 @@ def check_scoring(world: World) -> Scoring:
             elif isinstance(node, s.Measure):
                 value = scope.certain(scope.value(node.value), "a measure")
                 measures[name] = position_of(value) if value.type is t.TRUTH else convert(value, t.NUMBER)
-    if len(lines) >= limits.CHAIN // 2:
-        raise mistake(f"there are more scoring lines than the limit of {limits.CHAIN // 2 - 1}", lines[-1].span)
+    if len(lines) > limits.INLINED_NESTING:
+        raise mistake(f"there are more scoring lines than the limit of {limits.INLINED_NESTING}", lines[-1].span)
     order = winners = team = estimate = None
     tie_breaks: tuple[Expr, ...] = ()
     with world.going_on():
