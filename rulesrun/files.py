@@ -1,12 +1,21 @@
-"""Write a file so that nothing is lost if the writing fails."""
+"""Write a file so that nothing is lost if the writing fails, and name one in a command."""
 
 from __future__ import annotations
 
 import errno
 import os
+import shlex
 import shutil
 from contextlib import suppress
 from pathlib import Path
+
+
+def shell_word(path: str | os.PathLike[str]) -> str:
+    """A path as it can be pasted into a command."""
+    text = os.fspath(path)
+    if all(each.isalnum() or each in "/\\:._-" for each in text):
+        return text
+    return f'"{text}"' if os.name == "nt" else shlex.quote(text)
 
 
 def replace_bytes(path: str | os.PathLike[str], data: bytes) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from rulesrun.files import shell_word
 from rulesrun.lab.arms import Arm
 from rulesrun.lab.figures import WIDTH, amount, change_places, number
 from rulesrun.lab.findings import PERHAPS, Change, Findings, Result
@@ -117,6 +117,6 @@ def on_faults(findings: Findings) -> Iterator[str]:
             first = alike[0].record
             yield first.fault if first.ending == CRASHED else f"warning: a game was {first.fault}"
             for fault in alike:
-                see = f"See it again: rulesrun replay {shlex.quote(str(fault.save))}" if fault.save else fault.unsaved
+                see = f"See it again: rulesrun replay {shell_word(fault.save)}" if fault.save else fault.unsaved
                 moves = counted(len(fault.record.moves), "move")
                 yield f"  Game {fault.record.number + 1:,}{where}, after {moves}. {see}"

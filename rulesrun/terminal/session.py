@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulesrun.bots import HUMAN, decide, make_bot
+from rulesrun.files import shell_word
 from rulesrun.saves import SaveError, save_fault
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal import commands, guiding
@@ -13,7 +14,6 @@ from rulesrun.terminal.drawing.ink import BOLD, Ink, ink
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
-from rulesrun.terminal.wording import shell_word
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_interpreter.faults import noted

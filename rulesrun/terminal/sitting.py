@@ -6,13 +6,13 @@ from typing import Any
 
 from attrs import frozen
 
+from rulesrun.files import shell_word
 from rulesrun.saves import SaveError
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session
-from rulesrun.terminal.wording import shell_word
 from rulesrun_dsl.diagnostics import counted
 
 # Seconds that a person waits for a bot. With nobody waiting it keeps no clock, so that a seed gives one game.

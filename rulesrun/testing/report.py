@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from rulesrun.files import shell_word
 from rulesrun.testing.coverage import Coverage
-from rulesrun.testing.setups import quoted
 from rulesrun.testing.suite import CHECKS, Results
 from rulesrun_dsl.diagnostics import counted, listed, render
 
@@ -25,7 +25,7 @@ def as_text(results: Results) -> Iterator[str]:
         yield f"FAILED {name}: {CHECKS[name]}"
         yield "\n\n".join(map(render, finding.diagnostics))
         offer = "See it again" if name in _SHOWN_BY_A_REPLAY else "The game up to there"
-        yield f"  {offer}: rulesrun replay {quoted(finding.save)}\n" if finding.save else ""
+        yield f"  {offer}: rulesrun replay {shell_word(finding.save)}\n" if finding.save else ""
     if results.title:
         yield f"{results.title} ({results.setup.game})"
         examples = f"{len(results.examples) - len(failed)} of {len(results.examples)} pass"

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import Factory, evolve, frozen
 
-from rulesrun.loading import PathLike, load
+from rulesrun.loading import load
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.options import as_text
 from rulesrun_dsl.compiler import compile_rules
@@ -69,8 +67,3 @@ def first_file(stack: Stack) -> s.File:
 def in_words(players: int, variants: Sequence[str]) -> str:
     named = f" and the variant{'s' * (len(variants) > 1)} {listed(variants, 'and')}" if variants else ""
     return counted(players, "player") + named
-
-
-def quoted(path: PathLike) -> str:
-    """As it must be typed in a command."""
-    return f'"{path}"' if os.name == "nt" else shlex.quote(os.fspath(path))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.operations import Evaluator
 from rulesrun_dsl.statements import Block, with_blocks, with_expressions
@@ -51,8 +52,13 @@ class _Optimiser:
         return tuple(with_blocks(with_expressions(each, self.value), self.block) for each in block)
 
     def value(self, expr: Expr) -> Expr:
-        if not tables.is_costly(expr):
+        try:
+            return self._optimised(expr) if tables.is_costly(expr) else expr
+        except RulesError:
+            # The passes have made it longer than the limit on chains.
             return expr
+
+    def _optimised(self, expr: Expr) -> Expr:
         expr = self._simplified(shelves.shelved(rows.tabulated(masks.masked(self._simplified(expr)))))
         return self._as_loops(tables.remembering(expr, self.evaluator, self._as_loops))
 

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from rulesrun.cli.common import JsonOption, print_json, say
+from rulesrun.files import shell_word
 from rulesrun.loading import disk, reference_to
-from rulesrun.testing.setups import quoted
 from rulesrun_dsl.diagnostics import mistake, wrong_setting
 from rulesrun_dsl.files import SUFFIX
 from rulesrun_dsl.source import NOWHERE, is_control
@@ -32,7 +32,7 @@ def command(
     if json:
         print_json({"file": str(path), "from": original})
         return
-    typed = quoted(os.path.join(os.curdir, path) if str(path).startswith("-") else path)
+    typed = shell_word(os.path.join(os.curdir, path) if str(path).startswith("-") else path)
     say(f"Wrote {path}. Next:")
     say(f"  rulesrun play {typed}\n  rulesrun test {typed} --watch")
 
