@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 from math import comb
 from typing import Any
 
@@ -120,8 +120,7 @@ def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     if size is not None and not 0 <= size <= left:
         return ()
     if size is not None and left <= _FEW_PIECES and comb(left, size) <= _FEW_COMBINATIONS:
-        units = [1 << family.width * piece for piece in family.unpack(bag)]
-        return tuple(dict.fromkeys(map(sum, combinations(units, size))))
+        return _few_parts(family, bag, size)
     # The parts of the pieces so far, by size; with no size asked for, all under 0.
     most = min(limits.CANDIDATES, _MOST_FIELDS // len(family.names))
     found, step = {0: [0]}, size is not None
@@ -139,6 +138,16 @@ def _all_parts(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
                     )
         found = grown
     return tuple(found[size or 0])
+
+
+def _few_parts(family: Family, bag: int, size: int) -> tuple[int, ...]:
+    width, guards = family.width, family.guards
+    units = [1 << width * piece for piece in family.faces(bag)]
+    if bag == sum(units):
+        return tuple(map(sum, combinations(units, size)))
+    if comb(len(units) + size - 1, size) > _FEW_COMBINATIONS:
+        return tuple(dict.fromkeys(map(sum, combinations([1 << width * piece for piece in family.unpack(bag)], size))))
+    return tuple([part for part in map(sum, combinations_with_replacement(units, size)) if not bag - part & guards])
 
 
 def size_of(items: Expr, span: Span) -> Expr:

@@ -1,3 +1,0 @@
-"""Small things that several messages need."""
-
-from __future__ import annotations
