@@ -103,7 +103,7 @@ def measure(seconds: float) -> None:
             (folder / f"long{actions}.rules").write_text(long_file(actions), encoding="utf-8")
         pairs = {
             "a file of 400 and of 4,000 lines": [(str(folder / f"long{actions}.rules"),) for actions in (100, 1000)],
-            "`connect_four`, 7 by 6 and 21 by 20": [("connect_four",), ("connect_four", "columns=21", "rows=20")],
+            "`connect_four`, 7 by 6 and 20 by 20": [("connect_four",), ("connect_four", "columns=20", "rows=20")],
         }
         rows = [late_and_early(seconds)]
         for label, sizes in pairs.items():

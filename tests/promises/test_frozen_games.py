@@ -1,5 +1,6 @@
-"""The shipped games as they were released, and how they played. Neither `games/` nor `results.json` here is ever edited:
-if this fails, a change has broken the language. A later release adds a folder of its own.
+"""The shipped games as they were released, and how they played.
+
+A release's folder is never edited: if this fails, a change has broken the language. A later release adds its own.
 """
 
 import hashlib
