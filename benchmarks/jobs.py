@@ -35,12 +35,12 @@ def measure() -> None:
     seconds = {1: 0.0, 2: 0.0}
     for jobs in (1, 2, 2, 1):
         start = time.perf_counter()
-        subprocess.run(simulating("finca", 3_000, jobs), check=True, capture_output=True)
+        subprocess.run(simulating("finca", 6_000, jobs), check=True, capture_output=True)
         seconds[jobs] += (time.perf_counter() - start) / 2
     peak = float(subprocess.check_output([sys.executable, "-c", _PEAK, *simulating("tictactoe", 100_000, 2)]))
     rows = [
         [
-            "3,000 games of Finca, two jobs against one",
+            "6,000 games of Finca, two jobs against one",
             f"{seconds[1] / seconds[2]:.2f}× ({seconds[2]:.1f} s, {seconds[1]:.1f} s)",
             "1.7×",
         ],

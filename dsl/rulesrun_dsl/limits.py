@@ -1,5 +1,6 @@
 """The bounds that keep a stranger's rules file from taking minutes or gigabytes."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,10 +35,13 @@ SMALLEST_NUMBER = -(2**63)
 
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
-    """Let the compiler walk trees as deep as the limits above allow."""
-    before = sys.getrecursionlimit()
+    """Let the compiler walk trees as deep as the limits above allow, and build them without the collector's pauses."""
+    before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    gc.disable()
     sys.setrecursionlimit(max(before, 40 * INLINED_NESTING))
     try:
         yield
     finally:
         sys.setrecursionlimit(before)
+        if was_collecting:
+            gc.enable()

@@ -16,6 +16,7 @@ from rulesrun_dsl.checker.world import GiveUp
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.expressions import Expr, Var, local
+from rulesrun_dsl.statements import Effect, walk
 from rulesrun_dsl.things import PieceType
 from rulesrun_interpreter import passes
 from rulesrun_interpreter.backend import Build
@@ -136,6 +137,17 @@ class Game:
     @cached_property
     def silent(self) -> Build:
         return Build(self.unit, self.layout, narrates=False)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether anything can be unknown. The box alone is no secret: it holds what is nowhere else."""
+        program = self.program
+        return (
+            any(zone.viewers is not None and not zone.is_box for zone in program.zones)
+            or any(parameter.secret for action in program.actions.values() for parameter in action.parameters)
+            or any(decision.record for decision in self.unit.decisions)
+            or any(isinstance(each, Effect) and each.op == "show" for block in program.blocks() for each in walk(block))
+        )
 
     @cached_property
     def secretly_changing(self) -> set[PieceType]:

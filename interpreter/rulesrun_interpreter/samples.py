@@ -22,6 +22,11 @@ _TRIES = 200
 _key, _numbers = Struct("<QQ").pack, Struct("<16I").unpack
 
 
+def future_of(seed: int) -> int:
+    """The chance still to come in a sample, which is not that of the game started from the same seed."""
+    return chance.mixed(seed + 1 & chance.MASK)
+
+
 def _fractions(seed: int) -> Iterator[float]:
     blocks = (_numbers(blake2b(_key(seed, block), person=b"sample").digest()) for block in count())
     return map((2.0**-32).__mul__, chain.from_iterable(blocks))
@@ -48,7 +53,7 @@ class Sampler:
     def sample(self, build: Build, seed: int) -> tuple[list[Any], list[Any] | None]:
         """The slots, and the legal moves unless they are as they were."""
         layout = self.game.layout
-        future = chance.mixed(seed + 1 & chance.MASK)
+        future = future_of(seed)
         if self._dealers == [] and not self.slots[layout.pending]:
             slots = self.slots[:]
             slots[layout.chance] = future

@@ -18,7 +18,7 @@ from rulesrun_interpreter.moves import IllegalMove, Move
 from rulesrun_interpreter.playouts import Outcome, play_out
 from rulesrun_interpreter.reading import Reader
 from rulesrun_interpreter.results import Verdict
-from rulesrun_interpreter.samples import Sampler
+from rulesrun_interpreter.samples import Sampler, future_of
 from rulesrun_interpreter.words import PLAIN, Words
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class State:
         return f"<State of {self.game.title} after {self.decisions} moves>"
 
     def reseeded(self, seed: int) -> State:
-        """For the interpreter: a start that no chance has touched, as this seed's."""
+        """For the interpreter: this state with the chance of another seed still to come."""
         twin = self.copy()
         twin._seed = seed
         twin.slots = self.slots[:]
@@ -298,6 +298,10 @@ class State:
     def sample(self, seat: int, seed: int) -> State:
         """A state that the seat cannot tell from this one, with unseen pieces and future chance drawn again."""
         seat, sampler = self._seat(seat), self._knowledge.sampler
+        if not self.game.has_secrets:
+            twin = self.reseeded(future_of(operator.index(seed)))
+            twin._seed = None
+            return twin
         if sampler is None or sampler.slots is not self.slots or sampler.seat != seat:
             sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
             self._knowledge = self._knowledge._replace(sampler=sampler)
