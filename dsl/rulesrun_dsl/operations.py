@@ -56,8 +56,17 @@ def _present_if(condition: Expr, holds: bool) -> frozenset[object]:
         return _present_if(condition.args[0], not holds)
     if condition.op == ("and" if holds else "or"):
         return _present_if(condition.args[0], holds) | _present_if(condition.args[1], holds)
-    is_test = condition.op == "is_none" and not holds and CHANCE not in condition.reads
-    return frozenset([condition.args[0].key()] if is_test else [])
+    if CHANCE in condition.reads:
+        return frozenset()
+    if condition.op == "is_none" and not holds:
+        return frozenset([condition.args[0].key()])
+    # A list that is not empty has a first and a last.
+    if condition.op in (("lt", "ne") if holds else ("eq",)):
+        zero, counted = condition.args if condition.op == "lt" or condition.args[0].is_const else condition.args[::-1]
+        items = counted.args[0].type if counted.op == "length" else None
+        if zero.is_const and zero.data == 0 and isinstance(items, t.List) and isinstance(items.item, t.Named | t.Piece):
+            return frozenset(Expr(end, counted.args, t.INTERNAL).key() for end in ("first", "last"))
+    return frozenset()
 
 
 def make(op: str, args: Iterable[Expr], type: t.Type, span: Span = NOWHERE, data: Any = None) -> Expr:

@@ -131,6 +131,11 @@ class PieceType:
     def pieces(self) -> range:
         return range(self.first, self.first + len(self.faces) * self.states)
 
+    @cached_property
+    def bits(self) -> int:
+        """A bit for each of its pieces."""
+        return (1 << len(self.pieces)) - 1 << self.first
+
     def face_of(self, piece: int) -> int:
         return (piece - self.first) // self.states
 
@@ -196,6 +201,10 @@ class Family:
     @cached_property
     def guards(self) -> int:
         return self.ones << self.width - 1
+
+    @cached_property
+    def all_differ(self) -> bool:
+        return all(face.copies <= 1 for type in self.types for face in type.faces)
 
     @cached_property
     def has_state(self) -> bool:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from math import comb
 from typing import Any
 
-from attrs import Factory, define
+from attrs import define
 
 from rulesrun_dsl.program import Program
 from rulesrun_dsl.statements import Effect, Move, walk
@@ -36,14 +36,31 @@ def secretly_changing(program: Program) -> set[PieceType]:
 
 @define
 class _Hidden:
-    """One unseen zone: the pieces known to be in it, and which hole, if any, fills each position that is open."""
+    """One unseen zone: what it holds, what is known of that, and the holes that fill its open positions."""
 
     slot: int
     zone: Zone
+    held: int
     known: int
-    fixed: list[int | None] = Factory(list)
-    loose: list[int] = Factory(list)
-    holes: list[int] = Factory(list)
+    masks: tuple[int, ...]
+    fixed: Sequence[int | None] = ()
+    loose: Sequence[int] = ()
+    holes: slice = slice(0)
+
+
+def uncertain_zones(layout: Layout, slots: list[Any], memory: Memory) -> dict[Family, list[_Hidden]]:
+    """The zones of which something is unknown, by family. A box alone is not: it holds what is nowhere else."""
+    found: dict[Family, list[_Hidden]] = {}
+    for slot, (known, masks) in memory.items():
+        zone = layout.zone_at(slot)[0]
+        held = slots[slot] if zone.kind == "bag" else zone.family.pack(zone.pieces(slots[slot]))
+        if held != known or masks or zone.count_hidden:
+            found.setdefault(zone.family, []).append(_Hidden(slot, zone, held, known, masks))
+    return {
+        family: zones
+        for family, zones in found.items()
+        if len(zones) > 1 or not zones[0].zone.is_box or zones[0].zone.count_hidden
+    }
 
 
 class Dealer:
@@ -52,20 +69,15 @@ class Dealer:
     It is built from nothing but what the seat knows: the pool is what conservation leaves.
     """
 
-    def __init__(
-        self, layout: Layout, family: Family, slots: list[Any], memory: Memory, rerolled: set[PieceType]
-    ) -> None:
-        self.family, self.rerolled = family, rerolled.intersection(family.types)
-        self.zones: list[_Hidden] = []
+    def __init__(self, family: Family, zones: list[_Hidden], rerolled: set[PieceType]) -> None:
+        self.family, self.zones, self.rerolled = family, zones, rerolled.intersection(family.types)
         self.masks: list[int] = []
         unseen = 0
-        for slot, (known, masks) in memory.items():
-            zone = layout.zone_at(slot)[0]
-            if zone.family is family:
-                held = slots[slot] if zone.kind == "bag" else family.pack(zone.pieces(slots[slot]))
-                if held != known or zone.kind != "bag" or zone.count_hidden:
-                    unseen += held - known
-                    self._add(_Hidden(slot, zone, known), held, masks)
+        for hidden in zones:
+            unseen += hidden.held - hidden.known
+            start = len(self.masks)
+            self.masks += self._open_masks(hidden)
+            hidden.holes = slice(start, len(self.masks))
         self.pool = sorted(map(self._face, family.unpack(unseen))) if self.rerolled else family.unpack(unseen)
         present = self._present = sum(1 << piece for piece in set(self.pool))
         self.groups: dict[int, list[int]] = {}
@@ -86,7 +98,10 @@ class Dealer:
     @property
     def has_choices(self) -> bool:
         """Whether there is more than one way to deal: there is none to make if all that is unseen is in the box."""
-        return any(each.loose or each.zone.count_hidden or (each.holes and not each.zone.is_box) for each in self.zones)
+        return any(
+            each.loose or each.zone.count_hidden or (self.masks[each.holes] and not each.zone.is_box)
+            for each in self.zones
+        )
 
     def _face(self, piece: int) -> int:
         return self.family.blanks[piece] if self.family.type_of[piece] in self.rerolled else piece
@@ -98,26 +113,22 @@ class Dealer:
             else mask
         )
 
-    def _add(self, hidden: _Hidden, held: int, masks: tuple[int, ...]) -> None:
-        zone, family = hidden.zone, self.family
-        by_type = [((1 << len(type.pieces)) - 1) << type.first for type in zone.holds.types]
-        open_masks: list[int] = []
-        if zone.is_box:
-            for piece, count in family.counts(held - hidden.known):
-                open_masks += [by_type[family.types.index(family.type_of[piece])]] * count
-            open_masks.sort()
-        elif zone.kind != "bag":
-            hidden.fixed = [only_piece(mask) for mask in masks]
-            hidden.loose = family.unpack(hidden.known - placed(family, masks))
-            open_masks = [mask & sum(by_type) for mask in masks if only_piece(mask) is None]
-            if hidden.loose and any(mask != ANYTHING for mask in masks if only_piece(mask) is None):
-                raise LooseUnderHints(hidden.slot)
-            open_masks = open_masks[len(hidden.loose) :]
-        elif not zone.count_hidden:
-            open_masks = [sum(by_type)] * family.size(held - hidden.known)
-        hidden.holes = list(range(len(self.masks), len(self.masks) + len(open_masks)))
-        self.masks += open_masks
-        self.zones.append(hidden)
+    def _open_masks(self, hidden: _Hidden) -> list[int]:
+        """One for each of the zone's holes. It also notes the known pieces, as `fixed` in place or `loose`."""
+        zone, family, masks = hidden.zone, self.family, hidden.masks
+        if zone.is_box and len(family.types) > 1:
+            return sorted(family.type_of[piece].bits for piece in family.unpack(hidden.held - hidden.known))
+        allowed = sum([type.bits for type in zone.holds.types])
+        if zone.kind == "bag":
+            return [] if zone.count_hidden and not zone.is_box else [allowed] * family.size(hidden.held - hidden.known)
+        if not hidden.known and masks.count(ANYTHING) == len(masks):
+            return [allowed] * len(masks)
+        hidden.fixed = [only_piece(mask) for mask in masks]
+        hidden.loose = family.unpack(hidden.known - placed(family, masks))
+        hints = [mask for mask, piece in zip(masks, hidden.fixed, strict=True) if piece is None]
+        if hidden.loose and any(mask != ANYTHING for mask in hints):
+            raise LooseUnderHints(hidden.slot)
+        return [mask & allowed for mask in hints[len(hidden.loose) :]]
 
     def deal(self, slots: list[Any], random: Random) -> bool:
         """Fill the unseen zones. It fails only if positions that were guessed for known pieces leave no way."""
@@ -129,19 +140,20 @@ class Dealer:
         filled, spare = dealt
         family = self.family
         for hidden in self.zones:
-            pieces = [filled[hole] for hole in hidden.holes]
+            pieces = filled[hidden.holes]
             if self.rerolled and not hidden.zone.is_box:
-                pieces = [self._in_any_state(filled[hole], self.masks[hole], random) for hole in hidden.holes]
+                holes = zip(pieces, self.masks[hidden.holes], strict=True)
+                pieces = [self._in_any_state(piece, mask, random) for piece, mask in holes]
             if hidden.zone.kind == "bag":
                 bag = family.pack(pieces)
                 slots[hidden.slot] = hidden.known + (family.blanked(bag) if hidden.zone.is_box else bag)
                 continue
             if hidden.loose:
-                pieces = sorted(pieces + hidden.loose, key=lambda _: random())
-            filling = iter(pieces)
-            slots[hidden.slot] = hidden.zone.content(
-                [next(filling) if piece is None else piece for piece in hidden.fixed]
-            )
+                pieces = sorted([*pieces, *hidden.loose], key=lambda _: random())
+            if hidden.fixed:
+                filling = iter(pieces)
+                pieces = [next(filling) if piece is None else piece for piece in hidden.fixed]
+            slots[hidden.slot] = hidden.zone.content(pieces)
         for piece in spare:
             homes = self._homes(piece)
             slots[homes[int(random() * len(homes))].slot] += family.pack([self._in_any_state(piece, ANYTHING, random)])

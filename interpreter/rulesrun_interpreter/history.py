@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import frozen
 
@@ -52,8 +52,7 @@ def sees(observer: Observer, zone: Zone, index: int) -> bool:
     return observer is None or zone.seen_by(observer, index)
 
 
-@frozen
-class Moved:
+class Moved(NamedTuple):
     """A move's event in full. `left` and `arrived` are glimpses of the two zones afterwards."""
 
     site: Site
@@ -77,8 +76,10 @@ class Moved:
     def is_seen_by(self, observer: Observer) -> bool:
         """Whether the observer learns which pieces these are."""
         move: Transfer = self.site.statement
+        if move.told == "everyone" or (move.told == "actor" and observer == self.actor):
+            return True
         (origin, at), (goal, to) = self.site.layout.zone_at(self.source), self.site.layout.zone_at(self.target)
-        if sees(observer, goal, to) or move.told == "everyone" or (move.told == "actor" and observer == self.actor):
+        if sees(observer, goal, to):
             return True
         # Of a bag that is dealt out among several, only the whole is seen to go.
         if sees(observer, origin, at) and not (move.shared and origin.kind == "bag"):
@@ -87,5 +88,5 @@ class Moved:
         return len(self.pieces) == 1 and (from_top or (goal.top_shown and not move.bottom))
 
     def is_counted_by(self, observer: Observer) -> bool:
-        ends = [self.site.layout.zone_at(slot)[0] for slot in (self.source, self.target)]
-        return not all(zone.count_hidden for zone in ends) or self.is_seen_by(observer)
+        move: Transfer = self.site.statement
+        return not (move.source.data.count_hidden and move.target.data.count_hidden) or self.is_seen_by(observer)

@@ -35,7 +35,8 @@ operation("field")(lambda expr, piece: family_of(expr).full << family_of(expr).w
 operation("rest")(lambda _, items: items[1:])
 operation("lacking")(lambda expr, wanted, held: family_of(expr).without(wanted, held))
 # The back end also knows `address` (of a segment), `each` (clauses, one after another),
-# `metered` (a list that costs steps) and `remembered` (a value looked up by its inputs).
+# `metered` (a list that costs steps), `once` (a value kept in a local that starts as `not yet`)
+# and `remembered` (a value looked up by its inputs).
 
 
 @define(eq=False)

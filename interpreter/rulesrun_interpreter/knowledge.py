@@ -36,7 +36,7 @@ class Knowledge(NamedTuple):
         for events in reversed(unread):
             for event in events:
                 remember(memory, event, observer)
-        return self._replace(memories={**self.memories, observer: (now, memory)}), memory
+        return Knowledge({**self.memories, observer: (now, memory)}, self.sampler), memory
 
 
 NOTHING_KNOWN = Knowledge({})

@@ -43,9 +43,7 @@ class Layout:
         return zone.seen_by(seat, index)
 
     def zone_at(self, slot: int) -> tuple[Zone, int]:
-        zone, index = self.owner[slot]
-        assert isinstance(zone, Zone)
-        return zone, index
+        return self.owner[slot]  # type: ignore[return-value]
 
 
 def _first_value(store: Store) -> Any:

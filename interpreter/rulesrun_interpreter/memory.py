@@ -32,7 +32,11 @@ def only_piece(mask: int) -> int | None:
 
 def placed(family: Family, masks: Iterable[int]) -> int:
     """The bag of the pieces whose positions are known."""
-    return family.pack(piece for mask in masks if (piece := only_piece(mask)) is not None)
+    bag = 0
+    for mask in masks:
+        if mask > 0 and not mask & mask - 1:
+            bag += 1 << family.width * (mask.bit_length() - 1)
+    return bag
 
 
 def blank_memory(layout: Layout, zones: Iterable[Zone], slots: Sequence[Any], observer: int) -> Memory:
@@ -59,7 +63,8 @@ def remember(memory: Memory, event: RawEvent, observer: int) -> None:
 
 def _settled(family: Family, bag: int, masks: tuple[int, ...]) -> Known:
     """A piece whose position is known is known to be there."""
-    return Known(bag + family.without(placed(family, masks), bag), masks)
+    certain = placed(family, masks)
+    return Known(bag + family.without(certain, bag) if certain else bag, masks)
 
 
 def _see_top(memory: Memory, zone: Zone, slot: int, content: Any) -> None:
@@ -104,11 +109,9 @@ def _take(memory: Memory, event: Moved, seen: bool, counted: bool) -> Known:
     gone = (ANYTHING,) * count
     if event.positions is not None:
         if move.how in ("deal", "all", "position") or zone.kind == "slot":
-            leaving = set(event.positions)
-            gone, masks = (
-                tuple(masks[at] for at in event.positions),
-                tuple(m for at, m in enumerate(masks) if at not in leaving),
-            )
+            # These take pieces that lie next to each other.
+            start = event.positions[0] if count else 0
+            gone, masks = masks[start : start + count], masks[:start] + masks[start + count :]
         elif count:
             # Where in a hidden zone a named piece was found is not seen.
             masks = (ANYTHING,) * (len(masks) - count)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulesrun_interpreter import chance
 from rulesrun_interpreter.backend import Build
-from rulesrun_interpreter.dealing import Dealer, LooseUnderHints, Random, with_positions_guessed
+from rulesrun_interpreter.dealing import Dealer, LooseUnderHints, Random, uncertain_zones, with_positions_guessed
 from rulesrun_interpreter.faults import no_sample
 from rulesrun_interpreter.history import PUBLIC, Restart
 from rulesrun_interpreter.memory import Memory
@@ -42,10 +42,9 @@ class Sampler:
 
     def _dealers_for(self, memory: Memory) -> list[Dealer] | None:
         """None if some known pieces must first be given positions."""
-        layout = self.game.layout
-        families = dict.fromkeys(layout.zone_at(slot)[0].family for slot in memory)
+        unseen = uncertain_zones(self.game.layout, self.slots, memory)
         try:
-            dealers = [Dealer(layout, family, self.slots, memory, self.game.secretly_changing) for family in families]
+            dealers = [Dealer(family, zones, self.game.secretly_changing) for family, zones in unseen.items()]
         except LooseUnderHints:
             return None
         return [dealer for dealer in dealers if dealer.has_choices]

@@ -304,7 +304,7 @@ class State:
             return twin
         if sampler is None or sampler.slots is not self.slots or sampler.seat != seat:
             sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
-            self._knowledge = self._knowledge._replace(sampler=sampler)
+            self._knowledge = Knowledge(self._knowledge.memories, sampler)
         twin = self.copy()
         twin._seed, twin._knowledge = None, NOTHING_KNOWN
         twin.slots, legal = sampler.sample(self._build, operator.index(seed))

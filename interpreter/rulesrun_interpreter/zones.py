@@ -6,6 +6,7 @@ Each is given its site, the state's slots and, in the narrating build, what to c
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
@@ -16,6 +17,7 @@ from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.things import PieceType
 from rulesrun_interpreter import chance
 from rulesrun_interpreter.ir import Handling, Transfer
 from rulesrun_interpreter.layout import Layout
@@ -104,6 +106,21 @@ def deal(
         if emit:
             emit((site, source, target, moved, actor, held and 1, glimpse(goal, slots[target]), None))
     slots[source] = held
+
+
+def draw(site: Site, slots: Slots, emit: Emit, source: int, target: int, count: int, actor: Any) -> None:
+    """As `transfer`, for a deal from a pile or row into a zone that may hold all of its pieces."""
+    move: Transfer = site.statement
+    held, goal = slots[source], move.target.data
+    if count < 0 or (count > len(held) and not move.up_to):
+        transfer(site, slots, emit, source, target, count, None, actor)
+        return
+    moved, left = [*held[:count]], held[count:]
+    slots[source] = left
+    there = slots[target]
+    slots[target] = there + goal.family.pack(moved) if goal.kind == "bag" else _added(move, there, moved)
+    if emit:
+        emit((site, source, target, moved, actor, left[:1], glimpse(goal, slots[target]), range(len(moved))))
 
 
 def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[int, ...]:
@@ -255,19 +272,22 @@ def _picked(site: Site, slot: int, held: list[int], how: str, which: Any) -> Seq
     return found
 
 
+@lru_cache(maxsize=1024)
+def _with_state(type: PieceType, piece: int, part_name: str, value: Any) -> int:
+    state = zip(type.changing, type.state_of(piece), strict=True)
+    return type.piece(type.face_of(piece), [value if part.name == part_name else old for part, old in state])
+
+
 def restate(site: Site, slots: Slots, emit: Emit, slot: int, which: Any, value: Any) -> None:
     zone, (how, part_name) = site.statement.zones[0].data, site.statement.data
     family, held = zone.family, zone.pieces(slots[slot])
     positions = _picked(site, slot, held, how, which)
     for at in positions:
-        type = family.type_of[held[at]]
         if part_name is None:
-            held[at] = chance.pick(slots, site.layout.chance, type.all_states(held[at]), family.names.__getitem__)
+            states = family.type_of[held[at]].all_states(held[at])
+            held[at] = chance.pick(slots, site.layout.chance, states, family.names.__getitem__)
         else:
-            state = zip(type.changing, type.state_of(held[at]), strict=True)
-            held[at] = type.piece(
-                type.face_of(held[at]), [value if part.name == part_name else old for part, old in state]
-            )
+            held[at] = _with_state(family.type_of[held[at]], held[at], part_name, value)
     slots[slot] = zone.content(held)
     if emit:
         emit((site, slot, [held[at] for at in positions], positions, glimpse(zone, slots[slot])))

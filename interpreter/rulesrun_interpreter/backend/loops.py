@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from itertools import repeat
 
 from rulesrun_dsl import types as t
+from rulesrun_dsl.checker.conversions import list_type
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend import nodes
@@ -15,7 +17,7 @@ from rulesrun_interpreter.backend.writer import SLOTS, Writer
 from rulesrun_interpreter.budget import Meter
 from rulesrun_interpreter.ir import FRESH_STEPS
 
-_SHORT_LIST = 12
+_SHORT_LIST, _LONG_LIST = 12, 256
 _START = {
     "short list": "()",
     "list": "[]",
@@ -94,6 +96,9 @@ def clause(
         take_all(out.constant(tuple(each.args[0].data for each in args)))
     elif op == "for" and take_all and args[1].op == "yield" and args[1].args[0].data is expr.data:
         take_all(items_of(out, args[0]))
+    elif op == "for" and take_all and (before := _known_before_item(expr)):
+        columns = [nodes.call(out.constant(repeat), value(out, each)) for each in before]
+        take_all(nodes.call(out.constant(zip), *columns, items_of(out, args[0])))
     elif op == "each":
         for each in args:
             clause(out, each, take, stop, looping, take_all)
@@ -110,6 +115,16 @@ def clause(
         with out.block() as body:
             clause(out, args[1], take, stop, looping, take_all)
         out.body.append(nodes.branch(condition, body, nodes.statements("break") if op == "while" else None))
+
+
+def _known_before_item(loop: Expr) -> tuple[Expr, ...]:
+    """For a long loop that yields nothing but moves whose last part is its item: their other parts."""
+    body = loop.args[1]
+    if body.op != "yield" or body.args[0].op != "tuple" or list_type(loop.args[0]).longest <= _LONG_LIST:
+        return ()
+    *before, last = body.args[0].args
+    is_plain = last.data is loop.data and all(each.is_atom and each.data is not loop.data for each in before)
+    return tuple(before) if is_plain else ()
 
 
 def _unpacking(out: Writer, loop: Expr) -> tuple[ast.expr, Expr]:

@@ -39,6 +39,11 @@ def transfer(out: Writer, move: Transfer) -> None:
             actor,
         )
         return
+    if not carries and _is_drawing(move):
+        out.write(
+            "_0(_1, s, _2, _3, _4, _5, _6)", out.constant(zones.draw), site, out.emit, source, target, amount, actor
+        )
+        return
     if not carries:
         out.write("_0 = _1", out.var(move.result) if move.result else out.temporary(), in_full)
         return
@@ -53,6 +58,13 @@ def transfer(out: Writer, move: Transfer) -> None:
         return
     condition = nodes.either("and", conditions) if len(conditions) > 1 else conditions[0]
     out.body.append(nodes.branch(condition, body, nodes.statements("_0", in_full)))
+
+
+def _is_drawing(move: Transfer) -> bool:
+    origin, goal = move.source.data, move.target.data
+    is_from_top = move.how == "deal" and origin.kind in ("pile", "row")
+    is_taken = goal.kind != "slot" and not goal.is_box and set(origin.holds.types) <= set(goal.holds.types)
+    return is_from_top and is_taken and not move.result
 
 
 def _is_plain_deal(move: Transfer) -> bool:

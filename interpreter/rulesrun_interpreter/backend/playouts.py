@@ -34,9 +34,8 @@ def list_moves(actions: tuple[str, ...], out: Writer) -> None:
         error = partial(_too_many, name, listing.span)
         own = most_yields(listing.moves)
         moves = _reusing(listing.moves, listing.me, actions[0]) if position == 1 else listing.moves
-        clause(
-            out, moves, partial(_add, out, error if own > limits.CANDIDATES else None), take_all=partial(_add_all, out)
-        )
+        if_too_many = error if own > limits.CANDIDATES else None
+        clause(out, moves, partial(_add, out, if_too_many), take_all=partial(_add_all, out, if_too_many))
         if (most := most + own) > limits.CANDIDATES:
             _count_moves(out, error)
 
@@ -61,8 +60,10 @@ def _add(out: Writer, error: Callable[[], RulesError] | None, move: Expr) -> Non
         _count_moves(out, error)
 
 
-def _add_all(out: Writer, moves: ast.expr) -> None:
+def _add_all(out: Writer, error: Callable[[], RulesError] | None, moves: ast.expr) -> None:
     out.write("moves += _0", moves)
+    if error:
+        _count_moves(out, error)
 
 
 def _count_moves(out: Writer, error: Callable[[], RulesError]) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
+from rulesrun_dsl.checker.conversions import is_zone
 from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.operations import OPERATIONS
 from rulesrun_interpreter import zones
@@ -92,7 +93,6 @@ writes("address")(lambda out, expr: nodes.literal(expr.data.number))
 writes("list", "tuple", "message")(lambda out, expr: nodes.tuple_of([value(out, arg) for arg in expr.args]))
 writes("lookup")(lambda out, expr: py("_0[_1]", out.constant(expr.data), value(out, expr.args[0])))
 writes("part")(lambda out, expr: py("_0[_1]", value(out, expr.args[0]), expr.data))
-writes("size")(lambda out, expr: py("_0 % _1", value(out, expr.args[0]), family_of(expr.args[0]).full))
 writes("has")(lambda out, expr: py("_0 != 0", _field(out, expr)))
 writes("and", "or")(lambda out, expr: _lazy(out, expr, value))
 writes("single")(lambda out, expr: unit(out, expr, value(out, expr.args[0])))
@@ -109,6 +109,17 @@ def _field(out: Writer, expr: Expr) -> ast.expr:
 
 
 writes("field")(lambda out, expr: unit(out, expr, value(out, expr.args[0]), family_of(expr).full))
+
+
+@writes("size")
+def _size(out: Writer, expr: Expr) -> ast.expr:
+    bag = source = expr.args[0]
+    while source.op == "only":
+        source = source.args[0]
+    # Dividing a long integer is slow, and a zone of pieces that are all different has a bit for each.
+    if is_zone(source) and family_of(bag).all_differ:
+        return py("_0.bit_count()", value(out, bag))
+    return py("_0 % _1", value(out, bag), family_of(bag).full)
 
 
 @writes("faces", "unpack")
@@ -168,6 +179,18 @@ def _let(out: Writer, expr: Expr) -> ast.expr:
     result = out.temporary()
     out.write("_0 = _1", result, value(out, expr.args[1]))
     return result
+
+
+writes("not yet")(lambda out, expr: nodes.literal(None))
+
+
+@writes("once")
+def _once(out: Writer, expr: Expr) -> ast.expr:
+    cell = value(out, expr.args[0])
+    with out.block() as first_time:
+        out.write("_0 = _1", cell, value(out, expr.args[1]))
+    out.body.append(nodes.branch(py("_0 is None", cell), first_time))
+    return cell
 
 
 @writes("around")

@@ -15,6 +15,7 @@ from rulesrun_interpreter.passes import (
     masks,
     metering,
     rows,
+    sharing,
     shelves,
     tables,
     unrolling,
@@ -63,7 +64,9 @@ class _Optimiser:
         return self._as_loops(tables.remembering(expr, self.evaluator, self._as_loops))
 
     def _as_loops(self, expr: Expr) -> Expr:
-        return self._simplified(unrolling.unrolled(hoisting.hoisted(self._simplified(fusion.fused(expr)))))
+        return self._simplified(
+            unrolling.unrolled(sharing.shared(hoisting.hoisted(self._simplified(fusion.fused(expr)))))
+        )
 
     def _simplified(self, expr: Expr) -> Expr:
         return Simplifier(self.evaluator).value(expr)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Iterable, Set
 from math import prod
 
 from rulesrun_dsl import types as t
@@ -45,5 +45,5 @@ def has_few_inputs(expr: Expr, own: Set[Var] = frozenset()) -> bool:
     return function is not None and are_few(function[0])
 
 
-def are_few(inputs: dict[Var, Expr]) -> bool:
+def are_few(inputs: Iterable[Var]) -> bool:
     return prod(len(t.values_of(var.type) or range(_FEW + 1)) for var in inputs) <= _FEW

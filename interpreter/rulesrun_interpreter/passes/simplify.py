@@ -65,8 +65,8 @@ class Simplifier:
 
     def _let(self, expr: Expr) -> Expr:
         value = self.value(expr.args[0])
-        # Nothing changes within an expression, and a slot is as quick to read as a local.
-        if value.is_atom or (value.op == "read" and value.args[0].is_atom):
+        # Nothing changes within an expression, and a known slot is as quick to read as a local.
+        if value.is_atom or (value.op == "read" and value.args[0].is_const):
             self.values[expr.data] = value
             return self.value(expr.args[1])
         var = self._renamed(expr.data)

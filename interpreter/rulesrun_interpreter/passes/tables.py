@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from attrs import define
@@ -10,7 +10,7 @@ from attrs import define
 from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
 from rulesrun_dsl.checker.conversions import is_zone
-from rulesrun_dsl.expressions import Expr, Var
+from rulesrun_dsl.expressions import CHANCE, Expr, Var, local
 from rulesrun_dsl.operations import Evaluator, may_fail, operation
 from rulesrun_interpreter.passes.inputs import are_few, as_function
 
@@ -56,15 +56,27 @@ def remembering(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr], Expr]
 
     if not is_costly(expr):
         return expr
-    function = None if expr.op == "read" or _is_clause(expr) else as_function(expr)
+    function = None if expr.op == "read" or is_clause(expr) else as_function(expr)
     if function is None or not _pays(expr, function[0]):
-        return inside(expr)
+        return _by_its_arguments(inside(expr), evaluator)
     inputs, body = function
     table = Table(tuple(inputs), body, body, evaluator)
     table.body = finish(_with_inner_tables(body, evaluator, finish))
-    return Expr(
-        "remembered or failed" if may_fail(body) else "remembered", tuple(inputs.values()), expr.type, expr.span, table
-    )
+    return _looked_up(table, inputs.values(), expr)
+
+
+def _by_its_arguments(expr: Expr, evaluator: Evaluator) -> Expr:
+    """A slow operation on a few values is looked up, however those are worked out."""
+    inputs = tuple(Var("input", arg.type) for arg in expr.args)
+    if expr.op not in _SLOW or CHANCE in expr.reads or not are_few(inputs):
+        return expr
+    body = expr.with_args(*map(local, inputs))
+    return _looked_up(Table(inputs, body, body, evaluator), expr.args, expr)
+
+
+def _looked_up(table: Table, values: Iterable[Expr], expr: Expr) -> Expr:
+    op = "remembered or failed" if may_fail(table.original) else "remembered"
+    return Expr(op, tuple(values), expr.type, expr.span, table)
 
 
 def _with_inner_tables(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr], Expr]) -> Expr:
@@ -78,8 +90,8 @@ def _with_inner_tables(expr: Expr, evaluator: Evaluator, finish: Callable[[Expr]
     return expr.map(lambda arg: _with_inner_tables(arg, evaluator, finish))
 
 
-def _is_clause(expr: Expr) -> bool:
-    return expr.op in _CLAUSES or (expr.op == "let" and _is_clause(expr.args[1]))
+def is_clause(expr: Expr) -> bool:
+    return expr.op in _CLAUSES or (expr.op == "let" and is_clause(expr.args[1]))
 
 
 def _pays(expr: Expr, inputs: dict[Var, Expr]) -> bool:
