@@ -24,5 +24,5 @@ lint: .venv/.can-test
 	touch $@
 
 .venv/.can-test: pyproject.toml | .venv/bin/python
-	.venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --editable ".[dev]"
 	touch $@ .venv/.can-play

@@ -1,4 +1,5 @@
 import gc
+import itertools
 import os
 import signal
 import subprocess
@@ -18,6 +19,7 @@ settings.load_profile("quick")
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000, 20, 100)
+HOMES = itertools.count()
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +30,8 @@ def cache_folder(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, cache_folder, monkeypatch):
     """No test reads or writes the saves or caches of whoever runs it."""
-    home = tmp_path_factory.mktemp("home")
+    # A numbered folder would cost a look at all the earlier ones.
+    home = tmp_path_factory.mktemp(f"home-{next(HOMES)}", numbered=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache_folder))

@@ -1,25 +1,29 @@
-"""What a state has worked out so far of its seats' memories, so that each event is read only once."""
+"""What has been worked out so far of the seats' memories, so that each event is read only once."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rulesrun_interpreter.history import PUBLIC, History, Restart
 from rulesrun_interpreter.memory import Known, Memory, blank_memory, remember
 
 if TYPE_CHECKING:
     from rulesrun_interpreter.game import Game
-    from rulesrun_interpreter.samples import Sampler
 
 
-class Knowledge(NamedTuple):
-    """By observer, a memory and the point of the history that it has read up to; and the latest sampler."""
+class Knowledge:
+    """By observer, a memory and the point of the history that it has read up to, which is `now` or before.
 
-    memories: dict[int, tuple[History, Memory]]
-    sampler: Sampler | None = None
+    Copies of a state share one until they move on, so what a bot's copy works out is not lost to the game.
+    """
 
-    def recalled(self, game: Game, now: History, observer: int) -> tuple[Knowledge, Memory]:
-        layout, history, unread = game.layout, now, []
+    __slots__ = ("memories", "now")
+
+    def __init__(self, now: History, memories: dict[int, tuple[History, Memory]]) -> None:
+        self.now, self.memories = now, memories
+
+    def recall(self, game: Game, observer: int) -> Memory:
+        layout, history, unread = game.layout, self.now, []
         read_up_to, memory = self.memories.get(observer, (None, {}))
         while history is not None and history is not read_up_to and isinstance(events := history[1], list):
             history = history[0]
@@ -31,12 +35,13 @@ class Knowledge(NamedTuple):
             unseen = restart.memories.get(observer) or restart.memories[PUBLIC]
             memory = {slot: known for slot, known in unseen.items() if not layout.is_seen(slot, observer)}
         elif not unread:
-            return self, memory
+            return memory
         memory = dict(memory)
         for events in reversed(unread):
             for event in events:
                 remember(memory, event, observer)
-        return Knowledge({**self.memories, observer: (now, memory)}, self.sampler), memory
+        self.memories = {**self.memories, observer: (self.now, memory)}
+        return memory
 
 
-NOTHING_KNOWN = Knowledge({})
+NOTHING_KNOWN = Knowledge(None, {})

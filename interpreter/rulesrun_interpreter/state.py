@@ -35,6 +35,7 @@ class State:
         "_build",
         "_knowledge",
         "_legal",
+        "_sampler",
         "_seed",
         "decisions",
         "game",
@@ -54,6 +55,7 @@ class State:
     history: History
     _seed: int | None
     _knowledge: Knowledge
+    _sampler: Sampler | None
 
     def __init__(self, game: Game, build: Build, seed: int | None) -> None:
         """Not yet at any decision: states come from `Game.start`."""
@@ -63,6 +65,7 @@ class State:
         self.decisions = 0
         self.history = None
         self._knowledge = NOTHING_KNOWN
+        self._sampler = None
 
     def copy(self) -> State:
         """An independent state with the same future."""
@@ -76,7 +79,8 @@ class State:
         twin._build = self._build
         twin._legal = self._legal
         twin._seed = self._seed
-        twin._knowledge = self._knowledge
+        twin._knowledge = self._knowledge if self._knowledge.now is self.history else self._knowledge_now()
+        twin._sampler = self._sampler
         return twin
 
     __copy__ = copy
@@ -99,6 +103,7 @@ class State:
         """A copy that plays on faster, for a search: it keeps no log and no memory."""
         twin = self.copy()
         twin._build, twin.history, twin._seed, twin._knowledge = self.game.silent, None, None, NOTHING_KNOWN
+        twin._sampler = None
         return twin
 
     # Playing
@@ -292,21 +297,24 @@ class State:
     def _recall(self, observer: int) -> Memory:
         if not self._build.narrates:
             return blank_memory(self.game.layout, self.game.program.zones, self.slots, observer)
-        self._knowledge, memory = self._knowledge.recalled(self.game, self.history, observer)
-        return memory
+        return self._knowledge_now().recall(self.game, observer)
+
+    def _knowledge_now(self) -> Knowledge:
+        if self._knowledge.now is not self.history:
+            self._knowledge = Knowledge(self.history, self._knowledge.memories)
+        return self._knowledge
 
     def sample(self, seat: int, seed: int) -> State:
         """A state that the seat cannot tell from this one, with unseen pieces and future chance drawn again."""
-        seat, sampler = self._seat(seat), self._knowledge.sampler
+        seat, sampler = self._seat(seat), self._sampler
         if not self.game.has_secrets:
             twin = self.reseeded(future_of(operator.index(seed)))
             twin._seed = None
             return twin
         if sampler is None or sampler.slots is not self.slots or sampler.seat != seat:
-            sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
-            self._knowledge = Knowledge(self._knowledge.memories, sampler)
+            sampler = self._sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
         twin = self.copy()
-        twin._seed, twin._knowledge = None, NOTHING_KNOWN
+        twin._seed, twin._knowledge, twin._sampler = None, NOTHING_KNOWN, None
         twin.slots, legal = sampler.sample(self._build, operator.index(seed))
         twin._legal = self._legal if legal is None else legal
         if self._build.narrates:

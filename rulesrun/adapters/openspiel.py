@@ -16,7 +16,6 @@ with needs_the_extra("OpenSpiel"):
 from rulesrun.adapters.positions import Position, numbering_of, packed
 from rulesrun.adapters.recall import observation_text, view_text
 from rulesrun.adapters.returns import Kind, Returns
-from rulesrun.bots.tree import has_secrets
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES, PLAYERS
 from rulesrun_interpreter.game import Game
@@ -91,7 +90,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if self.paying.is_zero_sum else None,
             max_game_length=min(self.paying.max_moves * self.actions.longest, _MOST_STEPS),
         )
-        is_secret = has_secrets(self.game.program) or any(each.record is not None for each in self.game.unit.decisions)
+        is_secret = self.game.has_secrets
         kind = _game_type(
             self.game.title, range(players, players + 1), outcomes > 0, is_secret, self.paying.is_zero_sum
         )

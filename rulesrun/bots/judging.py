@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
@@ -46,6 +47,13 @@ class Judge:
         """A number for each seat, where more is better."""
         estimates = None if state.over else state.estimates()
         return estimates or [self.sign * score for score in state.scores]
+
+    def outlook(self, state: State) -> Hashable:
+        """All that the worth of an unfinished game depends on."""
+        if not self.sign and not self.has_estimate:
+            return None
+        teams = state.game.scorer.teams
+        return *self.standing(state), teams and teams(state.slots)
 
     def leads(self, state: State) -> list[float]:
         """How far each seat's side is ahead of the best other side and of their average, half and half."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from rulesrun.bots.decision import Decision
 from rulesrun.bots.judging import judge_of
 from rulesrun_interpreter.moves import Move
@@ -22,11 +24,16 @@ class GreedyBot:
         seed, worths = decision.random.getrandbits(64), []
         # A choice made together shows its effect only once the others have chosen too.
         replies = decision.game.players - 1 if start.is_simultaneous else 0
+        judged: dict[Hashable, float] = {}
         for move in decision.moves:
             state = start.copy()
             state.apply(move)
             if replies and state.is_simultaneous:
                 state = state.playout(seed, replies).state
-            worths.append(judge.worth(state)[decision.seat])
+            # Most moves leave the standing as others do.
+            outlook = move if state.over else judge.outlook(state)
+            if outlook not in judged:
+                judged[outlook] = judge.worth(state)[decision.seat]
+            worths.append(judged[outlook])
         best = max(worths)
         return decision.random.choice([move for move, each in zip(decision.moves, worths, strict=True) if each == best])

@@ -123,8 +123,8 @@ class Tree:
         return self._nodes[key]
 
 
-def has_secrets(program: Program) -> bool:
-    """Whether any zone or argument is hidden. The box alone hides nothing: it holds what is nowhere else."""
+def _hides_slots(program: Program) -> bool:
+    """Unlike `Game.has_secrets`, this leaves out choices made together: `pending` is in no node's key anyway."""
     return any(zone.viewers is not None and not zone.is_box for zone in program.zones) or any(
         parameter.secret for action in program.actions.values() for parameter in action.parameters
     )
@@ -134,7 +134,7 @@ def has_secrets(program: Program) -> bool:
 def _sights(game: Game) -> tuple[bool, list[Callable[[list[Any]], Hashable]]]:
     """Whether the game is without secrets, and for each seat a function from a state's slots to those that it sees."""
     program, layout = game.program, game.layout
-    is_open = not has_secrets(program)
+    is_open = not _hides_slots(program)
     unseen = {layout.chance, layout.steps, layout.trail, layout.pending}
     public = {*program.stores.values(), *program.awards.values()}
 

@@ -88,7 +88,7 @@ def example(session: Session, title: str) -> None:
     match = session.match
     lines = paragraphs(example_block(match, title.strip('"“”') or "A position"))
     session.screen.answer(lines)
-    if match.has_hidden_pieces:
+    if match.game.has_secrets:
         match.mark("`:example` showed the secrets")
         session.keep()
         session.say("# That shows every secret, so the save is marked.")

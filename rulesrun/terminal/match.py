@@ -48,7 +48,7 @@ class Match:
         return evolve(self._setting, moves=self.moves, status=status, marks=tuple(self.marks))
 
     @cached_property
-    def has_secrets(self) -> bool:
+    def needs_privacy(self) -> bool:
         """Whether one player may know what another does not."""
         program = self.game.program
         return (
@@ -57,10 +57,6 @@ class Match:
             or any(isinstance(each, statements.Choose) and each.together for each in self._statements)
             or any(isinstance(each, statements.Effect) and each.op == "show" for each in self._statements)
         )
-
-    @property
-    def has_hidden_pieces(self) -> bool:
-        return self.has_secrets or any(zone.viewers and not zone.is_box for zone in self.game.program.zones)
 
     def play(self, move: Move) -> None:
         state = self.state.copy()

@@ -61,7 +61,7 @@ class Session:
     @property
     def _is_private(self) -> bool:
         """Whether the people at this keyboard have something to keep from each other."""
-        return len(self.match.humans) > 1 and self.match.has_secrets
+        return len(self.match.humans) > 1 and self.match.needs_privacy
 
     @property
     def skips_forced_moves(self) -> bool:

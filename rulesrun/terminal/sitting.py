@@ -30,7 +30,7 @@ class Manner:
 
 def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
     """Returns the game as it was left. Raises SaveError if its last moves could not be saved."""
-    if match.game.trace and match.has_hidden_pieces and match.humans:
+    if match.game.trace and match.game.has_secrets and match.humans:
         match.mark("`--trace` showed the secrets")
     plain = manner.plain or match.game.trace or not match.humans
     with opened_screen(plain=plain, as_json=manner.as_json) as screen:

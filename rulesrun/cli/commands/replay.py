@@ -39,7 +39,7 @@ def command(
     viewer = None if openly or trace else _viewer(replay, seat)
     if as_json and not replay.stop:
         log = [[line.text for line in story] for story in replay.stories(viewer)]
-        moves = list(save.moves) if viewer is None or not replay.match.has_secrets else None
+        moves = list(save.moves) if viewer is None or not replay.match.needs_privacy else None
         print_json(result_of(replay.match) | {"moves": moves, "log": log})
     elif not as_json:
         with opened_screen(plain=plain or trace, as_json=False, shortcuts=SHORTCUTS) as screen:

@@ -1,9 +1,13 @@
 """A bot knows what its seat knows, and no more."""
 
+from collections import Counter
+
 import pytest
 
 import rulesrun
 from rulesrun.bots import BotError, decide, make_bot
+from rulesrun_interpreter import knowledge
+from rulesrun_interpreter.memory import remember as real_remember
 
 
 class Spy:
@@ -89,3 +93,30 @@ def test_a_move_that_is_no_longer_legal_is_refused():
 def test_there_is_no_decision_after_the_end():
     with pytest.raises(ValueError, match="the game is over"):
         decide(make_bot("random"), rulesrun.load("tictactoe").playout(1).state, 1)
+
+
+def test_a_game_of_bots_reads_each_event_once_for_each_observer(monkeypatch):
+    read = Counter()
+
+    def remember(memory, event, observer):
+        read[id(event), observer] += 1
+        real_remember(memory, event, observer)
+
+    monkeypatch.setattr(knowledge, "remember", remember)
+    state, bot = rulesrun.load("frankszoo").start(1), make_bot("greedy")
+    for _ in range(60):
+        state.apply(decide(bot, state, 1))
+    assert len(read) > 300 and set(read.values()) == {1}
+
+
+def test_copies_that_part_ways_keep_their_own_memories():
+    game = rulesrun.load("hanabi")
+    state = game.start(1)
+    branches = [state.copy() for _ in state.moves()]
+    for branch, move in zip(branches, state.moves(), strict=True):
+        branch.apply(move)
+        alone = game.start(1)
+        alone.apply(move)
+        assert branch.memory(1) == alone.memory(1)
+    assert state.memory(1) == game.start(1).memory(1)
+    assert len({str(branch.memory(1)) for branch in branches}) > 2
