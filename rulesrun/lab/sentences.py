@@ -12,7 +12,7 @@ from rulesrun.lab.findings import PERHAPS, Change, Findings, Result
 from rulesrun.lab.records import CRASHED
 from rulesrun_dsl.diagnostics import counted, listed
 
-_NAMED = 4
+_NAMED, _FEW_GAMES = 4, 30
 # These mostly follow the length of the game, and so say little of their own.
 ECHOES = ("offered", "ran")
 
@@ -64,7 +64,8 @@ def on_changes(result: Result) -> str:
     if not any(change.differs for change in changes):
         return f"{name} changed nothing: every measure came out the same in every pair of games."
     if not (real := by_strength(changes)):
-        return f"{name} made no clear difference to any of the {len(changes)} measures. {_on_wins(result)}".strip()
+        caution = _on_wins(result) if result.games >= _FEW_GAMES else "So few games can show only a very large change."
+        return f"{name} made no clear difference to any of the {len(changes)} measures. {caution}".strip()
     told = [
         f"{change.measure.label} from {amount(change.base, change.measure, change_places(change))}"
         f" to {amount(change.changed, change.measure, change_places(change))}"

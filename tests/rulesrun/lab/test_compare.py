@@ -48,7 +48,8 @@ def test_a_change_with_no_effect_is_called_real_in_at_most_one_run_in_twenty(rul
 def test_too_few_games_call_nothing_real(lab):
     for games in (1, 2, 5):
         assert lab(f"compare race.rules --set rounds=9 --games {games} --json").data["real"] == []
-        assert "made no clear difference" in lab(f"compare race.rules --set rounds=9 --games {games} --all").prose
+        prose = lab(f"compare race.rules --set rounds=9 --games {games} --all").prose
+        assert "made no clear difference" in prose and "So few games" in prose
 
 
 def test_an_edited_copy_is_compared_with_what_it_adds_and_drops(lab):
