@@ -25,6 +25,7 @@ CANDIDATES = 100_000
 STEPS = 1_000_000
 SLOTS = 100_000
 CODE_SIZE = 200_000
+STATEMENTS = 10_000
 EFFECT_DEPTH = 100
 # Where a game played by bots is given up as unfinished, unless told otherwise.
 MAX_MOVES = 10_000

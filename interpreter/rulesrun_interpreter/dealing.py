@@ -221,9 +221,17 @@ def with_positions_guessed(memory: Memory, layout: Layout, random: Random) -> Me
     guessed = dict(memory)
     for slot, known in memory.items():
         family, masks = layout.zone_at(slot)[0].family, list(known.masks)
+        open_positions: dict[int, list[int]] = {}
+        for at, mask in enumerate(masks):
+            if only_piece(mask) is None:
+                open_positions.setdefault(mask, []).append(at)
         for piece in family.unpack(known.bag - placed(family, masks)) if masks else ():
-            open_positions = [at for at, mask in enumerate(masks) if only_piece(mask) is None and mask >> piece & 1]
-            if open_positions:
-                masks[open_positions[int(random() * len(open_positions))]] = 1 << piece
+            fitting = [positions for mask, positions in open_positions.items() if mask >> piece & 1]
+            chosen = int(random() * sum(map(len, fitting)))
+            for positions in fitting:
+                if chosen < len(positions):
+                    masks[positions.pop(chosen)] = 1 << piece
+                    break
+                chosen -= len(positions)
         guessed[slot] = known._replace(masks=tuple(masks))
     return guessed

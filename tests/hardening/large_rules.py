@@ -229,6 +229,9 @@ LIMITS = {
     "terms written out": about(
         lambda parts: game(["n = t"] * (parts // 1000), terms=f"t = count([{'1, ' * 995}])"), limits.CODE_SIZE
     ),
+    "statements written out": about(
+        lambda count: game(["s"] * (count // 100), terms=["step s:", *[" let a = 1"] * 99]), limits.STATEMENTS
+    ),
     "effects in effects": exactly(
         lambda depth: game(
             "as p1: do effect of echo",

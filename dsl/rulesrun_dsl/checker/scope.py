@@ -144,15 +144,15 @@ class Scope:
         checked: list[Statement] = []
         for node in body:
             try:
+                self.world.count_statements(1, node.span)
                 with self.world.deeper(node.span):
                     if isinstance(node, s.Let):
                         scope, made = scope._let(node)
                         checked += made
                     elif type(node) in _STATEMENTS:
                         made = list(_STATEMENTS[type(node)](scope, node))
-                        self.world.count(
-                            0 if hasattr(node, "body") or isinstance(node, s.RunStep) else len(made) - 1, node.span
-                        )
+                        if not hasattr(node, "body") and not isinstance(node, s.RunStep):
+                            self.world.count_statements(len(made) - 1, node.span)
                         checked += _as_one(node, made)
                     elif not isinstance(node, s.Broken):
                         raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)

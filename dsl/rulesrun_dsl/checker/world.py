@@ -82,6 +82,7 @@ class World:
     all_types_started: bool = False
     _depth: int = 0
     _work: int = 0
+    _statements: int = 0
 
     @property
     def player(self) -> t.Named:
@@ -151,6 +152,14 @@ class World:
             self.report(self.too_large(span))
             raise GiveUp
 
+    def count_statements(self, statements: int, span: Span) -> None:
+        """A statement makes far more code than a name or a sign does."""
+        self._statements += statements
+        if self._statements > limits.STATEMENTS:
+            most = f"{limits.STATEMENTS:,} statements"
+            self.report(mistake(f"with steps written out where used, the rules pass the limit of {most}", span))
+            raise GiveUp
+
     @contextmanager
     def deeper(self, span: Span) -> Iterator[None]:
         self.count(1, span)
@@ -168,7 +177,7 @@ class World:
 
     def start_afresh(self) -> None:
         """Give a value typed after loading the whole of each limit."""
-        self._work, self.evaluator = 0, Evaluator()
+        self._work, self._statements, self.evaluator = 0, 0, Evaluator()
 
     def too_large(self, span: Span) -> RulesError:
         title = f"with terms and steps written out where used, the rules pass the limit of {limits.CODE_SIZE:,} parts"
