@@ -154,3 +154,9 @@ def test_moves_come_by_action_and_then_by_argument(after):
         *("pair 2 p3", "pair 2 p1", "pair 1 p3", "pair 1 p1"),
         *("one a", "one b"),
     ]
+
+
+@pytest.mark.parametrize("pieces", [["a"], ["a", "b"]])
+def test_a_piece_dealt_back_onto_its_own_pile_is_remembered_once(after, pieces):
+    state = after(f"move [{', '.join(pieces)}] from box to discard\ndeal 1 from discard to discard")
+    assert state.memory(0)["discard"] == {"known": pieces, "positions": [[each] for each in pieces]}

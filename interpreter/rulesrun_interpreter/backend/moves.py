@@ -49,9 +49,12 @@ def transfer(out: Writer, move: Transfer) -> None:
         return
     with out.block() as body:
         conditions, moved = _take(out, move, source, amount)
+        glimpses = [py(_GLIMPSES[zone.kind], at) for zone, at in ((origin, source), (goal, target))]
+        if out.narrates and origin is goal:
+            # The piece may be going back where it came from, and the event has what was left without it.
+            glimpses[0] = out.kept(glimpses[0])
         conditions += _put(out, move, target, moved, carries)
         if out.narrates:
-            glimpses = [py(_GLIMPSES[zone.kind], at) for zone, at in ((origin, source), (goal, target))]
             out.write("e((_0, _1, _2, _3, _4, _5, _6))", site, source, target, moved, actor, *glimpses)
     if not conditions:
         out.body += body
