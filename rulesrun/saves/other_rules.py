@@ -7,20 +7,34 @@ from contextlib import chdir, nullcontext
 
 from attrs import frozen
 
-from rulesrun.loading import disk, reference_to
+from rulesrun.loading import disk, reference_to, shipped_games
 from rulesrun.saves.save import Save
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.files import Disk
+from rulesrun_dsl.files import SUFFIX, Disk
+from rulesrun_dsl.layers import Stack
 from rulesrun_dsl.source import Source, Span
+from rulesrun_dsl.syntax import Header
 from rulesrun_interpreter.game import Game
 
 
 def under_rules(save: Save, rules: str, *, trace: bool = False) -> Game:
-    """The variant files stay those that the save carries."""
-    recipe, reference = save.recipe, reference_to(rules)
-    finder = _KeptVariants(disk(), save)
-    return Game(compile_rules(finder, reference, recipe.players, recipe.settings, recipe.variants), trace=trace)
+    """`rules` takes the place of the game; or of one of the save's variant files, if it has its name or title."""
+    recipe, fresh = save.recipe, reference_to(rules)
+    if fresh.isidentifier() and fresh not in shipped_games():
+        fresh += SUFFIX
+    header = Stack(disk()).open(fresh)[1] if any(each.endswith(SUFFIX) for each in recipe.variants) else None
+    variants = [fresh if header and _is_edit_of(save, each, fresh, header) else each for each in recipe.variants]
+    reference = recipe.reference if fresh in variants and fresh.endswith(SUFFIX) else fresh
+    finder = _OneFileAfresh(disk(), save, fresh)
+    return Game(compile_rules(finder, reference, recipe.players, recipe.settings, variants), trace=trace)
+
+
+def _is_edit_of(save: Save, variant: str, fresh: str, header: Header) -> bool:
+    if header.kind != "variant" or not variant.endswith(SUFFIX):
+        return False
+    kept = Stack(save.recipe.bundle).open(variant)[1]
+    return os.path.basename(variant) == os.path.basename(fresh) or kept.title.value == header.title.value
 
 
 def under_edited_files(save: Save, *, trace: bool = False) -> Game:
@@ -32,13 +46,16 @@ def under_edited_files(save: Save, *, trace: bool = False) -> Game:
 
 
 @frozen
-class _KeptVariants:
+class _OneFileAfresh:
+    """Of the files that the user named, all but one are the save's. What they bring in is read afresh, if it can be."""
+
     disk: Disk
     save: Save
+    fresh: str
 
     def find(self, reference: str, beside: Source | None, span: Span) -> Source:
         recipe = self.save.recipe
-        if beside is None and reference in recipe.variants:
+        if beside is None and reference != self.fresh:
             return recipe.bundle.find(reference, beside, span)
         try:
             return self.disk.find(reference, beside, span)

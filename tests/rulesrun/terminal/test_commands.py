@@ -163,6 +163,16 @@ def test_a_save_opens_after_its_rules_are_gone_and_can_be_tried_under_others(rac
     assert done.status == 1 and "move 2 of 3, `add 3`, is refused" in done.err and "at most 2" in done.err
 
 
+@pytest.mark.parametrize(("edited", "title"), [("long.rules", "Short"), ("./long.rules", "Long"), ("b.rules", "Long")])
+def test_an_edited_variant_file_takes_the_place_of_the_one_in_the_save(race, edited, title):
+    variant = 'variant "{}" of "{}"\noptions:\n    replace longest = {}\n'
+    Path("long.rules").write_text(variant.format("Long", Path(race).name, 3))
+    run(race, *TWO, "--variant", "long.rules", typed=["add 1", "add 3"])
+    Path(edited).write_text(variant.format(title, Path(race).name, 2))
+    done = run("replay", "game.yaml", "--rules", edited)
+    assert done.status == 1 and "move 2 of 2, `add 3`, is refused" in done.err
+
+
 def test_reload_plays_the_game_again_under_the_edited_file(race, tmp_path, monkeypatch):
     run(race, *TWO, typed=["add 1", "add 3"])
     assert "have not changed" in run("resume", typed=[":reload"]).out
