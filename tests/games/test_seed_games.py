@@ -202,3 +202,9 @@ def test_editing_a_row_of_the_food_chain_changes_the_game(tmp_path):
 
 def holds(state, after_mover, card):
     return card in state.snapshot()["hand"][f"p{(state.to_move + after_mover) % 4 + 1}"]
+
+
+@pytest.mark.parametrize("name", ["finca", "frankszoo"])
+def test_a_game_s_own_variants_can_all_be_used_together(name):
+    variants = list(loaded(name, 4).checked.stack.variants)
+    assert len(variants) >= 4 and rulesrun.load(name, variants=variants).playout(1).over
