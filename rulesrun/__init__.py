@@ -6,14 +6,18 @@ while not state.over:
     state.apply(state.moves()[0])
 """
 
-from rulesrun import adapters
-from rulesrun.loading import load, shipped_games
-from rulesrun_dsl.diagnostics import RulesError, SettingError
-from rulesrun_interpreter.events import Event
-from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.playouts import Outcome
-from rulesrun_interpreter.state import State
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rulesrun import adapters
+    from rulesrun.loading import load, shipped_games
+    from rulesrun_dsl.diagnostics import RulesError, SettingError
+    from rulesrun_interpreter.events import Event
+    from rulesrun_interpreter.game import Game
+    from rulesrun_interpreter.moves import IllegalMove, Move
+    from rulesrun_interpreter.playouts import Outcome
+    from rulesrun_interpreter.state import State
 
 __all__ = [
     "Event",
@@ -28,3 +32,29 @@ __all__ = [
     "load",
     "shipped_games",
 ]
+
+_HOMES = {
+    "Event": "rulesrun_interpreter.events",
+    "Game": "rulesrun_interpreter.game",
+    "IllegalMove": "rulesrun_interpreter.moves",
+    "Move": "rulesrun_interpreter.moves",
+    "Outcome": "rulesrun_interpreter.playouts",
+    "RulesError": "rulesrun_dsl.diagnostics",
+    "SettingError": "rulesrun_dsl.diagnostics",
+    "State": "rulesrun_interpreter.state",
+    "load": "rulesrun.loading",
+    "shipped_games": "rulesrun.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Each is imported when it is first used, so that the command is listening for Ctrl-C by then."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = importlib.import_module(_HOMES.get(name, f"{__name__}.{name}"))
+    globals()[name] = getattr(module, name) if name in _HOMES else module
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

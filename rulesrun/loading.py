@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import SupportsIndex
 
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import did_you_mean, listed, wrong_setting
@@ -53,5 +54,7 @@ def load(
     Raises RulesError for a mistake in the rules, and SettingError for a wrong name, player count, option or variant.
     """
     named = [variants] if isinstance(variants, str | os.PathLike) else variants
+    if isinstance(players, SupportsIndex) and not isinstance(players, bool):
+        players = players.__index__()
     checked = compile_rules(disk(), reference_to(game), players, options, [os.fspath(each) for each in named])
     return Game(checked, optimise=optimise, trace=trace)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.expressions import Expr
 from rulesrun_dsl.program import Action
 from rulesrun_interpreter.moves import Move
 from rulesrun_interpreter.words import PLAIN
@@ -26,16 +26,18 @@ def no_legal_move(game: Game, slots: list[Any]) -> RulesError:
 
 def _why(game: Game, slots: list[Any], action: Action, number: int) -> str:
     """The reason that refuses the first thing a player might try."""
-    tried = [t.any_value(each.var.type) for each in action.parameters]
+    tried: list[Any] = []
+
+    def value(expr: Expr) -> Any:
+        earlier = [each.var for each in action.parameters[: len(tried)]]
+        return game.function([action.me, *earlier], expr)(slots, slots[game.layout.actor], *tried)
+
     try:
-        for position, parameter in enumerate(action.parameters):
-            earlier = [each.var for each in action.parameters[:position]]
-            choices = game.function([action.me, *earlier], parameter.domain)(
-                slots, slots[game.layout.actor], *tried[:position]
-            )
-            if not choices and not parameter.when:
+        for parameter in action.parameters:
+            choices = [None] if parameter.when and not value(parameter.when) else value(parameter.domain)
+            if not choices:
                 return f"there is no {parameter.var.name} to choose"
-            tried[position] = choices[0] if choices else tried[position]
+            tried.append(choices[0])
         return game.refusal(slots, (number, *tried), PLAIN) or "there is nothing to choose"
     except RulesError:
         return "there is nothing to choose"

@@ -117,7 +117,7 @@ class Game:
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """One game of uniformly random moves, dealt as `start(seed)` deals it."""
-        slots, onward = self._playout_start
+        (slots, onward), seed = self._playout_start, operator.index(seed)
         slots = slots[:]
         slots[self.layout.chance] = seed & MASK
         while onward:

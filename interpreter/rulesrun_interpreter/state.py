@@ -201,7 +201,7 @@ class State:
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """Play on from here with uniformly random moves, for at most `limit` decisions. This state does not change."""
-        return play_out(self.game, self.slots[:], seed, limit, self.decisions)
+        return play_out(self.game, self.slots[:], operator.index(seed), limit, self.decisions)
 
     # Where the game stands
 

@@ -4,6 +4,7 @@ import json
 from functools import cache
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -94,3 +95,11 @@ def test_a_playout_ends_or_stops_at_its_limit_and_leaves_the_state_alone(state, 
     before, whole, part = position(state), state.playout(seed), state.playout(seed, limit)
     assert whole.over and whole.scores[whole.winners[0]] == max(whole.scores)
     assert part.decisions == min(limit, whole.decisions) and position(state) == before
+
+
+def test_numpy_s_whole_numbers_serve_as_seeds_and_player_counts():
+    game, seed = rulesrun.load("pig", np.int64(3)), np.int64(4)
+    assert game.players == 3 and game.playout(seed).scores == game.playout(4).scores
+    assert game.start(seed).sample(0, seed).playout(seed).scores == game.start(4).sample(0, 4).playout(4).scores
+    with pytest.raises(rulesrun.SettingError, match="not '3'"):
+        rulesrun.load("pig", "3")

@@ -56,7 +56,7 @@ def _player_range(rules: Rules, game: Layer, players: int | None, problems: list
         raise RulesError([*problems, Diagnostic(title, node.span)])
     if players is not None and (type(players) is not int or players not in allowed):
         span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
-        raise wrong_setting(f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players}")
+        raise wrong_setting(f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players!r}")
     return allowed
 
 

@@ -93,7 +93,7 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
     value, name = local(parameter.var), parameter.var.name
     absent = make("is_none", [value], t.TRUTH)
     if parameter.when:
-        yield Guard(make("or", [parameter.when, absent], t.TRUTH), message(f"no {name} is named in this case"))
+        yield Guard(make("or", [parameter.when, absent], t.TRUTH), message(f"this takes no {name}: leave it out"))
         named = make("not", [make("and", [parameter.when, absent], t.TRUTH)], t.TRUTH)
         yield Guard(named, message(f"name the {name} as well"))
     choices = parameter.domain

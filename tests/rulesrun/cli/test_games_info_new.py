@@ -87,3 +87,9 @@ def test_new_never_overwrites(tmp_path, words):
 def test_new_writes_nothing_when_it_is_misused(tmp_path, words, message):
     done = run("new", *words)
     assert done.status == 2 and message in done.err and not list(tmp_path.iterdir())
+
+
+def test_ctrl_c_among_the_imports_shows_no_traceback(cli, tmp_path):
+    (tmp_path / "attrs.py").write_text("raise KeyboardInterrupt")
+    done = cli("games")
+    assert (done.returncode, done.stderr) == (130, "")
