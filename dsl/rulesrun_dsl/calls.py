@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from rulesrun_dsl import limits
@@ -73,10 +74,13 @@ def refuse_cycles(program: Program, depth_declared: bool) -> None:
         name: [other for each in walk(action.body) if isinstance(each, Choose) for other in each.actions]
         for name, action in actions.items()
     }
+    try:
+        TopologicalSorter({name: [can.data for can in cans] for name, cans in asks.items()}).prepare()
+    except CycleError as error:
+        cycle = set(error.args[1])
+        name, can = next((name, can) for name in actions if name in cycle for can in asks[name] if can.data in cycle)
+        raise mistake(f"whether `{name}` is legal depends on itself", can.span) from None
     for name, action in actions.items():
-        for can in asks[name]:
-            if name in reached([can.data], lambda other: (each.data for each in asks[other])):
-                raise mistake(f"whether `{name}` is legal depends on itself", can.span)
         last = set(last_steps(action.body))
         for statement in walk(action.body):
             if (

@@ -35,7 +35,11 @@ MANY = {
     "statements": Awkward(lambda n: game(["n += 1"] * n), 500, 60_000),
     "statements within the limit": Awkward(lambda n: game(["n += 1"] * n), 1, 9_990),
     "moves within the limit": Awkward(
-        lambda n: game(["move up to n of coin from box to here"] * n, components=COINS), 1, 9_990
+        lambda n: game(
+            ["move n of coin from box to here"] * n, components=["piece Coin: 9 of coin", "here: bag of Coin"]
+        ),
+        1,
+        9_990,
     ),
     "locals": Awkward(lambda n: game(["let a0 = n", *each(n, "let a~ = a@ + 1"), f"n = a{n}"]), 500, 30_000),
     "ifs": Awkward(lambda n: game(each(n, "if n == @: n += 1")), 300, 20_000),

@@ -8,7 +8,7 @@ import pytest
 from rulesrun import RulesError
 from rulesrun_dsl import limits
 from tests.hardening.awkward_rules import AWKWARD
-from tests.hardening.large_rules import LIMITS, play, write
+from tests.hardening.large_rules import LIMITS, game, play, write
 
 
 @pytest.mark.parametrize("name", LIMITS)
@@ -28,6 +28,12 @@ def test_just_past_a_limit_the_refusal_names_it(tmp_path, name):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_rules_are_played(tmp_path, name):
     assert play(write(AWKWARD[name].rules(AWKWARD[name].small), tmp_path), decisions=1).decisions == 1
+
+
+def test_states_too_many_to_write_as_a_number_are_refused(tmp_path):
+    parts = ", ".join(f"changing s{at}: 1..9999" for at in range(1100))
+    with pytest.raises(RulesError, match="too many faces and states"):
+        play(write(game(components=f"piece Die({parts}): 1 of die"), tmp_path))
 
 
 def test_the_page_states_every_limit():

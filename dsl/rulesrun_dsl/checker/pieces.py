@@ -123,7 +123,8 @@ def _within_limits(world: World, new: PieceType, node: s.Piece) -> None:
     if (pieces := totals["pieces"]) > limits.PIECES:
         raise mistake(f"this makes {pieces:,} pieces, past the limit of {limits.PIECES:,}", node.name.span)
     if (faces := totals["faces"]) > limits.PIECES:
-        raise mistake(f"this makes {faces:,} faces and states, past the limit of {limits.PIECES:,}", node.name.span)
+        many = f"{faces:,}" if faces <= limits.LARGEST_NUMBER else "too many"
+        raise mistake(f"this makes {many} faces and states, past the limit of {limits.PIECES:,}", node.name.span)
     world.totals, names = totals, set()
     for face in new.faces:
         if face.name in names or any(thing.category == "face" for thing in world.things.get(face.name, ())):
