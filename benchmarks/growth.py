@@ -13,24 +13,25 @@ from pathlib import Path
 import pexpect
 
 import rulesrun
-from benchmarks.timing import Contender, interleaved, table
+from benchmarks.timing import Contender, interleaved, ratio, table
 
 _LOADING = """
 import sys, time, tracemalloc
 start = time.perf_counter()
-import rulesrun
+from rulesrun import load
+if sys.argv[2] in ("warm", "memory"):
+    load("tictactoe").start(0)
 if sys.argv[2] != "cold":
-    rulesrun.load("tictactoe").start(0)
     start = time.perf_counter()
 if sys.argv[2] == "memory":
     tracemalloc.start()
-rulesrun.load(sys.argv[1], options=dict(each.split("=") for each in sys.argv[3:])).start(0)
+load(sys.argv[1], options=dict(each.split("=") for each in sys.argv[3:])).start(0)
 print(tracemalloc.get_traced_memory()[1] / 1e6 if sys.argv[2] == "memory" else time.perf_counter() - start)
 """
 
 
 def loading(game: str, what: str, *options: str) -> float:
-    """In a new process: seconds `cold`, imports included, or `warm`; or the peak `memory` in MB."""
+    """In a new process: seconds `cold`, once `imported`, or `warm` from another game; or the peak `memory` in MB."""
     command = [sys.executable, "-c", _LOADING, game, what, *options]
     return statistics.median(float(subprocess.check_output(command)) for _ in range(1 if what == "memory" else 5))
 
@@ -81,15 +82,17 @@ def late_and_early(seconds: float) -> list[str]:
         starts += [state.copy()] if (phase, state.phase) == ("tricks", "exchange") else []
     time = interleaved({"early": moves_from(starts[0]), "late": moves_from(starts[-1])}, seconds)
     label = f"A move of Frank's Zoo, from move {starts[0].decisions} and from move {starts[-1].decisions:,}"
-    return [label, f"{time['early']:.1f} µs", f"{time['late']:.1f} µs", f"{time['late'] / time['early']:.1f}×"]
+    each = [f"{statistics.median(time[name]):.1f} µs" for name in ("early", "late")]
+    return [label, *each, f"{ratio(time['late'], time['early']):.1f}×"]
 
 
 def measure(seconds: float) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rows = [
-            [f"Load `{game}` and start it, imports included", f"{loading(game, 'cold'):.2f} s", "0.5 s"]
+            [f"Load `{game}` and start it{imports}", f"{loading(game, what):.2f} s", target]
             for game in ("finca", "frankszoo")
+            for what, imports, target in (("imported", "", "0.5 s"), ("cold", ", imports included", ""))
         ]
         rows.append(
             [

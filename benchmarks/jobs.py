@@ -31,19 +31,31 @@ def simulating(game: str, games: int, jobs: int) -> list[str]:
     return [sys.executable, "-m", "rulesrun", *arguments, "--json"]
 
 
+def side_by_side(commands: list[list[str]]) -> float:
+    start = time.perf_counter()
+    running = [subprocess.Popen(each, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for each in commands]
+    if {each.wait() for each in running} != {0}:
+        raise RuntimeError(f"this failed: {commands}")
+    return time.perf_counter() - start
+
+
 def measure() -> None:
-    seconds = {1: 0.0, 2: 0.0}
-    for jobs in (1, 2, 2, 1):
-        start = time.perf_counter()
-        subprocess.run(simulating("finca", 6_000, jobs), check=True, capture_output=True)
-        seconds[jobs] += (time.perf_counter() - start) / 2
+    ways = {
+        "one": [simulating("finca", 6_000, 1)],
+        "two": [simulating("finca", 6_000, 2)],
+        "apart": [simulating("finca", 3_000, 1)] * 2,
+    }
+    seconds = dict.fromkeys(ways, 0.0)
+    for way in (*ways, *reversed(ways)):
+        seconds[way] += side_by_side(ways[way]) / 2
     peak = float(subprocess.check_output([sys.executable, "-c", _PEAK, *simulating("tictactoe", 100_000, 2)]))
     rows = [
         [
             "6,000 games of Finca, two jobs against one",
-            f"{seconds[1] / seconds[2]:.2f}× ({seconds[2]:.1f} s, {seconds[1]:.1f} s)",
+            f"{seconds['one'] / seconds['two']:.2f}× ({seconds['two']:.1f} s, {seconds['one']:.1f} s)",
             "1.7×",
         ],
+        ["What this machine allows: two commands at once, half each", f"{seconds['one'] / seconds['apart']:.2f}×", ""],
         ["100,000 games of tic-tac-toe, the largest process", f"{peak:.0f} MB", "200 MB"],
     ]
     table("Simulations", ["`rulesrun simulate`, random bots", "Measured", "Target"], rows)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from statistics import median
 from typing import Any
 
 import pyspiel
 
 import rulesrun
-from benchmarks.timing import Contender, interleaved, table
+from benchmarks.timing import Contender, interleaved, ratio, table
 
 # Each game's players, the OpenSpiel game that it is measured against, and the least ratio aimed at.
 GAMES: dict[str, tuple[int | None, str, float | None]] = {
@@ -108,22 +109,23 @@ def measure(names: list[str], seconds: float) -> None:
             },
             seconds,
         )
-        playout, time["first sample"] = time["playout"], time["step and sample"] - time["step"]
+        playout = time["playout"]
+        time["first sample"] = [both - step for both, step in zip(time["step and sample"], time["step"], strict=True)]
         speeds.append(
             [
                 f"`{name}`, {game.players} players",
-                f"{1e6 / playout:,.0f}",
-                f"`{name if name in counterpart else counterpart}` {1e6 / time['openspiel']:,.0f}",
-                f"{time['openspiel'] / playout:.2f}×",
+                f"{1e6 / median(playout):,.0f}",
+                f"`{name if name in counterpart else counterpart}` {1e6 / median(time['openspiel']):,.0f}",
+                f"{ratio(time['openspiel'], playout):.2f}×",
                 f"{target:.2f}×" if target else "",
-                f"{time['plain'] / playout:.1f}×",
+                f"{ratio(time['plain'], playout):.1f}×",
             ]
         )
         costs.append(
             [
                 f"`{name}`",
-                f"{playout / time['step']:.2f}×",
-                *(f"{time[each] / playout:.2f}" for each in ("copy", "sample", "first sample")),
+                f"{ratio(playout, time['step']):.2f}×",
+                *(f"{ratio(time[each], playout):.2f}" for each in ("copy", "sample", "first sample")),
             ]
         )
     table("Playouts", ["Game", "Decisions a second", "OpenSpiel", "Ratio", "Target", "Gain from the passes"], speeds)
