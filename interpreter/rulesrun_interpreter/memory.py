@@ -6,6 +6,7 @@ Memory follows pieces that move in sight or all together. It draws no inferences
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import and_
 from typing import Any, NamedTuple
 
 from rulesrun_dsl.stores import Zone
@@ -59,6 +60,17 @@ def remember(memory: Memory, event: RawEvent, observer: int) -> None:
         _exchanged(memory, site.layout, event[1], observer)
     elif site.kind in ("shuffle", "restate", "show", "point") and event[1] in memory:
         _handled(memory, event, observer)
+
+
+def combined(layout: Layout, own: Memory, public: Memory) -> Memory:
+    """All that either holds. An onlooker can follow a known piece out of a zone whose owner loses track of it."""
+    both = dict(own)
+    for slot, known in own.items():
+        if (other := public[slot]) != known and (other.bag or other.masks):
+            family = layout.zone_at(slot)[0].family
+            masks = tuple(map(and_, known.masks, other.masks))
+            both[slot] = _settled(family, known.bag + family.without(other.bag, known.bag), masks)
+    return both
 
 
 def _settled(family: Family, bag: int, masks: tuple[int, ...]) -> Known:

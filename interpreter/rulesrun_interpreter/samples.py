@@ -13,7 +13,7 @@ from rulesrun_interpreter.backend import Build
 from rulesrun_interpreter.dealing import Dealer, LooseUnderHints, Random, uncertain_zones, with_positions_guessed
 from rulesrun_interpreter.faults import no_sample
 from rulesrun_interpreter.history import PUBLIC, Restart
-from rulesrun_interpreter.memory import Memory
+from rulesrun_interpreter.memory import Memory, combined
 
 if TYPE_CHECKING:
     from rulesrun_interpreter.game import Game
@@ -36,9 +36,10 @@ class Sampler:
     """Samples one state for one seat, as often as asked."""
 
     def __init__(self, game: Game, slots: list[Any], seat: int, memory: Memory, public: Memory) -> None:
-        self.game, self.slots, self.seat, self.memory = game, slots, seat, memory
+        self.game, self.slots, self.seat = game, slots, seat
+        self.memory = combined(game.layout, memory, public)
         self.restart = Restart(seat, {PUBLIC: public, seat: memory})
-        self._dealers = self._dealers_for(memory)
+        self._dealers = self._dealers_for(self.memory)
 
     def _dealers_for(self, memory: Memory) -> list[Dealer] | None:
         """None if some known pieces must first be given positions."""

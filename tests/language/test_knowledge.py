@@ -160,3 +160,13 @@ def test_moves_come_by_action_and_then_by_argument(after):
 def test_a_piece_dealt_back_onto_its_own_pile_is_remembered_once(after, pieces):
     state = after(f"move [{', '.join(pieces)}] from box to discard\ndeal 1 from discard to discard")
     assert state.memory(0)["discard"] == {"known": pieces, "positions": [[each] for each in pieces]}
+
+
+def test_a_sample_keeps_what_an_onlooker_knows_though_the_seat_lost_track_of_it(after):
+    state = after("""
+        move a from box to table
+        move table to p1.hand
+        deal all from p1.hand to each safe starting with p2
+    """)
+    assert state.memory(-1)["safe"]["p2"]["known"] == ["a"]
+    assert all("a" in safe for safe in sampled(state, 0, lambda table: table["safe"]["p2"]))
