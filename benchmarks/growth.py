@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pexpect
@@ -33,7 +34,7 @@ print(tracemalloc.get_traced_memory()[1] / 1e6 if sys.argv[2] == "memory" else t
 def loading(game: str, what: str, *options: str) -> float:
     """In a new process: seconds `cold`, once `imported`, or `warm` from another game; or the peak `memory` in MB."""
     command = [sys.executable, "-c", _LOADING, game, what, *options]
-    return statistics.median(float(subprocess.check_output(command)) for _ in range(1 if what == "memory" else 5))
+    return float(subprocess.check_output(command))
 
 
 def first_prompt(folder: Path) -> float:
@@ -86,22 +87,23 @@ def late_and_early(seconds: float) -> list[str]:
     return [label, *each, f"{ratio(time['late'], time['early']):.1f}×"]
 
 
+def starting(folder: Path) -> list[list[str]]:
+    ways = {
+        (f"Load `{game}` and start it{imports}", target): partial(loading, game, what)
+        for game in ("finca", "frankszoo")
+        for what, imports, target in (("imported", "", "0.5 s"), ("cold", ", imports included", ""))
+    } | {("`rulesrun finca`, to its first prompt", "1 s"): partial(first_prompt, folder)}
+    rounds = [[way() for way in ways.values()] for _ in range(9)]
+    return [
+        [label, f"{min(times):.2f} s", f"{statistics.median(times):.2f} s", target]
+        for (label, target), times in zip(ways, zip(*rounds, strict=True), strict=True)
+    ]
+
+
 def measure(seconds: float) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        rows = [
-            [f"Load `{game}` and start it{imports}", f"{loading(game, what):.2f} s", target]
-            for game in ("finca", "frankszoo")
-            for what, imports, target in (("imported", "", "0.5 s"), ("cold", ", imports included", ""))
-        ]
-        rows.append(
-            [
-                "`rulesrun finca`, to its first prompt",
-                f"{statistics.median(first_prompt(folder) for _ in range(5)):.2f} s",
-                "1 s",
-            ]
-        )
-        table("Starting", ["In a new process", "Time", "Target"], rows)
+        table("Starting", ["In a new process", "Best", "Median", "Target"], starting(folder))
         for actions in (100, 1000):
             (folder / f"long{actions}.rules").write_text(long_file(actions), encoding="utf-8")
         pairs = {
@@ -111,7 +113,8 @@ def measure(seconds: float) -> None:
         rows = [late_and_early(seconds)]
         for label, sizes in pairs.items():
             for what, heading, unit in (("warm", "Load time", "s"), ("memory", "Peak memory", "MB")):
-                usual, large = (loading(game, what, *options) for game, *options in sizes)
+                runs = range(1 if what == "memory" else 3)
+                usual, large = (min(loading(game, what, *options) for _ in runs) for game, *options in sizes)
                 rows.append(
                     [f"{heading}: {label}", f"{usual:.2f} {unit}", f"{large:.2f} {unit}", f"{large / usual:.1f}×"]
                 )
