@@ -8,7 +8,7 @@ play: .venv/.can-play
 	.venv/bin/rulesrun finca
 
 test: .venv/.can-test
-	.venv/bin/pytest -q -n auto
+	.venv/bin/pytest -q -n auto --dist worksteal
 
 lint: .venv/.can-test
 	.venv/bin/ruff check .

@@ -1,3 +1,4 @@
+import functools
 import gc
 import itertools
 import os
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import rulesrun
+from rulesrun_dsl import layers
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -18,8 +20,10 @@ settings.load_profile("quick")
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
-gc.set_threshold(50_000, 20, 100)
+gc.set_threshold(200_000, 50, 1000)
 HOMES = itertools.count()
+# Among hundreds of small files, the shipped games would fall out of the product's own cache, and be parsed again.
+layers._parsed = functools.lru_cache(maxsize=600)(layers._parsed.__wrapped__)
 
 
 @pytest.fixture(scope="session")
