@@ -51,6 +51,14 @@ def may_fail(expr: Expr, present: frozenset[object] = frozenset()) -> bool:
     )
 
 
+def compared_with_zero(condition: Expr) -> Expr | None:
+    """The `x` of `0 < x`, `x == 0` or `x != 0`."""
+    if condition.op not in ("lt", "eq", "ne"):
+        return None
+    zero, other = condition.args if condition.op == "lt" or condition.args[0].is_const else condition.args[::-1]
+    return other if zero.is_const and zero.data == 0 else None
+
+
 def _present_if(condition: Expr, holds: bool) -> frozenset[object]:
     if condition.op == "not":
         return _present_if(condition.args[0], not holds)
@@ -61,10 +69,10 @@ def _present_if(condition: Expr, holds: bool) -> frozenset[object]:
     if condition.op == "is_none" and not holds:
         return frozenset([condition.args[0].key()])
     # A list that is not empty has a first and a last.
-    if condition.op in (("lt", "ne") if holds else ("eq",)):
-        zero, counted = condition.args if condition.op == "lt" or condition.args[0].is_const else condition.args[::-1]
-        items = counted.args[0].type if counted.op == "length" else None
-        if zero.is_const and zero.data == 0 and isinstance(items, t.List) and isinstance(items.item, t.Named | t.Piece):
+    counted = compared_with_zero(condition)
+    if counted and counted.op == "length" and holds == (condition.op != "eq"):
+        items = counted.args[0].type
+        if isinstance(items, t.List) and isinstance(items.item, t.Named | t.Piece):
             return frozenset(Expr(end, counted.args, t.INTERNAL).key() for end in ("first", "last"))
     return frozenset()
 

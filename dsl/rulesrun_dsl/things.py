@@ -271,6 +271,10 @@ class Family:
         difference = bag + self.guards - part
         return difference & ((difference & self.guards) >> self.width - 1) * self.capacity
 
+    def union(self, bag: int, other: int) -> int:
+        """Of each piece, as many as whichever bag has more."""
+        return bag + self.without(other, bag) if other else bag
+
     def mask(self, bag: int) -> int:
         """A filter, for `&`, that keeps every piece of which the bag has any."""
         return (((bag + self.guards - self.ones) & self.guards) >> self.width - 1) * self.capacity

@@ -180,7 +180,7 @@ def of_constant(type: Type, value: Any) -> Type:
 
 
 def describe(type: Type) -> str:
-    """The type in the words of the language: `a bag of Fruit`."""
+    """The type in the words of the language: `a bag of Card`."""
     if isinstance(type, Simple):
         return type.description
     if isinstance(type, Maybe):

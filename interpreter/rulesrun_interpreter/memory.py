@@ -69,14 +69,13 @@ def combined(layout: Layout, own: Memory, public: Memory) -> Memory:
         if (other := public[slot]) != known and (other.bag or other.masks):
             family = layout.zone_at(slot)[0].family
             masks = tuple(map(and_, known.masks, other.masks))
-            both[slot] = _settled(family, known.bag + family.without(other.bag, known.bag), masks)
+            both[slot] = _settled(family, family.union(known.bag, other.bag), masks)
     return both
 
 
 def _settled(family: Family, bag: int, masks: tuple[int, ...]) -> Known:
     """A piece whose position is known is known to be there."""
-    certain = placed(family, masks)
-    return Known(bag + family.without(certain, bag) if certain else bag, masks)
+    return Known(family.union(bag, placed(family, masks)), masks)
 
 
 def _see_top(memory: Memory, zone: Zone, slot: int, content: Any) -> None:
@@ -170,7 +169,7 @@ def _handled(memory: Memory, event: RawEvent, observer: int) -> None:
         everything = (1 << len(family.names)) - 1
         masks = tuple(mask & everything & (matching if at in pointed else ~matching) for at, mask in enumerate(masks))
     elif values[2] is None or observer in values[2]:
-        bag += family.without(family.pack(values[0]), bag)
+        bag = family.union(bag, family.pack(values[0]))
         if site.statement.data != "bag":
             shown = dict(zip(values[1], values[0], strict=True))
             masks = tuple(1 << shown[at] if at in shown else mask for at, mask in enumerate(masks))

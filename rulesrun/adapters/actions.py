@@ -22,7 +22,7 @@ _END, _NONE = "(end)", "+ none"
 
 
 class Actions:
-    """`names` has the text of each number: a whole move, or `play ...`, `+ lion` and `(end)` for one that is spelt."""
+    """`names` has the text of each number: a whole move, or `play ...`, `+ coin` and `(end)` for one that is spelt."""
 
     def __init__(self, game: Game) -> None:
         self._actions = list(game.program.actions.values())

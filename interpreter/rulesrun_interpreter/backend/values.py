@@ -10,7 +10,7 @@ from rulesrun_dsl import types as t
 from rulesrun_dsl.builtins.bags import family_of
 from rulesrun_dsl.checker.conversions import is_zone
 from rulesrun_dsl.expressions import Expr
-from rulesrun_dsl.operations import OPERATIONS
+from rulesrun_dsl.operations import OPERATIONS, compared_with_zero
 from rulesrun_interpreter import zones
 from rulesrun_interpreter.backend import nodes
 from rulesrun_interpreter.backend.nodes import expression as py
@@ -56,18 +56,16 @@ def value(out: Writer, expr: Expr) -> ast.expr:
 
 def test(out: Writer, expr: Expr) -> ast.expr:
     """Like `value`, for where only truth matters."""
-    op, args = expr.op, expr.args
+    op = expr.op
     if op in ("and", "or"):
         return _lazy(out, expr, test)
     if op == "has":
         return _field(out, expr)
-    if op in ("lt", "eq", "ne"):
-        zero, counted = args if op == "lt" or args[0].is_const else args[::-1]
-        if zero.is_const and zero.data == 0 and counted.op in ("size", "length", "tally"):
-            if counted.args[0].op == "present_ones":
-                return py("_0 is None" if op == "eq" else "_0 is not None", value(out, counted.args[0].args[0]))
-            some = _field(out, counted) if counted.op == "tally" else value(out, counted.args[0])
-            return py("not _0", some) if op == "eq" else some
+    if (counted := compared_with_zero(expr)) and counted.op in ("size", "length", "tally"):
+        if counted.args[0].op == "present_ones":
+            return py("_0 is None" if op == "eq" else "_0 is not None", value(out, counted.args[0].args[0]))
+        some = _field(out, counted) if counted.op == "tally" else value(out, counted.args[0])
+        return py("not _0", some) if op == "eq" else some
     return value(out, expr)
 
 
