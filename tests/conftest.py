@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,6 +25,43 @@ gc.set_threshold(200_000, 50, 1000)
 HOMES = itertools.count()
 # Among hundreds of small files, the shipped games would fall out of the product's own cache, and be parsed again.
 layers._parsed = functools.lru_cache(maxsize=600)(layers._parsed.__wrapped__)
+
+# These need an extra, a terminal or a cluster, or are long. The quick tier does not even import them.
+SLOW_TIER = [
+    "docs/test_walkthroughs.py",
+    "dsl/test_broken_games.py",
+    "dsl/test_formatting.py",
+    "games/differential",
+    "games/test_card_games.py",
+    "hardening/test_fuzzing.py",
+    "hardening/test_limits.py",
+    "rulesrun/adapters",
+    "rulesrun/bots/test_play.py",
+    "rulesrun/cli",
+    "rulesrun/editor",
+    "rulesrun/lab",
+    "rulesrun/terminal/test_commands.py",
+    "rulesrun/terminal/test_keyboard.py",
+    "rulesrun/test_api_properties.py",
+    "rulesrun/test_installing.py",
+    "rulesrun/testing",
+]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the slow tier")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("--quick") and collection_path in [Path(__file__).parent / each for each in SLOW_TIER]:
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture(scope="session")

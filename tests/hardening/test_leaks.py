@@ -63,6 +63,10 @@ REFUSED = {
     "a domain": ("as p2: choose guess", actions("guess(card in p1.hand)")),
     "a spend": ("as p2: choose guess", actions("guess: spend c1 from vault to me.hand")),
     "can": ("if yes: pot = 1 if p1 can lay else 0", actions("lay: require c1 in me.hand")),
+    "the position that is moved": ("as p1: choose pick", actions("pick(secret n in 1..2): move coins[n] to pouch")),
+    "the position that is looked at": ("as p1: choose pick", actions("pick(secret n in 1..2): show coins[n] to me")),
+    "a card moved at a secret position": ("move coins[1 + top(deck).value % 3] to pouch", ""),
+    "a card looked at, at a secret position": ("show coins[1 + top(deck).value % 3] to p1", ""),
     "a hint": ("point out card in deck where card == top(deck)", ""),
     "a secret argument": ("as p1: choose bid", actions("bid(secret n in 1..3): pot = n")),
     "a secret argument, before": (
@@ -151,8 +155,6 @@ def all_known(state, seat):
 
 
 SECRET_CHOICES = {
-    "the position that is moved": "move coins[n] to pouch",
-    "the position that is looked at": "show coins[n] to me",
     "a piece that is moved": "move coin(n) from coins to pouch",
     "a piece that is moved by a branch": """
         if n == 1: move coin1 from coins to pouch
@@ -177,11 +179,7 @@ SECRET_CHOICES = {
 @pytest.mark.parametrize("way", SECRET_CHOICES)
 def test_a_secret_argument_is_not_given_away_by(way):
     body = textwrap.indent(textwrap.dedent(SECRET_CHOICES[way]).strip(), "    ")
-    try:
-        game = game_with("take turns until me == p2: choose pick", actions(f"pick(secret n in 1..2):\n{body}"))
-    except RulesError as refusal:
-        assert "secret" in refusal.diagnostics[0].title
-        return
+    game = game_with("take turns until me == p2: choose pick", actions(f"pick(secret n in 1..2):\n{body}"))
     first, second = game.start(1), game.start(1)
     first.apply("pick 1")
     second.apply("pick 2")
@@ -192,18 +190,12 @@ UNSEEN_DEALS = {
     "a die that is dealt back to the box": "move [die(3), die(5)] from box to cup\ndeal 1 from cup to box",
     "a card moved by name": "move top(deck) from deck to vault",
     "the cards that match": "deal 3 from deck to vault\nmove up to [c1, c2, c3, c4, c5, c6] from vault to p1.hand",
-    "a card moved at a secret position": "move coins[1 + top(deck).value % 3] to pouch",
-    "a card looked at, at a secret position": "show coins[1 + top(deck).value % 3] to p1",
     "a secret that the flow has done with": "let card = top(deck)\nmove card from deck to p1.hand",
 }
 
 
 @pytest.mark.parametrize("way", UNSEEN_DEALS)
 def test_every_deal_looks_the_same_after(way):
-    try:
-        game = game_with(UNSEEN_DEALS[way])
-    except RulesError as refusal:
-        assert "secret" in refusal.diagnostics[0].title
-        return
+    game = game_with(UNSEEN_DEALS[way])
     first, *others = (all_known(game.start(seed), 1) for seed in range(8))
     assert all(each == first for each in others)

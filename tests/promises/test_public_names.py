@@ -47,7 +47,9 @@ def keys(data, path=""):
     return set()
 
 
-@pytest.mark.parametrize("path", PUBLIC["functions"])
+@pytest.mark.parametrize(
+    "path", [pytest.param(path, marks=pytest.mark.slow if "adapters" in path else ()) for path in PUBLIC["functions"]]
+)
 def test_a_function_takes_what_it_took(path):
     promised, taken = PUBLIC["functions"][path], parameters(found(path))
     in_order = [each for each in promised if each[0] != "*"]
@@ -78,6 +80,7 @@ def test_every_command_and_flag_is_recorded():
     assert flags() == PUBLIC["flags"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", PUBLIC["json"])
 def test_json_has_the_keys_that_it_had(cli, tmp_path, command):
     (tmp_path / "study.yaml").write_text(EXPERIMENT, encoding="utf-8")

@@ -87,16 +87,12 @@ SAME = {
     "a trailing comma in parameters": edited(TEXT, '{gem}"\n', '{gem}",\n').replace("number)", "number,)").encode(),
     "a trailing comma in a line": edited(TEXT, "draw, sell", "draw, sell,").encode(),
 }
-SAME_OR_NAMED = {
-    "curly quotes": (re.sub(r'"([^"\n]*)"', r"“\1”", TEXT), "curly"),
-    "no-break spaces in the indentation": (indented("\xa0" * 4), "no-break"),
-    "no-break spaces between words": (TEXT.replace(" from ", "\xa0from\xa0"), "no-break"),
-    "full-width spaces in the indentation": (indented("\u3000" * 2), "ideographic space"),
-    "full-width spaces between words": (TEXT.replace(" from ", "\u3000from\u3000"), "ideographic space"),
-    **{
-        f"a full-width {mark}": (outside_quotes(mark, chr(ord(mark) + 0xFEE0)), f"write `{mark}`")
-        for mark in ":,()[=.*2"
-    },
+SAME |= {
+    "curly quotes": re.sub(r'"([^"\n]*)"', r"“\1”", TEXT).encode(),
+    "no-break spaces in the indentation": indented("\xa0" * 4).encode(),
+    "no-break spaces between words": TEXT.replace(" from ", "\xa0from\xa0").encode(),
+    "full-width spaces in the indentation": indented("\u3000" * 2).encode(),
+    "full-width spaces between words": TEXT.replace(" from ", "\u3000from\u3000").encode(),
 }
 
 
@@ -122,15 +118,11 @@ def test_it_gives_the_same_game(tmp_path, expected, form):
     assert behaviour(tmp_path / "game.rules") == expected
 
 
-@pytest.mark.parametrize("form", SAME_OR_NAMED)
-def test_what_a_word_processor_or_a_korean_keyboard_brings_is_accepted_or_named(tmp_path, expected, form):
-    text, name = SAME_OR_NAMED[form]
-    assert text != TEXT
-    (tmp_path / "game.rules").write_bytes(text.encode())
-    try:
-        assert behaviour(tmp_path / "game.rules") == expected
-    except rulesrun.RulesError as error:
-        assert name in str(error)
+@pytest.mark.parametrize("mark", ":,()[=.*2")
+def test_a_full_width_mark_from_a_korean_keyboard_is_named(tmp_path, mark):
+    (tmp_path / "game.rules").write_bytes(outside_quotes(mark, chr(ord(mark) + 0xFEE0)).encode())
+    with pytest.raises(rulesrun.RulesError, match=re.escape(f"write `{mark}`")):
+        rulesrun.load(tmp_path / "game.rules")
 
 
 def test_a_path_with_spaces_and_korean(tmp_path, expected, cli):

@@ -13,6 +13,8 @@ BLOCKS = {
 }
 
 
-@pytest.mark.parametrize("name", BLOCKS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.slow if "adapters" in name else ()) for name in BLOCKS]
+)
 def test_a_block_runs(name):
     exec(BLOCKS[name], {})

@@ -42,6 +42,7 @@ def test_the_screens_are_as_they_were(case):
     assert not match.game.warnings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [
