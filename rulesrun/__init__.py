@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from rulesrun import adapters
     from rulesrun.loading import load, shipped_games
     from rulesrun_dsl.diagnostics import RulesError, SettingError
-    from rulesrun_interpreter.events import Event
     from rulesrun_interpreter.game import Game
-    from rulesrun_interpreter.moves import IllegalMove, Move
-    from rulesrun_interpreter.playouts import Outcome
-    from rulesrun_interpreter.state import State
+    from rulesrun_interpreter.knowledge.events import Event
+    from rulesrun_interpreter.play.playouts import Outcome
+    from rulesrun_interpreter.play.state import State
+    from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 __all__ = [
     "Event",
@@ -34,14 +34,14 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Event": "rulesrun_interpreter.events",
+    "Event": "rulesrun_interpreter.knowledge.events",
     "Game": "rulesrun_interpreter.game",
-    "IllegalMove": "rulesrun_interpreter.moves",
-    "Move": "rulesrun_interpreter.moves",
-    "Outcome": "rulesrun_interpreter.playouts",
+    "IllegalMove": "rulesrun_interpreter.text.moves",
+    "Move": "rulesrun_interpreter.text.moves",
+    "Outcome": "rulesrun_interpreter.play.playouts",
     "RulesError": "rulesrun_dsl.diagnostics",
     "SettingError": "rulesrun_dsl.diagnostics",
-    "State": "rulesrun_interpreter.state",
+    "State": "rulesrun_interpreter.play.state",
     "load": "rulesrun.loading",
     "shipped_games": "rulesrun.loading",
 }

@@ -11,7 +11,7 @@ from attrs import frozen
 
 import rulesrun
 from rulesrun.bots import decide, make_bot
-from rulesrun.lab.stats import Column, Sums, estimate
+from rulesrun.lab.analysis.stats import Column, Sums, estimate
 
 OPENSPIEL = "openspiel"
 load = cache(rulesrun.load)

@@ -14,8 +14,8 @@ import tempfile
 from pathlib import Path
 
 import rulesrun
-from rulesrun.lab.arms import Arm, Method, Seats, study_of
-from rulesrun.lab.findings import PERHAPS
+from rulesrun.lab.analysis.findings import PERHAPS
+from rulesrun.lab.design.arms import Arm, Method, Seats, study_of
 from rulesrun.lab.studying import run
 
 

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import rulesrun
-from rulesrun_dsl import layers
+from rulesrun_dsl.merging import layers
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -48,8 +48,10 @@ SLOW_TIER = [
 ]
 
 
-def pytest_addoption(parser):
+def pytest_addoption(parser, pluginmanager):
     parser.addoption("--quick", action="store_true", help="leave out the slow tier")
+    if not pluginmanager.has_plugin("asyncio"):
+        parser.addini("asyncio_default_fixture_loop_scope", "for the slow tier alone")
 
 
 def pytest_ignore_collect(collection_path, config):

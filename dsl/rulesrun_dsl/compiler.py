@@ -8,17 +8,17 @@ from contextlib import suppress
 from attrs import frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.checker.game import check
-from rulesrun_dsl.checker.options import as_text
-from rulesrun_dsl.checker.world import GiveUp, World
+from rulesrun_dsl.analysis.secrecy.flow import check_secrecy
+from rulesrun_dsl.analysis.warnings import find_warnings
+from rulesrun_dsl.checker.context import GiveUp, World
+from rulesrun_dsl.checker.declarations.options import as_text
+from rulesrun_dsl.checker.display import Display, check_display
+from rulesrun_dsl.checker.program import check
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
-from rulesrun_dsl.display import Display, check_display
 from rulesrun_dsl.files import Bundle, Finder
-from rulesrun_dsl.layers import Stack, gather
-from rulesrun_dsl.program import Program
-from rulesrun_dsl.secrecy import check_secrecy
-from rulesrun_dsl.variants import merge
-from rulesrun_dsl.warnings import find_warnings
+from rulesrun_dsl.merging.layers import Stack, gather
+from rulesrun_dsl.merging.variants import merge
+from rulesrun_dsl.model.program import Program
 
 
 @frozen

@@ -10,27 +10,27 @@ from typing import Any
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
+from rulesrun_dsl.checker.context import GiveUp
 from rulesrun_dsl.checker.scope import Scope
-from rulesrun_dsl.checker.world import GiveUp
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
-from rulesrun_dsl.expressions import Expr, Var, local
-from rulesrun_dsl.statements import Effect, walk
-from rulesrun_dsl.things import PieceType
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr, Var, local
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.statements import Effect, walk
 from rulesrun_interpreter import passes
-from rulesrun_interpreter.backend import Build
-from rulesrun_interpreter.chance import MASK, Script, Scripted
-from rulesrun_interpreter.dealing import secretly_changing
-from rulesrun_interpreter.faults import with_the_way_there
-from rulesrun_interpreter.layout import Layout
+from rulesrun_interpreter.backend.python.build import Build
+from rulesrun_interpreter.knowledge.dealing import secretly_changing
 from rulesrun_interpreter.lowering import lower
 from rulesrun_interpreter.lowering.heads import refusal
-from rulesrun_interpreter.moves import MoveTable
-from rulesrun_interpreter.playouts import Outcome, play_out
-from rulesrun_interpreter.results import Scorer
-from rulesrun_interpreter.state import State
-from rulesrun_interpreter.words import Words, message_of
+from rulesrun_interpreter.play.faults import with_the_way_there
+from rulesrun_interpreter.play.playouts import Outcome, play_out
+from rulesrun_interpreter.play.scoring import Scorer
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.runtime.chance import MASK, Script, Scripted
+from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.text.moves import MoveTable
+from rulesrun_interpreter.text.words import Words, message_of
 
 
 class _ChanceNeeded(Exception):

@@ -9,11 +9,11 @@ from math import prod
 from typing import Any
 
 from rulesrun_dsl import limits
-from rulesrun_dsl import types as t
-from rulesrun_dsl.program import Action
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Action
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 Steps = tuple[int, ...]
 # An action's first arguments share one number with it, for as long as that takes no more numbers than this.

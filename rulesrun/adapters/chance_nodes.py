@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.program import Program
-from rulesrun_dsl.statements import Effect, Move, expressions_in, walk
-from rulesrun_interpreter.chance import Script
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.statements import Effect, Move, expressions_in, walk
+from rulesrun_interpreter.runtime.chance import Script
 
 
 class Undecided(Exception):

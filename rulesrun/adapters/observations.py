@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulesrun.adapters.actions import Actions, Steps
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import wrong_setting
-from rulesrun_dsl.stores import BOX, Store, Zone
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import BOX, Store, Zone
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 Array = NDArray[np.float32]
 # Puts one value of a view or a memory into a list of numbers, at the positions from a given one on.

@@ -19,8 +19,8 @@ from rulesrun.adapters.returns import Kind, Returns
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES, PLAYERS
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove
 
 __all__ = ["SpielGame", "SpielState", "wrap"]
 

@@ -22,8 +22,8 @@ from rulesrun.adapters.returns import Kind, Returns
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.history import PUBLIC
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.play.state import State
 
 __all__ = ["Environment", "env"]
 

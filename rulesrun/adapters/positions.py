@@ -19,8 +19,8 @@ from rulesrun.adapters.recall import Past
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.files import Bundle
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 # A step is a number, or the seat and seed of a sample. The trail is all of them, linked backwards.
 Step = int | tuple[int, int]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from rulesrun_dsl.source import printable
-from rulesrun_interpreter.events import sentence
-from rulesrun_interpreter.history import PUBLIC
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.events import sentence
+from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.play.state import State
 
 
 def view_text(state: State, observer: int | None) -> str:

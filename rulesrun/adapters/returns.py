@@ -6,12 +6,12 @@ from typing import Literal
 
 from attrs import frozen
 
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import wrong_setting
-from rulesrun_dsl.program import Program
-from rulesrun_dsl.statements import Assign, walk
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.statements import Assign, walk
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 Kind = Literal["scores", "win_loss"]
 WIDEST_SCORE = 1_000_000

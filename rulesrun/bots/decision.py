@@ -9,10 +9,10 @@ from typing import Any, Protocol
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.source import NOWHERE, Span
-from rulesrun_interpreter.events import Event
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 _LONGEST_QUOTE = 80
 

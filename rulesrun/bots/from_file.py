@@ -16,7 +16,7 @@ from types import ModuleType
 from rulesrun.bots.decision import Bot, BotError, Decision, detached, legal_answer
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, listed, wrong_setting
 from rulesrun_dsl.source import NOWHERE, Source, Span
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.text.moves import Move
 
 
 class FileSpec(str):

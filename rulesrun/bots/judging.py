@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 # A rollout stops to look at the scores after each stretch of so many decisions, and gives up after the longest.
 STRETCH = 10

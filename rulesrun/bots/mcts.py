@@ -9,7 +9,7 @@ from attrs import frozen
 from rulesrun.bots.decision import Decision
 from rulesrun.bots.judging import judge_of
 from rulesrun.bots.tree import Tree
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.text.moves import Move
 
 
 @frozen

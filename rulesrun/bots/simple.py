@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from rulesrun.bots.decision import Decision
 from rulesrun.bots.judging import judge_of
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.text.moves import Move
 
 
 class RandomBot:

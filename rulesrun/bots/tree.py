@@ -12,11 +12,11 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.bots.judging import Judge
-from rulesrun_dsl.program import Program
-from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
 
 Worth = list[float]
 _EXPLORATION = 0.5

@@ -12,7 +12,7 @@ from rulesrun.saves import Save, latest_unfinished, read_save, saves_folder
 from rulesrun.saves.keeper import Keeper
 from rulesrun.saves.save import bad_save
 from rulesrun.terminal.match import Match
-from rulesrun.terminal.sitting import Manner, result_of, sit_down
+from rulesrun.terminal.starting import Manner, result_of, sit_down
 from rulesrun_dsl.diagnostics import wrong_setting
 
 SeatsOption = Annotated[

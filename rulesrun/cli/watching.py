@@ -17,7 +17,7 @@ from rulesrun.cli.common import FAULT, complain
 from rulesrun.loading import disk, reference_to
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.files import SUFFIX, Disk
-from rulesrun_dsl.layers import gather
+from rulesrun_dsl.merging.layers import gather
 from rulesrun_dsl.source import Source, Span
 
 WatchOption = Annotated[bool, typer.Option("--watch", help="Run again whenever a rules file is saved.")]

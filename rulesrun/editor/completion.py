@@ -11,15 +11,15 @@ from lark import Token
 from rulesrun.editor.study import Study
 from rulesrun.editor.symbols import EXAMPLE_NAMES, OWN_FIELDS
 from rulesrun.loading import shipped_games
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins import BUILTINS
-from rulesrun_dsl.checker.names import SPECIAL_NAMES
-from rulesrun_dsl.checker.stores import own_fields
-from rulesrun_dsl.display import COLOURS, PROPERTIES
+from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.declarations.stores import own_fields
+from rulesrun_dsl.checker.display import COLOURS, PROPERTIES
+from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES
 from rulesrun_dsl.files import LIBRARY, SUFFIX
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.pieces import Domain
 from rulesrun_dsl.parsing.lexer import end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS, Line
-from rulesrun_dsl.things import Domain
 
 _TOP = (
     "options:|components:|terms:|setup:|flow:|actions:|triggers:|scoring:|display:|use|players|variant|example|replace"

@@ -8,8 +8,8 @@ from pathlib import Path
 from rulesrun.editor.symbols import Symbol, Symbols
 from rulesrun.rulebook.document import prose
 from rulesrun.rulebook.pages import markdown_line
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins import BUILTINS
+from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.model import types as t
 from rulesrun_dsl.source import printable
 
 _CATEGORIES = {"special": "built-in name", "built-in": "built-in function", "group": "group of actions"}

@@ -16,7 +16,7 @@ from rulesrun.editor.declarations import Declared, declared_in, flattened
 from rulesrun.loading import games_folder
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.world import Reference
+from rulesrun_dsl.checker.context import Reference
 from rulesrun_dsl.compiler import Analysis, analyse
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.files import SUFFIX, Disk, read_text

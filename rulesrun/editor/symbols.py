@@ -13,10 +13,10 @@ from lark import Token
 from rulesrun.editor.declarations import Declared
 from rulesrun.editor.study import Study
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins import BUILTINS
-from rulesrun_dsl.checker.names import SPECIAL_NAMES
-from rulesrun_dsl.checker.world import Reference
+from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.context import Reference
+from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES
+from rulesrun_dsl.model import types as t
 from rulesrun_dsl.parsing.lexer import RESERVED, end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.source import NOWHERE, Span
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rulesrun.lab.defaults import AS_IS, SEED
+from rulesrun.lab.design.defaults import AS_IS, SEED
 from rulesrun_interpreter.game import Game
 
 
@@ -14,8 +14,8 @@ def simulate(
 ) -> dict[str, Any]:
     """What `rulesrun simulate --json` prints. With several jobs, call it under `if __name__ == "__main__":`."""
     # Every worker imports this package, and needs few of its modules.
-    from rulesrun.lab.arms import Arm, Method, Seats, study_of
-    from rulesrun.lab.data import simulation_data
+    from rulesrun.lab.design.arms import Arm, Method, Seats, study_of
+    from rulesrun.lab.report.data import simulation_data
     from rulesrun.lab.studying import run
 
     if games < 1:

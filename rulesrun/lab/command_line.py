@@ -14,8 +14,8 @@ from rulesrun.cli.common import FAULT, complain, print_json, say
 from rulesrun_dsl.diagnostics import wrong_setting
 
 if TYPE_CHECKING:
-    from rulesrun.lab.arms import Study
-    from rulesrun.lab.findings import Findings
+    from rulesrun.lab.analysis.findings import Findings
+    from rulesrun.lab.design.arms import Study
 
 _SEATS_HELP = "A bot for each seat, or one for all: random, greedy, mcts, mcts:200, file.py:Name. Default: greedy."
 GamesOption = Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")]
@@ -57,10 +57,10 @@ def carry_out(
     fresh: bool = False,
 ) -> None:
     """Run a study and tell of it. The results come out even if it was cut short, or some of its games crashed."""
-    from rulesrun.lab.figures import in_encoding
-    from rulesrun.lab.plots import check_plot, write_plot
-    from rulesrun.lab.progress import Progress
-    from rulesrun.lab.sentences import on_faults
+    from rulesrun.lab.report.figures import in_encoding
+    from rulesrun.lab.report.plots import check_plot, write_plot
+    from rulesrun.lab.report.sentences import on_faults
+    from rulesrun.lab.run.progress import Progress
     from rulesrun.lab.studying import run
 
     if cluster is not None and jobs is not None:

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from rulesrun.lab.arms import Study
-from rulesrun.lab.cluster import Cluster
-from rulesrun.lab.findings import Findings, findings_of
-from rulesrun.lab.kept import Kept
-from rulesrun.lab.progress import Progress
-from rulesrun.lab.rows import Rows
-from rulesrun.lab.running import rounds
-from rulesrun.lab.tally import StudyTally
-from rulesrun.lab.workers import Processes, ThisProcess, Workers, cores
+from rulesrun.lab.analysis.findings import Findings, findings_of
+from rulesrun.lab.analysis.tally import StudyTally
+from rulesrun.lab.design.arms import Study
+from rulesrun.lab.report.rows import Rows
+from rulesrun.lab.run.batches import rounds
+from rulesrun.lab.run.cluster import Cluster
+from rulesrun.lab.run.kept import Kept
+from rulesrun.lab.run.progress import Progress
+from rulesrun.lab.run.workers import Processes, ThisProcess, Workers, cores
 from rulesrun_dsl.diagnostics import RulesError
 
 

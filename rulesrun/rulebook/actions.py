@@ -16,11 +16,11 @@ from rulesrun.rulebook.instructions import instructions, reactions, reminders, s
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.statements import Move
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.statements import Move
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import BETWEEN_BAGS
+from rulesrun_interpreter.text.moves import BETWEEN_BAGS
 
 _SAMPLE_DECISIONS = 400
 

@@ -28,9 +28,10 @@ from rulesrun.rulebook.instructions import ABOUT_TO_MOVE, instructions
 from rulesrun.rulebook.names import term_clause, term_value
 from rulesrun.rulebook.values import conditions, definition
 from rulesrun.rulebook.voice import Voice
-from rulesrun_dsl import limits, variants
+from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
+from rulesrun_dsl.merging import variants
+from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.game import Game
 
 # Importing these registers how each kind of node is put.

@@ -12,8 +12,8 @@ from rulesrun.rulebook.names import is_whole_place, label, store_in, term_clause
 from rulesrun.rulebook.values import counted_in
 from rulesrun.rulebook.voice import CLAUSES, Voice, words_for
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import Zone
 
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "and": "or"}
 _OPPOSITES |= {opposite: sign for sign, opposite in _OPPOSITES.items()}

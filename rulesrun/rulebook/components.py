@@ -11,9 +11,9 @@ from rulesrun.rulebook.facts import Facts, noun_of, said
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.stores import Store, Variable, Zone
-from rulesrun_dsl.things import Domain, PieceType
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.pieces import Domain, PieceType
+from rulesrun_dsl.model.stores import Store, Variable, Zone
 
 _ZONE_KINDS = {"bag": "{many}, in no order", "pile": "a pile of {many}", "row": "a row of {many}", "slot": "one {one}"}
 

@@ -9,12 +9,12 @@ from typing import Any
 from rulesrun.rulebook import english as e
 from rulesrun.rulebook.document import link, mark, strong, text
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.world import Reference
+from rulesrun_dsl.checker.context import Reference
 from rulesrun_dsl.compiler import Checked
-from rulesrun_dsl.layers import Layer
+from rulesrun_dsl.merging.layers import Layer
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.pieces import Domain, PieceType
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.things import Domain, PieceType
 
 _PICKS = ("first", "last", "top", "sole", "random")
 

@@ -13,8 +13,8 @@ from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.names import each, face_noun, label, store_in, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Local, Voice, words_for
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import Zone
 
 
 @frozen

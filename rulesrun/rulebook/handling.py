@@ -10,7 +10,7 @@ from rulesrun.rulebook.names import each, piece_in, store_in, where, whose_piece
 from rulesrun.rulebook.values import counted_in, quantity
 from rulesrun.rulebook.voice import Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.model.stores import Zone
 
 
 def _kind(voice: Voice, node: s.Node) -> str:

@@ -16,7 +16,7 @@ from rulesrun.rulebook.names import piece_in, store_in
 from rulesrun.rulebook.values import conditions, counted_in, let, quantity
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
+from rulesrun_dsl.model import types as t
 
 _Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
 ABOUT_TO_MOVE = "the player about to move"

@@ -7,9 +7,9 @@ from rulesrun.rulebook.document import code, defined, link, mark, text, unstyled
 from rulesrun.rulebook.facts import Facts, item_of, noun_of, said
 from rulesrun.rulebook.voice import CLAUSES, VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.stores import Store, Zone
-from rulesrun_dsl.things import PieceType
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.stores import Store, Zone
 
 _SPECIAL = {"others": "the other players", "next_player": "the next player", "box": "the box"}
 

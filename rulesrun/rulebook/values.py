@@ -11,7 +11,7 @@ from rulesrun.rulebook.groups import Group, for_every, going_through, group, hea
 from rulesrun.rulebook.names import face_noun, made_piece, term_value, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
+from rulesrun_dsl.model import types as t
 from rulesrun_dsl.source import printable
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}

@@ -13,9 +13,9 @@ from rulesrun.rulebook import english as e
 from rulesrun.rulebook.document import defined, mark
 from rulesrun.rulebook.facts import Facts, item_of, noun_of
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.layers import Layer
-from rulesrun_dsl.things import Domain
+from rulesrun_dsl.merging.layers import Layer
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.pieces import Domain
 
 Known = int | bool | str
 _Wording = TypeVar("_Wording", bound=Callable[..., str])

@@ -17,7 +17,7 @@ from rulesrun.saves.reading import read_save
 from rulesrun.saves.save import FAULT, UNFINISHED, Save, SaveError, bad_save
 from rulesrun.saves.writing import as_yaml, write_save
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.text.moves import Move
 
 # Lists the saves that were kept outside the folder, so that `resume` finds them too.
 _ELSEWHERE = "elsewhere.txt"

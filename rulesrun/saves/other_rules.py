@@ -12,7 +12,7 @@ from rulesrun.saves.save import Save
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.files import SUFFIX, Disk
-from rulesrun_dsl.layers import Stack
+from rulesrun_dsl.merging.layers import Stack
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax import Header
 from rulesrun_interpreter.game import Game

@@ -18,8 +18,8 @@ from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.files import LIBRARY, Bundle
 from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 FORMAT = 1
 LARGEST = 2_000_000

@@ -10,21 +10,21 @@ from rulesrun.saves import Save, SaveError
 from rulesrun.saves.other_rules import under_edited_files
 from rulesrun.terminal.drawing.ink import ink, paragraphs
 from rulesrun.terminal.match import Match
-from rulesrun_dsl import types as t
+from rulesrun_dsl.analysis.secrecy.flow import require_visible
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.expressions import Var, const, local
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Var, const, local
 from rulesrun_dsl.parsing import parse_expression
-from rulesrun_dsl.secrecy import require_visible
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax import Node
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.examples import runner
+from rulesrun_interpreter.play.state import State
 
 if TYPE_CHECKING:
     from rulesrun.terminal.session import Session
 
 
 def evaluate(session: Session, text: str) -> None:
-    from rulesrun_interpreter import examples
 
     if not text:
         return session.say("Give a value after it, written as in the rules: `:eval me.score`.")
@@ -35,7 +35,7 @@ def evaluate(session: Session, text: str) -> None:
         # Before it is worked out: even the mistake that it runs into may tell something.
         match.mark("`:eval` showed a secret")
         session.keep()
-    type, value = examples.evaluate(match.state, node)
+    type, value = runner.evaluate(match.state, node)
     return session.say(t.spell(type, value) + "\nThat is a secret, so the save is marked." * is_secret)
 
 

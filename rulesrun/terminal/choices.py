@@ -12,10 +12,10 @@ from attrs import evolve, frozen
 from rulesrun.terminal.drawing.ink import Ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl import types as t
-from rulesrun_dsl.program import Parameter
-from rulesrun_dsl.stores import Zone
-from rulesrun_interpreter.moves import BETWEEN_BAGS, Move
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Parameter
+from rulesrun_dsl.model.stores import Zone
+from rulesrun_interpreter.text.moves import BETWEEN_BAGS, Move
 
 # More bags than this, or than _MOST_OF_ONE_SIZE that are all as large, are chosen piece by piece.
 _MOST_WHOLE_BAGS, _MOST_OF_ONE_SIZE = 60, 12

@@ -18,7 +18,7 @@ from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, scene_of
 from rulesrun_dsl.diagnostics import counted, did_you_mean
-from rulesrun_interpreter.moves import IllegalMove
+from rulesrun_interpreter.text.moves import IllegalMove
 
 if TYPE_CHECKING:
     from rulesrun.terminal.session import Session

@@ -8,13 +8,13 @@ from itertools import groupby
 
 from rulesrun.terminal.match import Match
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
 from rulesrun_dsl.files import SUFFIX
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import Owner, Store, Zone
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import Source
-from rulesrun_dsl.stores import Owner, Store, Zone
-from rulesrun_interpreter.examples import run_example
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.examples.runner import run_example
+from rulesrun_interpreter.play.state import State
 
 _INDENT = " " * 4
 _FURTHEST_BACK = 12

@@ -10,9 +10,9 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import listed
-from rulesrun_dsl.stores import Zone
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import Zone
 
 
 def _prose(doc: str) -> str:

@@ -10,7 +10,7 @@ from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
-from rulesrun_interpreter.moves import IllegalMove, Move
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 if TYPE_CHECKING:
     from rulesrun.terminal.session import Session

@@ -11,13 +11,13 @@ from rulesrun.bots import HUMAN
 from rulesrun.saves.save import FINISHED, UNFINISHED, Save
 from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.seating import names_at
-from rulesrun_dsl import statements
-from rulesrun_dsl.expressions import Expr
-from rulesrun_dsl.stores import Zone
-from rulesrun_interpreter.events import Event
+from rulesrun_dsl.model import statements
+from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
 
 
 class Match:

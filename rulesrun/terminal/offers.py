@@ -10,8 +10,8 @@ from rulesrun.terminal.choices import Choice
 from rulesrun.terminal.drawing.columns import Column, folded
 from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, ink, joined
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl import types as t
-from rulesrun_interpreter.state import State
+from rulesrun_dsl.model import types as t
+from rulesrun_interpreter.play.state import State
 
 _MOST_LISTED, _LISTED_OF_MANY = 40, 5
 _SHORTEST_RUN = 4

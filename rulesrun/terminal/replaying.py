@@ -13,7 +13,7 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Scene, Screen, scene_of
 from rulesrun_dsl.diagnostics import RulesError, counted
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 SHORTCUTS = {"right": "next", "left": "back", "home": "0", "end": "end", "q": "quit"}
 _HINT = "Enter or → next · ← back · a move's number · end · q quits"

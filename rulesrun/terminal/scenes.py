@@ -16,7 +16,7 @@ from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.drawing.trace import trace
 from rulesrun.terminal.match import Match
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 # Rows that the table leaves for the narration, the moves, an answer and the prompt.
 _BELOW_THE_TABLE = 8

@@ -16,9 +16,9 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
-from rulesrun_interpreter.faults import noted
-from rulesrun_interpreter.history import PUBLIC
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.play.faults import noted
+from rulesrun_interpreter.text.moves import Move
 
 MOST_MOVES_UNATTENDED = limits.MAX_MOVES
 _MOST_FORCED_IN_A_ROW = 100

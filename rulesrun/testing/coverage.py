@@ -9,11 +9,11 @@ from attrs import Factory, define, field, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.files import LIBRARY
+from rulesrun_dsl.model.statements import Block, Cancellable, Caused, For, If, Statement, While, walk
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Block, Cancellable, Caused, For, If, Statement, While, walk
 from rulesrun_dsl.syntax.nodes import descendants
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 KINDS = ("action", "trigger", "effect", "branch")
 # Each load of a file has spans of its own, so a place is known by its file's name and where it starts and ends.

@@ -12,13 +12,13 @@ from rulesrun.testing.setups import Loads, Setup, in_words
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.compiler import analyse
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
-from rulesrun_dsl.layers import Stack
+from rulesrun_dsl.merging.layers import Stack
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.nodes import descendants
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import IllegalMove
-from rulesrun_interpreter.reading import Reader
-from rulesrun_interpreter.words import PLAIN
+from rulesrun_interpreter.text.moves import IllegalMove
+from rulesrun_interpreter.text.reading import Reader
+from rulesrun_interpreter.text.words import PLAIN
 
 
 @define

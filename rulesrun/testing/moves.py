@@ -8,9 +8,9 @@ from typing import Any
 
 from rulesrun.testing.random_games import Failure, Probe, expect_same, failure, knowledge
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_interpreter.moves import IllegalMove, Move
-from rulesrun_interpreter.state import State
-from rulesrun_interpreter.words import PLAIN
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove, Move
+from rulesrun_interpreter.text.words import PLAIN
 
 _NONSENSE = ("", "? ?")
 _MOVES_ON_A_COPY = 5

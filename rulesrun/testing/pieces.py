@@ -6,7 +6,7 @@ from collections import Counter
 
 from rulesrun.testing.random_games import failure
 from rulesrun_dsl.diagnostics import listed
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 
 def check_conservation(state: State) -> None:

@@ -10,9 +10,9 @@ from attrs import frozen
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.history import PUBLIC
-from rulesrun_interpreter.moves import Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
 
 T = TypeVar("T")
 _DECISIONS_A_PROBE = 60

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rulesrun.saves import Save, read_save, write_save
 from rulesrun.testing.random_games import RandomGame, expect_same, failure, position
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.play.state import State
 
 
 def check_saves(played: RandomGame, states: Sequence[State]) -> None:

@@ -11,11 +11,11 @@ from attrs import evolve
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Probe, expect_same, failure, knowledge
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.stores import Zone
-from rulesrun_interpreter.events import Event, sentence
-from rulesrun_interpreter.moves import Move
-from rulesrun_interpreter.state import State
-from rulesrun_interpreter.words import PLAIN, ZoneName
+from rulesrun_dsl.model.stores import Zone
+from rulesrun_interpreter.knowledge.events import Event, sentence
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
+from rulesrun_interpreter.text.words import PLAIN, ZoneName
 
 # In a game whose length varies widely, one long playout proves nothing.
 _PLAYOUT_TRIES = 3

@@ -8,11 +8,11 @@ from attrs import Factory, evolve, frozen
 
 from rulesrun.loading import load
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.options import as_text
+from rulesrun_dsl.checker.declarations.options import as_text
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import counted, listed
-from rulesrun_dsl.layers import Stack
-from rulesrun_interpreter.examples import ExampleResult, run_example
+from rulesrun_dsl.merging.layers import Stack
+from rulesrun_interpreter.examples.runner import ExampleResult, run_example
 from rulesrun_interpreter.game import Game
 
 

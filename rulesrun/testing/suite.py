@@ -20,9 +20,9 @@ from rulesrun.testing.setups import Loads, Setup, first_file, in_words
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError, counted
 from rulesrun_dsl.limits import MAX_MOVES
-from rulesrun_interpreter.examples import ExampleResult
+from rulesrun_interpreter.examples.runner import ExampleResult
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.moves import Move
+from rulesrun_interpreter.text.moves import Move
 
 CHECKS = {
     "decisions": "every decision has a legal move, and play meets no mistake in the rules",

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 import rulesrun
-from rulesrun_interpreter.examples import run_examples
+from rulesrun_interpreter.examples.runner import run_examples
 from tests.games.memory_checks import assert_memory_is_true, assert_odds, play, random_states, samples, stacked
 
 LOW_RANKS = ["two", "three", "four", "five", "six", "seven", "eight"]

@@ -7,10 +7,10 @@ import pytest
 
 import rulesrun
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
+from rulesrun_dsl.model import types as t
 from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.source import Source, Span
-from rulesrun_interpreter.examples import evaluate
+from rulesrun_interpreter.examples.runner import evaluate
 from scripts import random_play_figures as figures
 from tests.rulesrun.testing.helpers import edited, rules_alone, written
 

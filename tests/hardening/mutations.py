@@ -14,7 +14,7 @@ from rulesrun.testing.random_games import play_at_random
 from rulesrun_dsl.formatting import formatted
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import Source
-from rulesrun_interpreter.examples import run_examples
+from rulesrun_interpreter.examples.runner import run_examples
 from tests.hardening.invariants import hold_memory
 from tests.hardening.outcomes import NAME, checked_text, hold_located
 from tests.hardening.programs.games import game_text

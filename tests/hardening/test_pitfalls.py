@@ -9,7 +9,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import Source
-from rulesrun_interpreter.examples import run_example
+from rulesrun_interpreter.examples.runner import run_example
 from tests.hardening.large_rules import game
 from tests.hardening.outcomes import game_from
 

@@ -4,12 +4,11 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins import bags  # noqa: F401 (registers the operations)
-from rulesrun_dsl.expressions import Expr
-from rulesrun_dsl.operations import OPERATIONS
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import OPERATIONS
+from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.pieces import Face, Family, PieceType
 from rulesrun_dsl.source import NOWHERE
-from rulesrun_dsl.things import Face, Family, PieceType
 
 
 def family_with(faces, copies):

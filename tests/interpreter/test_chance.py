@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulesrun_interpreter.chance import MASK, draw
+from rulesrun_interpreter.runtime.chance import MASK, draw
 
 # The first outputs of splitmix64 from the state 1234567, as its reference implementation gives them.
 REFERENCE = [6457827717110365317, 3203168211198807973, 9817491932198370423, 4593380528125082431, 16408922859458223821]

@@ -34,7 +34,7 @@ from rulesrun import Game, RulesError
 from rulesrun.loading import disk
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import Diagnostic, render
-from rulesrun_interpreter.examples import run_examples
+from rulesrun_interpreter.examples.runner import run_examples
 
 FOLDER = Path(__file__).parent
 LONGEST_GAME = 60

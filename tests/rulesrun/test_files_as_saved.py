@@ -7,7 +7,7 @@ import pytest
 
 import rulesrun
 from rulesrun.testing.random_games import play_at_random
-from rulesrun_interpreter.examples import run_examples
+from rulesrun_interpreter.examples.runner import run_examples
 from tests.rulesrun.testing.helpers import edited
 
 TEXT = """\

@@ -9,16 +9,16 @@ from attrs import Factory, evolve, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import convert, in_64_bits
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
-from rulesrun_dsl.expressions import CHANCE, NONE, Expr, Var, const, local
-from rulesrun_dsl.operations import OutOfSteps
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import convert, in_64_bits
+from rulesrun_dsl.model.evaluator import OutOfSteps
+from rulesrun_dsl.model.expressions import CHANCE, NONE, Expr, Var, const, local
+from rulesrun_dsl.model.statements import Block, For, Let, Move, Statement, Whole
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Block, For, Let, Move, Statement, Whole
 
 if TYPE_CHECKING:
-    from rulesrun_dsl.checker.world import World
+    from rulesrun_dsl.checker.context import World
 
 _Check = TypeVar("_Check", bound=Callable[..., Any])
 _EXPRESSIONS: dict[type, Callable[[Scope, Any, t.Type | None], Expr]] = {}

@@ -1,12 +1,12 @@
 """Checked program to intermediate form: heads become listings, triggers are attached, the flow is cut into segments."""
 
-from rulesrun_dsl.program import Program
-from rulesrun_dsl.statements import Move
-from rulesrun_interpreter.ir import Unit
+from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.statements import Move
+from rulesrun_interpreter.ir.statements import Unit
 from rulesrun_interpreter.lowering.flow import lower_flow
-from rulesrun_interpreter.lowering.frames import keep_locals
 from rulesrun_interpreter.lowering.heads import listing
-from rulesrun_interpreter.lowering.segments import Cutter
+from rulesrun_interpreter.lowering.segmenter import Cutter
+from rulesrun_interpreter.lowering.spill import keep_locals
 
 
 def lower(program: Program, trace: bool = False) -> Unit:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from attrs import Factory, define, frozen
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.numbers import arithmetic, position_of
-from rulesrun_dsl.checker.turn_order import next_in_order, own
-from rulesrun_dsl.checker.zones import over_all
-from rulesrun_dsl.expressions import NO, NONE, Expr, Var, const, local, number
-from rulesrun_dsl.operations import make
+from rulesrun_dsl.checker.builtins.numbers import arithmetic, position_of
+from rulesrun_dsl.checker.expressions.zones import over_all
+from rulesrun_dsl.checker.statements.turn_order import next_in_order, own
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import make
+from rulesrun_dsl.model.expressions import NO, NONE, Expr, Var, const, local, number
+from rulesrun_dsl.model.statements import Assign, Block, End, If, Let, Phase, Turns, walk
+from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import Assign, Block, End, If, Let, Phase, Turns, walk
-from rulesrun_dsl.stores import Variable
-from rulesrun_interpreter.ir import Charge, Fail, Finish, Goto, Jump, Note, Segment, read
-from rulesrun_interpreter.lowering.afterwards import queue_unfinished
+from rulesrun_interpreter.ir.statements import Charge, Fail, Finish, Goto, Jump, Note, Segment, read
+from rulesrun_interpreter.lowering.after_triggers import queue_unfinished
 from rulesrun_interpreter.lowering.heads import message
-from rulesrun_interpreter.lowering.segments import Cutter, address, always_decides
+from rulesrun_interpreter.lowering.segmenter import Cutter, address, always_decides
 from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger
 
 

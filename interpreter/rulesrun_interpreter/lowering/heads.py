@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import as_bag, loop, where, yielding
 from rulesrun_dsl.checker.scope import shared
-from rulesrun_dsl.expressions import NONE, YES, Expr, Var, const, local, number
-from rulesrun_dsl.operations import make, may_fail
-from rulesrun_dsl.program import Action, Parameter
-from rulesrun_dsl.statements import Block, If, Let, Move, Require, expressions_in, walk
-from rulesrun_interpreter.ir import Listing
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import as_bag, loop, where, yielding
+from rulesrun_dsl.model.evaluator import make, may_fail
+from rulesrun_dsl.model.expressions import NONE, YES, Expr, Var, const, local, number
+from rulesrun_dsl.model.program import Action, Parameter
+from rulesrun_dsl.model.statements import Block, If, Let, Move, Require, expressions_in, walk
+from rulesrun_interpreter.ir.statements import Listing
 
 
 @frozen

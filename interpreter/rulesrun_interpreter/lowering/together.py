@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.bags import size_of
-from rulesrun_dsl.expressions import Expr, Var, const, local, number
-from rulesrun_dsl.operations import make
-from rulesrun_dsl.program import Action
-from rulesrun_dsl.statements import Assign, Block, Choose, For, If, Let
-from rulesrun_interpreter.ir import Call, Jump, Note, Wait, read
+from rulesrun_dsl.checker.builtins.bags import size_of
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import make
+from rulesrun_dsl.model.expressions import Expr, Var, const, local, number
+from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.statements import Assign, Block, Choose, For, If, Let
+from rulesrun_interpreter.ir.statements import Call, Jump, Note, Wait, read
 from rulesrun_interpreter.lowering.heads import payment
-from rulesrun_interpreter.lowering.segments import Cutter, Run
+from rulesrun_interpreter.lowering.segmenter import Cutter, Run
 from rulesrun_interpreter.lowering.triggers import Attacher, part
 
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 from attrs import asdict, define, evolve, frozen
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.bags import size_of
-from rulesrun_dsl.builtins.numbers import arithmetic, extreme
-from rulesrun_dsl.checker.conversions import as_bag, as_list
+from rulesrun_dsl.checker.builtins.bags import size_of
+from rulesrun_dsl.checker.builtins.numbers import arithmetic, extreme
+from rulesrun_dsl.checker.expressions.zones import over_all, pinned
 from rulesrun_dsl.checker.scope import shared
-from rulesrun_dsl.checker.zones import over_all, pinned
-from rulesrun_dsl.expressions import NO, YES, Expr, Var, local, number
-from rulesrun_dsl.operations import make
-from rulesrun_dsl.program import Trigger
-from rulesrun_dsl.statements import (
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import as_bag, as_list
+from rulesrun_dsl.model.evaluator import make
+from rulesrun_dsl.model.expressions import NO, YES, Expr, Var, local, number
+from rulesrun_dsl.model.program import Trigger
+from rulesrun_dsl.model.statements import (
     Assign,
     Block,
     Cancellable,
@@ -33,8 +33,8 @@ from rulesrun_dsl.statements import (
     walk,
     with_blocks,
 )
-from rulesrun_dsl.stores import Zone
-from rulesrun_interpreter.ir import Charge, Handling, Note, Transfer, Unit, read
+from rulesrun_dsl.model.stores import Zone
+from rulesrun_interpreter.ir.statements import Charge, Handling, Note, Transfer, Unit, read
 
 # A long queue is slow to take from, so each entry already in it makes the next cost more steps.
 _ENTRIES_A_STEP = 8

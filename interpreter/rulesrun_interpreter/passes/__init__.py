@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.expressions import Expr
-from rulesrun_dsl.operations import Evaluator
-from rulesrun_dsl.statements import Block, with_blocks, with_expressions
-from rulesrun_interpreter.ir import Unit
+from rulesrun_dsl.model.evaluator import Evaluator
+from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.statements import Block, with_blocks, with_expressions
+from rulesrun_interpreter.ir.statements import Unit
 from rulesrun_interpreter.passes import (
     fusion,
     hoisting,
     inlining,
-    listings,
-    masks,
+    lazy_hoisting,
+    masking,
+    memoisation,
     metering,
-    rows,
-    sharing,
-    shelves,
-    tables,
+    move_caching,
+    subset_index,
+    tabulation,
     unrolling,
 )
 from rulesrun_interpreter.passes.simplify import Simplifier
@@ -33,7 +33,7 @@ def prepare(unit: Unit, optimise: bool) -> None:
     )
     if optimise and size <= _LARGEST_OPTIMISED:
         optimiser = _Optimiser()
-        unit.rewrite(optimiser.block, lambda moves: optimiser.value(listings.as_one_list(moves)))
+        unit.rewrite(optimiser.block, lambda moves: optimiser.value(move_caching.as_one_list(moves)))
         inlining.inline(unit)
         unit.rewrite(lambda block: Simplifier(optimiser.evaluator).block(block), lambda clause: clause)
     metering.meter(unit)
@@ -54,18 +54,18 @@ class _Optimiser:
 
     def value(self, expr: Expr) -> Expr:
         try:
-            return self._optimised(expr) if tables.is_costly(expr) else expr
+            return self._optimised(expr) if memoisation.is_costly(expr) else expr
         except RulesError:
             # The passes have made it longer than the limit on chains.
             return expr
 
     def _optimised(self, expr: Expr) -> Expr:
-        expr = self._simplified(shelves.shelved(rows.tabulated(masks.masked(self._simplified(expr)))))
-        return self._as_loops(tables.remembering(expr, self.evaluator, self._as_loops))
+        expr = self._simplified(subset_index.shelved(tabulation.tabulated(masking.masked(self._simplified(expr)))))
+        return self._as_loops(memoisation.remembering(expr, self.evaluator, self._as_loops))
 
     def _as_loops(self, expr: Expr) -> Expr:
         return self._simplified(
-            unrolling.unrolled(sharing.shared(hoisting.hoisted(self._simplified(fusion.fused(expr)))))
+            unrolling.unrolled(lazy_hoisting.shared(hoisting.hoisted(self._simplified(fusion.fused(expr)))))
         )
 
     def _simplified(self, expr: Expr) -> Expr:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.builtins.lists import with_yield
-from rulesrun_dsl.expressions import CHANCE, Expr
-from rulesrun_dsl.operations import may_fail
+from rulesrun_dsl.checker.builtins.lists import with_yield
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import may_fail
+from rulesrun_dsl.model.expressions import CHANCE, Expr
 
 
 def fused(expr: Expr) -> Expr:

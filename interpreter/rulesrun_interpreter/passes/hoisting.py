@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.expressions import Expr, Var, local
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr, Var, local
 from rulesrun_interpreter.passes.simplify import is_harmless
 
 # These cost so little that it does no harm if the loop never needs them.

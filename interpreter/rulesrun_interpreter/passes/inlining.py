@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from rulesrun_dsl.calls import reached
-from rulesrun_dsl.statements import Block, For, Let, Statement, While, expressions_in, walk, with_blocks
-from rulesrun_interpreter.ir import Call, Enter, Jump, Segment, Unit, successors
+from rulesrun_dsl.model.calls import reached
+from rulesrun_dsl.model.statements import Block, For, Let, Statement, While, expressions_in, walk, with_blocks
+from rulesrun_interpreter.ir.statements import Call, Enter, Jump, Segment, Unit, successors
 
 _SHORT, _MOST_GROWTH, _DEEPEST = 60, 2_500, 8
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Set
 from math import prod
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.expressions import CHANCE, HEADS, Expr, Var, local
-from rulesrun_dsl.operations import may_fail
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import may_fail
+from rulesrun_dsl.model.expressions import CHANCE, HEADS, Expr, Var, local
 
 # The most combinations of inputs for which a table is sure to be looked in again and again.
 _FEW = 20_000

@@ -10,11 +10,10 @@ from collections.abc import Iterable
 from attrs import define, evolve
 
 from rulesrun_dsl import limits
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_dsl.expressions import Expr, number
-from rulesrun_dsl.source import Span
-from rulesrun_dsl.statements import (
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr, number
+from rulesrun_dsl.model.statements import (
     Block,
     For,
     Statement,
@@ -25,8 +24,9 @@ from rulesrun_dsl.statements import (
     with_blocks,
     with_expressions,
 )
-from rulesrun_interpreter.ir import Charge, Handling, Transfer, Unit
-from rulesrun_interpreter.passes.tables import Table
+from rulesrun_dsl.source import Span
+from rulesrun_interpreter.ir.statements import Charge, Handling, Transfer, Unit
+from rulesrun_interpreter.passes.memoisation import Table
 
 # Steps that may go uncounted: in all of one segment, and in one pass of a loop that is counted.
 _ALLOWANCE, _ALLOWANCE_IN_A_LOOP = 8192, 32

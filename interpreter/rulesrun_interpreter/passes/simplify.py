@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from attrs import Factory, define, evolve
 
-from rulesrun_dsl import types as t
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.expressions import CHANCE, NO, Expr, Var, const, local, number
-from rulesrun_dsl.operations import OPERATIONS, Evaluator, folded, may_fail
-from rulesrun_dsl.statements import Block, For, If, Let, Statement, with_blocks, with_expressions
-from rulesrun_interpreter import ir
-from rulesrun_interpreter.lowering.frames import free_in
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.evaluator import OPERATIONS, Evaluator, folded, may_fail
+from rulesrun_dsl.model.expressions import CHANCE, NO, Expr, Var, const, local, number
+from rulesrun_dsl.model.statements import Block, For, If, Let, Statement, with_blocks, with_expressions
+from rulesrun_interpreter.ir import statements as ir
+from rulesrun_interpreter.lowering.spill import free_in
 
 NOTHING = Expr("each", (), t.INTERNAL)
 _LARGEST_COMPOSED = 256

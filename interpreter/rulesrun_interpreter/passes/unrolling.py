@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import reduce
 
-from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.conversions import list_type
-from rulesrun_dsl.expressions import NO, YES, Expr, const
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import list_type
+from rulesrun_dsl.model.expressions import NO, YES, Expr, const
 from rulesrun_interpreter.passes.fusion import ends_its_loop
 
 _MOST_PASSES, _MOST_SIZE = 128, 1_600

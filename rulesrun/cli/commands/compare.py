@@ -6,7 +6,7 @@ import typer
 
 from rulesrun.cli.common import GameArgument, JsonOption, PlayersOption, SetOption, VariantOption, load_game
 from rulesrun.lab import command_line as lab
-from rulesrun.lab.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
 from rulesrun_dsl.diagnostics import wrong_setting
 
 _EDITED_HELP = "An edited copy of the game, or a variant file, to be the changed game."
@@ -32,9 +32,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Tell what a change does: the game as it stands against the game with --set and --variant, on the same seeds."""
-    from rulesrun.lab.arms import Arm, Method, Seats, change_name, study_of
-    from rulesrun.lab.data import comparison_data
-    from rulesrun.lab.reports import comparison_report
+    from rulesrun.lab.design.arms import Arm, Method, Seats, change_name, study_of
+    from rulesrun.lab.report.data import comparison_data
+    from rulesrun.lab.report.tables import comparison_report
 
     method = Method(Seats.parse(seats), rotate, seed, max_moves)
     base = load_game(game, method.seats.players(players), None, None)

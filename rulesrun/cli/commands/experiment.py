@@ -27,10 +27,10 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Run many arms, sweeps, player counts and bots from one file. An interrupted run goes on where it stopped."""
-    from rulesrun.lab.data import experiment_data
-    from rulesrun.lab.experiments import read_experiment
-    from rulesrun.lab.kept import SUFFIX
-    from rulesrun.lab.reports import experiment_report
+    from rulesrun.lab.design.experiments import read_experiment
+    from rulesrun.lab.report.data import experiment_data
+    from rulesrun.lab.report.tables import experiment_report
+    from rulesrun.lab.run.kept import SUFFIX
 
     study = read_experiment(file, games, seed)
     for path in dict.fromkeys(bot.path for arm in study.arms for bot in arm.method.seats.files):

@@ -10,7 +10,7 @@ from typing import Any
 from rulesrun.cli.common import JsonOption, print_json, say
 from rulesrun.loading import disk, shipped_games
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.layers import Stack
+from rulesrun_dsl.merging.layers import Stack
 
 
 def command(json: JsonOption = False) -> None:

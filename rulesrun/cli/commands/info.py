@@ -18,10 +18,10 @@ from rulesrun.cli.common import (
     say,
 )
 from rulesrun.testing.setups import first_file
-from rulesrun_dsl import types as t
-from rulesrun_dsl.checker.options import allowed
+from rulesrun_dsl.checker.declarations.options import allowed
 from rulesrun_dsl.diagnostics import counted
-from rulesrun_dsl.program import Action, Option
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Action, Option
 from rulesrun_interpreter.game import Game
 
 _WIDEST_TERM = 30

@@ -2,7 +2,7 @@
 
 from rulesrun.cli.common import GameArgument, JsonOption, PlayersOption, SetOption, VariantOption, load_game
 from rulesrun.lab import command_line as lab
-from rulesrun.lab.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
 
 
 def command(
@@ -24,9 +24,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Let bots play many games, and measure them."""
-    from rulesrun.lab.arms import Arm, Method, Seats, change_name, study_of
-    from rulesrun.lab.data import simulation_data
-    from rulesrun.lab.reports import simulation_report
+    from rulesrun.lab.design.arms import Arm, Method, Seats, change_name, study_of
+    from rulesrun.lab.report.data import simulation_data
+    from rulesrun.lab.report.tables import simulation_report
 
     method = Method(Seats.parse(seats), rotate, seed, max_moves)
     loaded = load_game(game, method.seats.players(players), assignments, variants)

@@ -12,8 +12,8 @@ from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl.stores import Zone
-from rulesrun_dsl.things import Domain
+from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.stores import Zone
 
 _DIVIDER = ink("┃", DIM)
 _PLAYABLE = ink("+", BOLD)

@@ -13,9 +13,9 @@ from rulesrun.terminal.drawing.columns import Column
 from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl import types as t
-from rulesrun_dsl.display import SCORE, type_of, types_in
-from rulesrun_dsl.stores import Store, Zone
+from rulesrun_dsl.checker.display import SCORE, type_of, types_in
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.stores import Store, Zone
 
 NOTHING = ink("·", DIM)
 _LONGEST_OPEN_PILE, _MOST_REMEMBERED = 6, 4

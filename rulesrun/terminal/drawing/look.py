@@ -10,13 +10,13 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
-from rulesrun_dsl import types as t
+from rulesrun_dsl.checker.display import Display, Template
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.display import Display, Template
-from rulesrun_dsl.expressions import Expr, Var
-from rulesrun_dsl.things import Domain, PieceType
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.pieces import Domain, PieceType
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.words import Words
+from rulesrun_interpreter.text.words import Words
 
 # Which of a thing's names to prefer: in a sentence, on the table, and on a table that is short of room.
 Form = tuple[str, ...]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from rulesrun_interpreter.events import Event
+from rulesrun_interpreter.knowledge.events import Event
 
 _UNTOLD = ("set", "trigger", "line", "branch")
 _LOOK_BACK = 64

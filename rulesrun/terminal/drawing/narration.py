@@ -14,8 +14,8 @@ from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, in_a_list, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, Look
 from rulesrun.terminal.drawing.merging import merged
 from rulesrun.terminal.drawing.phrases import Phrases
-from rulesrun_dsl.stores import BOX
-from rulesrun_interpreter.events import Event
+from rulesrun_dsl.model.stores import BOX
+from rulesrun_interpreter.knowledge.events import Event
 
 _MOVES = ("played", "chose", "revealed")
 _MANY_ZONES, _MOST_CLAUSES = 3, 12

@@ -9,9 +9,9 @@ from attrs import frozen
 from rulesrun.terminal.drawing.grammar import YOU, as_object, plural_verbs, possessive
 from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN, Look
-from rulesrun_dsl.stores import BOX, Zone
-from rulesrun_dsl.things import Domain
-from rulesrun_interpreter.words import Message, ZoneName
+from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.stores import BOX, Zone
+from rulesrun_interpreter.text.words import Message, ZoneName
 
 
 @frozen

@@ -7,7 +7,7 @@ from rulesrun.terminal.drawing.grammar import YOU
 from rulesrun.terminal.drawing.ink import BOLD, Ink, in_a_list, ink
 from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_interpreter.results import Verdict
+from rulesrun_interpreter.play.scoring import Verdict
 
 
 def breakdown(sight: Sight, width: int) -> list[Ink]:

@@ -10,12 +10,12 @@ from attrs import define, field
 
 from rulesrun.terminal.drawing.ink import Ink
 from rulesrun.terminal.drawing.look import SPOKEN, Form, Look
-from rulesrun_dsl.display import Template
-from rulesrun_interpreter.events import Event
+from rulesrun_dsl.checker.display import Template
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.history import PUBLIC
-from rulesrun_interpreter.moves import Move
-from rulesrun_interpreter.state import State
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
 
 
 @define(slots=False)

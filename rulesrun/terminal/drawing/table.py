@@ -12,8 +12,8 @@ from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl import types as t
-from rulesrun_dsl.display import SCORE, type_of, types_in
+from rulesrun_dsl.checker.display import SCORE, type_of, types_in
+from rulesrun_dsl.model import types as t
 
 HEADER, PLAYER = "header", "Player"
 

@@ -6,8 +6,8 @@ import pytest
 
 import rulesrun
 from rulesrun.bots import BotError, decide, make_bot
-from rulesrun_interpreter import knowledge
-from rulesrun_interpreter.memory import remember as real_remember
+from rulesrun_interpreter.knowledge import recall
+from rulesrun_interpreter.knowledge.memory import remember as real_remember
 
 
 class Spy:
@@ -102,7 +102,7 @@ def test_a_game_of_bots_reads_each_event_once_for_each_observer(monkeypatch):
         read[id(event), observer] += 1
         real_remember(memory, event, observer)
 
-    monkeypatch.setattr(knowledge, "remember", remember)
+    monkeypatch.setattr(recall, "remember", remember)
     state, bot = rulesrun.load("frankszoo").start(1), make_bot("greedy")
     for _ in range(60):
         state.apply(decide(bot, state, 1))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rulesrun.lab.experiments import read_experiment
-from rulesrun.lab.playing import Player
+from rulesrun.lab.design.experiments import read_experiment
+from rulesrun.lab.run.playing import Player
 from tests.rulesrun.lab.games import BOT, RACE
 from tests.rulesrun.lab.test_simulate import rows
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats as reference
 
-from rulesrun.lab import stats
-from rulesrun.lab.histograms import Histogram, bars
+from rulesrun.lab.analysis import stats
+from rulesrun.lab.analysis.histograms import Histogram, bars
 
 
 def column(totals, counts=None):
@@ -79,13 +79,13 @@ def test_a_difference_has_the_paired_interval():
 def test_wins_are_judged_by_mcnemars_test():
     base, changed = [1] * 10 + [0] * 25 + [1] * 40, [0] * 10 + [1] * 25 + [1] * 40
     expected = reference.chi2.sf((abs(25 - 10) - 1) ** 2 / 35, 1)
-    assert stats.chance_of_luck(*paired(column(base), column(changed))) == pytest.approx(expected)
+    assert stats.p_value(*paired(column(base), column(changed))) == pytest.approx(expected)
 
 
 def test_a_few_pairs_that_agree_are_not_certainty():
-    assert stats.chance_of_luck(*paired(column([5] * 4), column([6] * 4))) > 0.1
-    assert stats.chance_of_luck(*paired(column([5] * 40), column([6] * 40))) < 1e-8
-    assert stats.chance_of_luck(*paired(column([5] * 40), column([5] * 40))) == 1
+    assert stats.p_value(*paired(column([5] * 4), column([6] * 4))) > 0.1
+    assert stats.p_value(*paired(column([5] * 40), column([6] * 40))) < 1e-8
+    assert stats.p_value(*paired(column([5] * 40), column([5] * 40))) == 1
 
 
 def test_holm():

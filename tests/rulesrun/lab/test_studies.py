@@ -5,9 +5,9 @@ from attrs import evolve
 
 import rulesrun
 from rulesrun.lab import simulate
-from rulesrun.lab.experiments import read_experiment
-from rulesrun.lab.plots import write_plot
-from rulesrun.lab.reports import experiment_report
+from rulesrun.lab.design.experiments import read_experiment
+from rulesrun.lab.report.plots import write_plot
+from rulesrun.lab.report.tables import experiment_report
 from rulesrun.lab.studying import run
 
 STUDIES = Path(__file__).parents[3] / "examples" / "studies"

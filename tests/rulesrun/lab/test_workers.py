@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from rulesrun.lab import simulate
-from rulesrun.lab.progress import Progress
+from rulesrun.lab.run.progress import Progress
 from tests.rulesrun.lab.games import BOT, RACE
 from tests.rulesrun.lab.test_simulate import rows
 
@@ -94,12 +94,12 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(lab, fuse, t
     assert not fuse.exists(), "no worker was killed"
     assert there.data == here.data and Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
     assert [int(row["game"]) for row in rows("there.csv")[::2]] == list(range(1, 121))
-    monkeypatch.setattr("rulesrun.lab.cluster._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("rulesrun.lab.run.cluster._CONNECT_SECONDS", 0.3)
     assert "no scheduler to be reached" in lab("simulate race.rules --cluster", address, status=2).err
 
 
 def test_memory_does_not_grow_with_the_games(rules, monkeypatch):
-    monkeypatch.setattr("rulesrun.lab.running._LARGEST_BATCH", 10)
+    monkeypatch.setattr("rulesrun.lab.run.batches._LARGEST_BATCH", 10)
     game, peaks = rules(RACE, options={"rounds": 1}), []
     for games in (20, 60, 600):
         tracemalloc.start()

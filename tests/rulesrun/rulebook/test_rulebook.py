@@ -18,7 +18,7 @@ from rulesrun.rulebook.instructions import INSTRUCTIONS
 from rulesrun.rulebook.pages import as_html, as_markdown
 from rulesrun.rulebook.voice import CLAUSES, VALUES
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.builtins import BUILTINS
+from rulesrun_dsl.checker.builtins.registry import BUILTINS
 
 EVERYTHING = Path(__file__).with_name("everything.rules")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -10,7 +10,7 @@ import pytest
 
 import rulesrun
 from rulesrun.saves import read_save, saves_folder
-from rulesrun_interpreter.examples import run_examples
+from rulesrun_interpreter.examples.runner import run_examples
 from tests.rulesrun.terminal.tables import run, shipped
 
 TWO = ("--seats", "human,human", "--seed", 1, "--save", "game.yaml")

@@ -12,7 +12,7 @@ from rulesrun.testing import resuming, seeds, suite
 from rulesrun.testing.setups import Setup
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.history import Moved
+from rulesrun_interpreter.knowledge.history import Moved
 from tests.rulesrun.testing.helpers import PASSING, edited, written
 
 ORIGINAL = {name: getattr(State, name) for name in vars(State) if not name.startswith("__")}

@@ -1,0 +1,1 @@
+"""What is asked of a whole checked program: its cycles, its secrets, and what it never uses."""

@@ -1,0 +1,380 @@
+"""Walk each block with what is known, and hold it to the rules on secrets."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from attrs import Factory, define, evolve
+
+from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Knowledge, Secret, Shown, both, owning_player
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.calls import effects_of, may_choose
+from rulesrun_dsl.model.expressions import CHANCE, Expr, Var
+from rulesrun_dsl.model.program import QUEUED, Action, Program, ScoreLine, Trigger
+from rulesrun_dsl.model.statements import (
+    Assign,
+    Block,
+    Cancel,
+    Caused,
+    Choose,
+    DoEffect,
+    Effect,
+    End,
+    For,
+    If,
+    Let,
+    Move,
+    Phase,
+    Require,
+    Statement,
+    Turns,
+    While,
+    Whole,
+    blocks_in,
+    expressions_in,
+    walk,
+    with_blocks,
+)
+from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.source import Span
+
+
+def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:
+    """The program with each move and scoring line marked with who may know of it."""
+    walker = _Walker(program, problems)
+    for name in program.actions:
+        walker.reads_secrets(name)
+    for name in program.actions:
+        walker.block(program.actions[name].head + program.actions[name].body, walker.arguments[name], None)
+    for block in (program.setup, program.flow):
+        walker.block(block, walker.fresh(), None, drains=True)
+    for trigger in program.triggers:
+        walker.trigger(trigger)
+    for effect in program.effects:
+        walker.block(effect.body, walker.fresh(), None)
+    lines = tuple(walker.score_line(line) for line in program.scoring.lines)
+    # Where a secret may decide whether a statement runs at all, even the pieces that the rules name must not be told.
+    mark, exits = walker.marked, walker.has_secret_exit
+    return evolve(
+        program,
+        setup=mark(program.setup, False),
+        flow=mark(program.flow, exits),
+        actions={
+            name: evolve(a, head=mark(a.head, False), body=mark(a.body, exits)) for name, a in program.actions.items()
+        },
+        triggers=tuple(
+            evolve(each, body=mark(each.body, exits or isinstance(each.subject, Zone))) for each in program.triggers
+        ),
+        effects=tuple(
+            evolve(each, body=mark(each.body, exits or walker.has_secret_effect)) for each in program.effects
+        ),
+        scoring=evolve(program.scoring, lines=lines),
+    )
+
+
+def require_visible(program: Program, expr: Expr, viewer: Var) -> None:
+    """Refuse a value that is to be shown to a player who cannot see all that it is made from."""
+    known = _Walker(program, []).fresh()
+    if (secret := known.secret(expr)) and viewer not in secret.seers:
+        raise RulesError([Diagnostic("this would show a player what they cannot see", secret.span, secret.what)])
+
+
+@define
+class _Walker:
+    program: Program
+    problems: list[Diagnostic]
+    told: dict[Statement, str] = Factory(dict)
+    secret_heads: dict[str, bool] = Factory(dict)
+    arguments: dict[str, Knowledge] = Factory(dict)
+    has_secret_exit: bool = False
+    has_secret_effect: bool = False
+    _choosing: dict[object, bool] = Factory(dict)
+
+    def fresh(self) -> Knowledge:
+        return Knowledge(self.program, self.problems, self.reads_secrets)
+
+    def reads_secrets(self, name: str) -> bool:
+        if name not in self.secret_heads:
+            self.secret_heads[name] = False
+            self._action(self.program.actions[name])
+        return self.secret_heads[name]
+
+    def marked(self, block: Block, hushed: bool) -> Block:
+        return tuple(
+            evolve(each, told="nobody" if hushed else self.told.get(each, "nobody"))
+            if isinstance(each, Move)
+            else with_blocks(each, lambda inner: self.marked(inner, hushed))
+            for each in block
+        )
+
+    def score_line(self, line: ScoreLine) -> ScoreLine:
+        secret = self.fresh().secret(line.value)
+        seen_by = "everyone" if secret is None else "owner" if self.program.scoring.me in secret.seers else "nobody"
+        return evolve(line, seen_by=seen_by)
+
+    def _action(self, action: Action) -> None:
+        known = self.fresh()
+        for parameter in action.parameters:
+            self._mover_sees(action, known, parameter.when, parameter.domain)
+            known.bind(parameter.var, parameter.domain, each=True)
+            # Whatever it was picked from, an argument is told to everyone unless it is `secret`.
+            known.secrets.pop(parameter.var, None)
+            self._mover_sees(action, known, parameter.where, parameter.reason)
+            if parameter.where:
+                known.assume(parameter.where)
+        self._head(action, action.head, known.copy())
+        for parameter in action.parameters:
+            if parameter.secret:
+                what = f"`{parameter.var.name}` is a secret argument"
+                known.secrets[parameter.var] = Secret(parameter.var.span, what, frozenset([action.me]))
+        self.arguments[action.name] = known
+
+    def _head(self, action: Action, head: Block, known: Knowledge) -> None:
+        for statement in head:
+            if isinstance(statement, Let):
+                known.bind(statement.var, statement.value)
+            elif isinstance(statement, If):
+                self._mover_sees(action, known, statement.condition)
+                self._head(action, statement.body, known.copy())
+                self._head(action, statement.otherwise, known.copy())
+            elif isinstance(statement, Require):
+                self._mover_sees(action, known, statement.condition, statement.reason)
+                known.assume(statement.condition)
+            elif isinstance(statement, Move):
+                self._mover_sees(action, known, statement.amount, statement.source, statement.reason)
+
+    def _mover_sees(self, action: Action, known: Knowledge, *exprs: Expr | None) -> None:
+        for expr in filter(None, exprs):
+            if secret := known.secret(expr):
+                self.secret_heads[action.name] = True
+                if action.me not in secret.seers:
+                    title = f"whether `{action.name}` is legal cannot depend on what the player does not see"
+                    known.report(Diagnostic(title, secret.span, secret.what))
+
+    def trigger(self, trigger: Trigger) -> None:
+        known = self.fresh()
+        zone = trigger.subject
+        if trigger.event == "after":
+            for var, parameter in zip(trigger.parameters, self.program.actions[zone].parameters, strict=True):
+                if parameter.secret:
+                    known.secrets[var] = Secret(var.span, f"`{var.name}` is a secret argument", frozenset([trigger.me]))
+        elif trigger.names_piece and zone.viewers is not None:
+            var = trigger.parameters[-1]
+            known.secrets[var] = Secret(var.span, f"not everyone sees `{zone.name}`")
+        if known.secrets and trigger.event in QUEUED and (decision := self._decision_before_the_queue_is_empty()):
+            self._decided(known, decision)
+        self.block(trigger.body, known, None)
+
+    def _decision_before_the_queue_is_empty(self) -> Span | None:
+        program = self.program
+        blocks = [action.body for action in program.actions.values()] + [effect.body for effect in program.effects]
+        blocks += [trigger.body for trigger in program.triggers if trigger.event in QUEUED]
+        return next((each.span for block in blocks for each in walk(block) if isinstance(each, Choose)), None)
+
+    def block(self, block: Block, known: Knowledge, branch: Secret | None, drains: bool = False) -> None:
+        """`branch` is the secret, if any, that decides whether this runs. Where it `drains`, queued triggers run."""
+        for statement in block:
+            if blocks_in(statement):
+                self._compound(statement, known, branch, drains)
+            else:
+                self._simple(statement, known, branch)
+                if drains and isinstance(statement, Move | Effect | DoEffect):
+                    self._triggers_run(known, QUEUED, statement.span)
+
+    def _triggers_run(self, known: Knowledge, events: tuple[str, ...], span: Span) -> None:
+        triggers = [trigger for trigger in self.program.triggers if trigger.event in events]
+        if events not in self._choosing:
+            self._choosing[events] = any(may_choose(self.program, trigger.body) for trigger in triggers)
+        if self._choosing[events]:
+            self._decided(known, span)
+        shortages = [trigger for trigger in self.program.triggers if trigger.event == "short"] if triggers else []
+        for trigger in triggers + shortages if known.shown else ():
+            for statement in walk(trigger.body):
+                _forget_what_changes(statement, known)
+
+    def _decided(self, known: Knowledge, span: Span) -> None:
+        known.shown = frozenset()
+        known.secrets = {var: evolve(each, outlived=each.outlived or span) for var, each in known.secrets.items()}
+
+    def _compound(self, statement: Statement, known: Knowledge, branch: Secret | None, drains: bool) -> None:
+        if isinstance(statement, If):
+            branch = both(branch, known.secret(statement.condition))
+            other, players = known.copy(), dict(known.players)
+            known.assume(statement.condition)
+            self.block(statement.body, known, branch, drains)
+            self.block(statement.otherwise, other, branch, drains)
+            _meet(known, other)
+            known.players = players
+            return
+        if isinstance(statement, Whole):
+            self.block(statement.body, known, branch)
+            if drains:
+                self._triggers_run(known, QUEUED, statement.span)
+            return
+        if isinstance(statement, Turns):
+            known.secret(statement.first)
+        before = known.copy()
+        loops = isinstance(statement, For | While | Turns)
+        # A marker that is still there after the block shows that nothing in the block changes its zone.
+        markers = {Shown(zone, statement, None, False) for zone in self.program.zones if zone.viewers is not None}
+        known.shown |= markers if before.shown or _shows(statement) else set()
+        if isinstance(statement, For):
+            known.bind(statement.var, statement.source, each=True)
+            branch = both(branch, known.secrets.get(statement.var))
+        # A second pass finds what one pass of a loop leaves to the next, if it spoils anything known before.
+        for _ in range(2 if loops else 1):
+            start = known.copy()
+            if isinstance(statement, While | Turns):
+                branch = both(
+                    branch, known.secret(statement.condition if isinstance(statement, While) else statement.until)
+                )
+            if isinstance(statement, Phase | Turns):
+                self._triggers_run(known, ("start", *QUEUED), statement.span)
+            self.block(blocks_in(statement)[0], known, branch, drains)
+            if isinstance(statement, Phase | Turns):
+                self._triggers_run(known, ("end", *QUEUED), statement.span)
+            if start.shown <= known.shown and all(
+                known.secrets.get(var, each) == each for var, each in start.secrets.items()
+            ):
+                break
+        untouched = {each.zone for each in known.shown & markers}
+        known.shown -= markers
+        if isinstance(statement, For):
+            self._after_loop(statement, known, before, untouched)
+        elif not isinstance(statement, Caused):
+            # It may have been left at any point: by its test, or by an `end` or a `cancel`.
+            _meet(known, before)
+            known.shown = frozenset(each for each in known.shown if each.zone in untouched and not each.reads_state)
+            if may_choose(self.program, (statement,)):
+                self._decided(
+                    known, next(each.span for each in walk((statement,)) if isinstance(each, Choose | DoEffect))
+                )
+
+    def _after_loop(self, loop: For, known: Knowledge, before: Knowledge, untouched: set[Zone]) -> None:
+        secret = known.secrets.get(loop.var)
+        if secret and secret.outlived:
+            title = "this goes through a secret, which cannot be kept while a player decides"
+            known.report(Diagnostic(title, loop.source.span, "", (Label(secret.outlived, "a player may decide here"),)))
+        each = Expr("local", (), loop.var.type, data=loop.var).key()
+        everywhere = {
+            Shown(shown.zone, EVERY_INDEX, shown.to, False)
+            for shown in known.shown
+            if shown.index == each and loop.source.is_const and len(set(loop.source.data)) == shown.zone.count
+            if shown.to is not loop.var and shown.zone in untouched
+        }
+        _meet(known, before)
+        known.shown |= everywhere
+
+    def _simple(self, statement: Statement, known: Knowledge, branch: Secret | None) -> None:
+        secrets = {id(expr): known.secret(expr) for expr in expressions_in(statement)}
+        if isinstance(statement, DoEffect) and both(branch, secrets[id(statement.piece)]):
+            self.has_secret_effect = True
+        if (position := _position_in(statement)) and (secret := secrets[id(position)]):
+            title = "everyone sees which position is picked, and this one is made from a secret"
+            known.report(Diagnostic(title, position.span, "to pick unseen, pick a piece from a bag", (secret.label,)))
+        match statement:
+            case Let(var, value):
+                known.bind(var, value)
+            case Require(condition, _):
+                known.assume(condition)
+            case Assign(target, value) if not target.data.own:
+                if secret := both(secrets[id(target)], secrets[id(value)]):
+                    self._leak(
+                        known,
+                        statement.span,
+                        f"`{target.data.name}` is public, and this would put a secret in it",
+                        secret,
+                    )
+            case Move():
+                self._move(statement, known, branch, secrets[id(statement.amount)])
+            case Effect("tell", _, (message,), "say") if secret := secrets[id(message)]:
+                self._leak(known, message.span, "everyone is told this, and it would give a secret away", secret)
+            case Effect("tell", _, (message,), "value") if message.args[0].op == "local":
+                known.secrets.pop(message.args[0].data, None)
+            case Effect("point", _, (matching,)) if secret := secrets[id(matching)]:
+                self._leak(known, statement.span, "everyone is told this hint, and it is made from a secret", secret)
+            case End() | Cancel() if branch:
+                self.has_secret_exit = True
+            case Effect("show", (zone,), (_, viewers), "all") if CHANCE not in zone.reads:
+                index = zone.args[0]
+                known.shown |= {
+                    Shown(zone.data, index.key(), to, bool(index.reads)) for to in _audience(known, viewers)
+                }
+            case Effect("show", _, (which, viewers), "bag") if viewers.type is t.NONE:
+                shown = which.args[0] if which.op == "single" else which
+                shown = shown.args[0] if shown.op == "some" else shown
+                if shown.op == "local":
+                    known.secrets.pop(shown.data, None)
+            case Choose():
+                if secret := both(branch, secrets[id(statement.player)]):
+                    title = "being asked to choose here tells everyone something of a secret"
+                    known.report(Diagnostic(title, statement.span, "", (secret.label,), severity="warning"))
+                if statement.together:
+                    self._spends_only_their_own(statement, known)
+                self._decided(known, statement.span)
+            case DoEffect() if any(may_choose(self.program, each.body) for each in effects_of(self.program, statement)):
+                self._decided(known, statement.span)
+        _forget_what_changes(statement, known)
+
+    def _leak(self, known: Knowledge, span: Span, title: str, secret: Secret) -> None:
+        known.report(Diagnostic(title, span, "`show` it to everyone first, or keep it in a zone", (secret.label,)))
+
+    def _move(self, move: Move, known: Knowledge, branch: Secret | None, amount: Secret | None) -> None:
+        secret = both(branch, amount)
+        told = "everyone" if secret is None else "actor" if known.identity(move.actor) in secret.seers else "nobody"
+        # What is there to be taken is itself a secret, unless the move names every piece.
+        if move.up_to or move.how not in ("piece", "bag", "list"):
+            told = "nobody"
+        order = ("nobody", "actor", "everyone")
+        self.told[move] = min(told, self.told.get(move, told), key=order.index)
+        if not move.spend and any(
+            trigger.event == "short" and trigger.subject is move.source.data for trigger in self.program.triggers
+        ):
+            known.shown = frozenset()
+
+    def _spends_only_their_own(self, choose: Choose, known: Knowledge) -> None:
+        for action in (self.program.actions[name] for name in choose.actions):
+            for move in action.head:
+                owner = owning_player(move.source.data, move.source.args[0]) if isinstance(move, Move) else None
+                if isinstance(move, Move) and (owner is None or known.identity(owner) is not action.me):
+                    title = f"`{action.name}` is chosen together, so it may spend only from the player's own zones"
+                    known.report(Diagnostic(title, move.source.span, others=(Label(choose.span, "chosen here"),)))
+
+
+def _shows(statement: Statement) -> bool:
+    return any(isinstance(each, Effect) and each.op == "show" for each in walk((statement,)))
+
+
+def _position_in(statement: Statement) -> Expr | None:
+    """The position that a statement picks in a zone that is not public."""
+    match statement:
+        case Move("position", position, zone) | Effect(_, (zone,), (position, _), "position" | ("position", _)):
+            return position if zone.data.viewers is not None else None
+    return None
+
+
+def _audience(known: Knowledge, viewers: Expr) -> list[Hashable | None]:
+    if viewers.type is t.NONE:
+        return [None]
+    return [who for each in viewers.args if viewers.op == "list" and (who := known.identity(each)) is not None]
+
+
+def _forget_what_changes(statement: Statement, known: Knowledge) -> None:
+    changed: list[Zone] = []
+    if isinstance(statement, Move):
+        changed = [statement.target.data, statement.source.data]
+    elif isinstance(statement, Effect) and statement.op in ("shuffle", "restate", "swap", "rotate"):
+        changed = [statement.data] if statement.op == "rotate" else [zone.data for zone in statement.zones]
+    if isinstance(statement, DoEffect):
+        known.shown = frozenset()
+    elif changed or isinstance(statement, Assign):
+        known.shown = frozenset(each for each in known.shown if each.zone not in changed and not each.reads_state)
+
+
+def _meet(known: Knowledge, other: Knowledge) -> None:
+    """Keep what holds whichever of two ways was taken."""
+    known.shown &= other.shown
+    for var, secret in other.secrets.items():
+        if var not in known.secrets or secret.outlived:
+            known.secrets[var] = secret

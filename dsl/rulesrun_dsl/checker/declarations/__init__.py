@@ -1,0 +1,1 @@
+"""Check what a file declares: options, components, actions, triggers and scoring."""

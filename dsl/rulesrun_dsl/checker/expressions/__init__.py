@@ -1,0 +1,1 @@
+"""Check values: names, fields, operators, queries and zones."""

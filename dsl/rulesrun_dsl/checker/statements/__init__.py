@@ -1,0 +1,1 @@
+"""Check statements: control, moving and handling pieces, awards and the order of turns."""

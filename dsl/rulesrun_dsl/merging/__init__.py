@@ -1,0 +1,1 @@
+"""Libraries, the game and its variants become one set of declarations."""

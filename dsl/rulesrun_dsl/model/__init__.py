@@ -1,0 +1,1 @@
+"""The checked program: all that the language's front hands to the interpreter."""

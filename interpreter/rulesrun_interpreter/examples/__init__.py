@@ -1,0 +1,1 @@
+"""Run the `example` blocks of a rules file."""

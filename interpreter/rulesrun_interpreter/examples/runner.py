@@ -1,0 +1,217 @@
+"""Run the `example` blocks of a rules file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from rulesrun_dsl import syntax as s
+from rulesrun_dsl.compiler import compile_rules
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, listed, mistake
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Var, const
+from rulesrun_interpreter.examples.positions import arranged, arranged_start
+from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove
+
+# Loads the example's file with these players, option settings and variants.
+Loader = Callable[[int | None, dict[str, s.Node], list[str]], Game]
+
+_IN_THE_SETUP = (
+    "This draw comes before the first move. To leave it to the seed, put `chance` after a `given` or a move."
+)
+
+
+@frozen
+class ExampleResult:
+    """`state` is where the example stopped, if it got as far as starting."""
+
+    title: str
+    failures: tuple[Diagnostic, ...]
+    state: State | None
+
+
+def run_examples(game: Game) -> Iterator[ExampleResult]:
+    """The examples of the file that the game was loaded from, each under its own players, options and variants."""
+    recipe = game.recipe
+    loaded: dict[object, Game] = {}
+
+    def load(players: int | None, options: dict[str, s.Node], variants: list[str]) -> Game:
+        key = (players, *options.items(), *variants)
+        if key not in loaded:
+            checked = compile_rules(recipe.bundle, recipe.reference, players, options, variants)
+            loaded[key] = Game(checked, optimise=game.optimise, trace=game.trace)
+        return loaded[key]
+
+    for node in game.checked.stack.files[recipe.bundle.links[""][recipe.reference]].body:
+        if isinstance(node, s.Example):
+            yield run_example(node, load)
+
+
+def run_example(example: s.Example, load: Loader) -> ExampleResult:
+    run = None
+    try:
+        run = _Run(*_settings(example, load))
+        for line in example.body:
+            try:
+                run.line(line)
+            except RulesError as error:
+                raise _met_at(error, line, example) from None
+        if run.outcomes:
+            raise mistake("chance never came to this outcome", run.outcomes[0].span)
+        if not any(isinstance(line, s.Expect | s.Play | s.Refused | s.OnlyMoves | s.Told) for line in example.body):
+            raise mistake("this example tests nothing", example.span, "add a move, or `expect`")
+    except RulesError as error:
+        return ExampleResult(example.title.value, error.diagnostics, run.started if run else None)
+    return ExampleResult(example.title.value, (), run.started)
+
+
+def _met_at(error: RulesError, line: s.Node, example: s.Example) -> RulesError:
+    """A mistake that shows in the rules may come from the position that the example gave them."""
+    here = Label(line.span, f'met here, in the example "{example.title.value}"')
+    own = {node.span for node in s.descendants(example)}
+    return RulesError(
+        [each if each.span in own else evolve(each, others=(*each.others, here)) for each in error.diagnostics]
+    )
+
+
+def _settings(example: s.Example, load: Loader) -> tuple[Game, int]:
+    players, seed, options, variants = None, 0, {}, []
+    for line in example.body:
+        match line:
+            case s.ExamplePlayers(count):
+                players = count.value
+            case s.Seed(number):
+                seed = number.value
+            case s.WithVariant(name):
+                variants.append(name.text)
+            case s.WithOption(target, value):
+                options[target.span.text] = value
+    try:
+        return load(players, options, variants), seed
+    except SettingError as error:
+        wrong = error.diagnostics[0]
+        raise mistake(wrong.title, example.span, notes=wrong.notes) from None
+
+
+@define
+class _Run:
+    game: Game
+    seed: int
+    started: State | None = None
+    outcomes: list[s.Text] = Factory(list)
+
+    @property
+    def state(self) -> State:
+        if self.started is None:
+            self.started = self.game.start(self.seed, self._outcome)
+        return self.started
+
+    def _outcome(self, names: list[str]) -> int | None:
+        if not self.outcomes:
+            return None
+        wanted = self.outcomes.pop(0)
+        if (name := wanted.value.replace(" ", "")) not in (known := [each.replace(" ", "") for each in names]):
+            raise mistake(
+                f"chance cannot give `{wanted.value}` here",
+                wanted.span,
+                f"it can give {listed(dict.fromkeys(names))}",
+                notes=[_IN_THE_SETUP] * (self.started is None),
+            )
+        return known.index(name)
+
+    def line(self, line: s.Node) -> None:
+        match line:
+            case s.Chance(outcomes):
+                self.outcomes += outcomes
+            case s.Given() if self.started is None:
+                self.started = arranged_start(self.game, self.seed, line, self._outcome)
+            case s.Given():
+                self.started = arranged(self.state, line)
+            case s.Play(player, move):
+                try:
+                    self._turn_of(player).apply(move.value, self._outcome)
+                except IllegalMove as refusal:
+                    raise mistake(f"`{move.value}` is refused", move.span, str(refusal)) from None
+            case s.Refused(player, move, saying):
+                reason = self._turn_of(player).why_not(move.value)
+                if reason is None:
+                    raise _unlike(line, "a refusal", "the move is legal")
+                if saying and saying.value not in reason:
+                    raise _unlike(saying, f'a reason with "{saying.value}"', f'"{reason}"')
+            case s.OnlyMoves(player, moves):
+                self._only(self._turn_of(player), line, moves)
+            case s.Told(player, negated, text):
+                found = [each for each in self.state.log(self._seat(player)) if text.value in each]
+                if bool(found) == bool(negated):
+                    raise _unlike(
+                        line,
+                        f'{"no" if negated else "a"} line with "{text.value}"',
+                        f'"{found[0]}"' if found else "no such line",
+                    )
+            case s.Expect(condition):
+                self._expect(condition)
+
+    def _seat(self, player: s.Name) -> int:
+        names = self.game.program.players.names
+        if player.text not in names:
+            raise mistake(
+                f"there is no player `{player.text}`",
+                player.span,
+                did_you_mean(player.text, names) or f"they are {listed(names, 'and')}",
+            )
+        return names.index(player.text)
+
+    def _turn_of(self, player: s.Name) -> State:
+        if self.state.to_move != self._seat(player):
+            actual = "the game is over" if self.state.to_move is None else f"p{self.state.to_move + 1} is to move"
+            raise _unlike(player, f"{player.text} is to move", actual)
+        return self.state
+
+    def _only(self, state: State, line: s.Node, moves: tuple[s.Text, ...]) -> None:
+        for move in moves:
+            if reason := state.why_not(move.value):
+                raise mistake(f"`{move.value}` is refused", move.span, reason)
+        expected = [state.parse(move.value) for move in moves]
+        if others := [str(move) for move in state.moves() if move not in expected]:
+            raise _unlike(line, "no other move", f"also {listed(others, 'and')}")
+
+    def _expect(self, condition: s.Node) -> None:
+        type, holds = evaluate(self.state, condition)
+        if type is not t.TRUTH:
+            raise mistake(f"this is {t.describe(type)}, where yes or no is needed", condition.span)
+        if holds:
+            return
+        if isinstance(condition, s.Binary) and condition.operator == "and":
+            self._expect(condition.left)
+            self._expect(condition.right)
+        if isinstance(condition, s.Binary) and condition.operator != "or":
+            actual = t.spell(*evaluate(self.state, condition.left))
+            relation = "" if condition.operator == "==" else f"{condition.operator} "
+            raise _unlike(condition, relation + t.spell(*evaluate(self.state, condition.right)), actual)
+        raise _unlike(condition, "yes", "no")
+
+
+def evaluate(state: State, node: s.Node) -> tuple[t.Type, Any]:
+    """A value in this position. Beside the rules' own names it may use `over`, `winners` and `to_move`, who is `me`."""
+    game = state.game
+    player = t.Named(game.program.players)
+    known = {
+        "over": const(t.TRUTH, state.over),
+        "winners": const(t.List(player), tuple(state.winners)),
+        "to_move": const(t.Maybe(player), state.to_move),
+    }
+    rules = game.checked.world.rules
+    known = {
+        name: value for name, value in known.items() if name not in {*rules.components, *rules.terms, *rules.options}
+    }
+    me = Var("me", player)
+    expr = game.checked_value(node, None if state.over else me, known=known)
+    return expr.type, game.function([me], expr)(state.slots, state.to_move)
+
+
+def _unlike(node: s.Node, expected: str, actual: str) -> RulesError:
+    return mistake("this is not what happens", node.span, notes=[f"expected: {expected}", f"actual:   {actual}"])

@@ -1,0 +1,333 @@
+"""Cut blocks into segments wherever play may stop for a decision, or leave by `end` or `cancel`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from rulesrun_dsl.checker.builtins.bags import size_of
+from rulesrun_dsl.checker.builtins.numbers import arithmetic
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.calls import effects_of, head_expressions
+from rulesrun_dsl.model.evaluator import make
+from rulesrun_dsl.model.expressions import Expr, Var, local, number
+from rulesrun_dsl.model.program import Action, CardEffect, Trigger
+from rulesrun_dsl.model.statements import (
+    Assign,
+    Block,
+    Cancel,
+    Cancellable,
+    Choose,
+    DoEffect,
+    End,
+    For,
+    If,
+    Let,
+    Phase,
+    Statement,
+    Turns,
+    While,
+    blocks_in,
+    walk,
+    with_blocks,
+)
+from rulesrun_dsl.model.stores import Variable
+from rulesrun_dsl.source import Span
+from rulesrun_interpreter.ir import statements as ir
+from rulesrun_interpreter.ir.statements import (
+    Charge,
+    Decision,
+    Enter,
+    Fail,
+    Goto,
+    Jump,
+    KeepFrames,
+    Note,
+    Segment,
+    Unit,
+    Wait,
+    read,
+)
+from rulesrun_interpreter.lowering.after_triggers import with_after_triggers
+from rulesrun_interpreter.lowering.heads import payment
+from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger, part
+
+_MOST_COPIES = 3
+_ALWAYS_CUT = (Choose, End, Phase, Turns, Cancel, Cancellable, DoEffect)
+
+
+@define(eq=False)
+class Routine:
+    """An action, trigger or effect. Unless it `is_plain`, it goes back by the stack of returns."""
+
+    segment: Segment
+    is_plain: bool
+    block: Block
+    times_written_in: int = 0
+
+
+@frozen(eq=False)
+class Run(Statement):
+    routine: Routine
+    arguments: tuple[Expr, ...]
+
+
+@define(eq=False, repr=False)
+class Cutter:
+    unit: Unit
+    trace: bool
+    # How `flow` lowers phases, turns and `end`.
+    scoped: dict[type, Callable[[Any, Block], Block]] = Factory(dict)
+    flow_segments: set[Segment] = Factory(set)
+    turn_players: set[Var] = Factory(set)
+    in_flow: bool = True
+    returning: Block = ()
+    _routines: dict[object, Routine] = Factory(dict)
+    _waiting: list[Routine] = Factory(list)
+    _cancels: dict[object, Block] = Factory(dict)
+
+    def __attrs_post_init__(self) -> None:
+        returns, top = read(self.unit.machine.returns), Var("top", t.INTERNAL)
+        self.returning = (Let(top, returns), Assign(returns, part(local(top), 1)), Goto(part(local(top), 0)))
+
+    def segment(self, name: str, body: Block = (), parameters: tuple[Var, ...] = ()) -> Segment:
+        segment = self.unit.segment(name, body, parameters)
+        if self.in_flow:
+            self.flow_segments.add(segment)
+        return segment
+
+    def labelled(self, block: Block) -> Segment:
+        return block[0].segment if len(block) == 1 and isinstance(block[0], Jump) else self.segment("after", block)
+
+    def jump(self, block: Block) -> Block:
+        """A short way to the block, for use in several places."""
+        return block if block is self.returning else (Jump(self.labelled(block)),)
+
+    def frame(self, name: str, type: t.Type, initial: Any) -> Variable:
+        variable = ir.system(name, initial, type)
+        (self.unit.flow_frames if self.in_flow else self.unit.inner_frames).append(variable)
+        return variable
+
+    def cut(self, block: Block, after: Block) -> Block:
+        """The block followed by `after`, which ends by going somewhere."""
+        plain: list[Statement] = []
+        for statement in reversed(block):
+            statement = self._resolved(statement)
+            if self.needs_cutting(statement):
+                after = self._cut_one(statement, (*reversed(plain), *after) if plain else after)
+                plain = []
+            else:
+                plain.append(self._plain(statement))
+        return (*reversed(plain), *after) if plain else after
+
+    def needs_cutting(self, statement: Statement) -> bool:
+        statement = self._resolved(statement)
+        if isinstance(statement, Run):
+            return not statement.routine.is_plain
+        return isinstance(statement, _ALWAYS_CUT) or any(
+            self.needs_cutting(each) for block in blocks_in(statement) for each in block
+        )
+
+    def _resolved(self, statement: Statement) -> Statement:
+        if isinstance(statement, RunTrigger):
+            return Run(self._trigger(statement.trigger), statement.arguments, span=statement.span)
+        if isinstance(statement, Drain):
+            waiting = make("lt", [number(0), size_of(read(self.unit.machine.queue), statement.span)], t.TRUTH)
+            return If(waiting, (Run(self._routine("queue", "queue", (), Attacher(self.unit, False).draining), ()),))
+        return statement
+
+    def _plain(self, statement: Statement) -> Statement:
+        statement = self._resolved(statement)
+        if isinstance(statement, Run):
+            self.unit.grow(2, statement.span)
+            return ir.Call(statement.routine.segment, statement.arguments, span=statement.span)
+        return with_blocks(statement, lambda block: tuple(map(self._plain, block)))
+
+    def _cut_one(self, statement: Statement, after: Block) -> Block:
+        from rulesrun_interpreter.lowering.together import together
+
+        match statement:
+            case If(_, body, otherwise):
+                after = self.jump(after)
+                return (evolve(statement, body=self.cut(body, after), otherwise=self.cut(otherwise, after)),)
+            case While(condition, body):
+                return self.loop(condition, body, after, statement.span)
+            case For():
+                return self._for(statement, after)
+            case Cancellable(_, label, body):
+                self._cancels[label] = self.jump(after)
+                return self.cut(body, self._cancels[label])
+            case Cancel(label):
+                return self._cancels[label]
+            case Run(routine, arguments) if routine.times_written_in < _MOST_COPIES and self._only_leaves(
+                routine.block
+            ):
+                routine.times_written_in += 1
+                return (*map(Let, routine.segment.parameters, arguments), *self.cut(routine.block, after))
+            case Run(routine, arguments):
+                self.unit.grow(2, statement.span)
+                return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
+            case Choose():
+                return together(self, statement, after) if statement.together else self._choose(statement, after)
+            case DoEffect():
+                return self._do_effect(statement, after)
+        return self.scoped[type(statement)](statement, after)
+
+    def _only_leaves(self, block: Block) -> bool:
+        """Whether it is cut only for an `end` or `cancel`. Written in where it is run, it needs no way back."""
+        return not any(
+            isinstance(each, Choose | DoEffect | Run | RunTrigger) and self.needs_cutting(each) for each in walk(block)
+        )
+
+    def _coming_back(self, after: Block) -> Block:
+        """With nothing left to do, a call is a jump: that is how a last `choose` may loop."""
+        if after is self.returning:
+            return ()
+        returns = read(self.unit.machine.returns)
+        return (Assign(returns, Expr("tuple", (address(self.labelled(after)), returns), t.INTERNAL)),)
+
+    def loop(self, condition: Expr, body: Block, after: Block, span: Span) -> Block:
+        head = self.segment("loop")
+        again = (*(() if always_decides(body) else (Charge(number(1), span=span),)), Jump(head))
+        head.body = (If(condition, self.cut(body, again), self.jump(after), span=span),)
+        return (Jump(head),)
+
+    def _for(self, loop: For, after: Block) -> Block:
+        source, span = loop.source, loop.span
+        at = read(self.frame("position", t.NUMBER, 0))
+        if source.op == "range":
+            last = read(self.frame("last", t.NUMBER, -1))
+            start, item, going_on = (
+                (Assign(at, source.args[0]), Assign(last, source.args[1])),
+                at,
+                make("le", [at, last], t.TRUTH),
+            )
+        else:
+            items = read(self.frame("items", source.type, ()))
+            start, going_on = (
+                (Assign(items, source), Assign(at, number(0))),
+                make("lt", [at, size_of(items, span)], t.TRUTH),
+            )
+            item = Expr("item", (items, arithmetic("+", at, number(1))), loop.var.type, span)
+        body = (Let(loop.var, item), Assign(at, arithmetic("+", at, number(1))), *loop.body)
+        return (*start, *self.loop(going_on, body, after, span))
+
+    def decision(self, choose: Choose, move: Var) -> Decision:
+        decision = Decision(len(self.unit.decisions), choose.actions, choose.span, self.segment("resume", (), (move,)))
+        self.unit.decisions.append(decision)
+        return decision
+
+    def by_action(
+        self, choose: Choose, move: Expr, block: Callable[[Action, list[Expr]], Block]
+    ) -> Iterator[tuple[Expr, Block]]:
+        """For each action on offer: whether the move is of it, and a block made from it and the move's arguments."""
+        numbers = {name: index for index, name in enumerate(self.unit.program.actions)}
+        for name in choose.actions:
+            action = self.unit.program.actions[name]
+            self.unit.grow(4 + sum(expr.size for expr in head_expressions(action)) // 4, choose.span)
+            arguments = [part(move, at + 1, each.var.type) for at, each in enumerate(action.parameters)]
+            yield make("eq", [part(move, 0), number(numbers[name])], t.TRUTH), block(action, arguments)
+
+    def _choose(self, choose: Choose, after: Block) -> Block:
+        move, after = Var("move", t.INTERNAL), self.jump(after)
+        decision, actor = self.decision(choose, move), read(self.unit.machine.actor).retyped(choose.player.type)
+
+        def taken(action: Action, arguments: list[Expr]) -> Block:
+            return self.cut((Run(self.action(action, together=False), (actor, *arguments)),), after)
+
+        *others, (_, last) = self.by_action(choose, local(move), taken)
+        played = Note("played", (actor, local(move)), span=choose.span)
+        decision.resume.body = (played, *(If(test, block) for test, block in others), *last)
+        return (Wait(decision.number, choose.player, span=choose.span),)
+
+    def _do_effect(self, statement: DoEffect, after: Block) -> Block:
+        program, depth = self.unit.program, read(self.unit.machine.effect_depth)
+        assert isinstance(statement.piece.type, t.Piece)
+        family = statement.piece.type.family
+        table = [
+            self._routine("no effect", "no effect", (Var("me", statement.me.type),), tuple, plain=False).segment
+        ] * len(family.names)
+        for effect in effects_of(program, statement):
+            for piece in effect.piece_type.all_states(effect.piece_type.piece(effect.face)):
+                table[piece] = self._effect(effect).segment
+        run = Enter(tuple(table), statement.piece, (statement.me,), span=statement.span)
+        nests = program.effect_depth > 1
+        too_deep = Fail(
+            f"effects nest more than {program.effect_depth} deep here, which is all that `effects nest` allows",
+            span=statement.span,
+        )
+        back = (
+            *((KeepFrames(True),) if nests else ()),
+            Assign(depth, arithmetic("-", depth, number(1))),
+            Jump(self.labelled(after)),
+        )
+        return (
+            If(make("eq", [depth, number(program.effect_depth)], t.TRUTH), (too_deep,)),
+            Assign(depth, arithmetic("+", depth, number(1))),
+            Charge(number(1), span=statement.span),
+            *((KeepFrames(False),) if nests else ()),
+            *self._coming_back(back),
+            run,
+        )
+
+    def _routine(
+        self, key: object, name: str, parameters: tuple[Var, ...], body: Callable[[], Block], plain: bool = True
+    ) -> Routine:
+        if key not in self._routines:
+            block = body()
+            routine = Routine(
+                self.unit.segment(name, (), parameters), plain and not any(map(self.needs_cutting, block)), block
+            )
+            self._routines[key] = routine
+            self._waiting.append(routine)
+        return self._routines[key]
+
+    def finish_routines(self) -> None:
+        self.in_flow = False
+        for routine in self._waiting:
+            block = routine.block
+            routine.segment.body = (
+                tuple(map(self._plain, block)) if routine.is_plain else self.cut(block, self.returning)
+            )
+
+    def _trigger(self, trigger: Trigger) -> Routine:
+        def body() -> Block:
+            attacher = Attacher(self.unit, self.trace, trigger.name, in_shortage=trigger.event == "short")
+            return (
+                Note("trigger", data=trigger.name, cause=trigger.name, span=trigger.span),
+                *attacher.block(trigger.body),
+            )
+
+        return self._routine(trigger, trigger.name, (trigger.me, *trigger.parameters), body)
+
+    def _effect(self, effect: CardEffect) -> Routine:
+        name = effect.piece_type.faces[effect.face].name
+        return self._routine(
+            effect, name, (effect.me,), lambda: Attacher(self.unit, self.trace).block(effect.body), plain=False
+        )
+
+    def action(self, action: Action, together: bool) -> Routine:
+        """Chosen together, an action is already paid for, and is given the values that its head read."""
+        attacher, (lets, spends) = Attacher(self.unit, self.trace), payment(action)
+        names = (action.me, *(parameter.var for parameter in action.parameters))
+
+        def body() -> Block:
+            paying = () if together else (*lets, *spends)
+            return attacher.block((*paying, *with_after_triggers(attacher, action)))
+
+        return self._routine(
+            (action, together), action.name, names + (tuple(let.var for let in lets) if together else ()), body
+        )
+
+
+def address(segment: Segment) -> Expr:
+    """A segment's number, kept for a later Goto."""
+    return Expr("address", (), t.INTERNAL, data=segment)
+
+
+def always_decides(block: Block) -> bool:
+    return any(isinstance(each, Choose) and not each.together for each in block) and not any(
+        isinstance(inner, End | Cancel) for each in block for inner in walk((each,))
+    )

@@ -1,0 +1,1 @@
+"""A game in progress: its states, playouts, samples and scores."""

@@ -1,0 +1,97 @@
+"""A whole sample of a state: unseen pieces dealt again, pending secret choices made again, and new chance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import chain, count
+from struct import Struct
+from typing import TYPE_CHECKING, Any
+
+from rulesrun_interpreter.backend.python.build import Build
+from rulesrun_interpreter.knowledge.dealing import (
+    Dealer,
+    LooseUnderHints,
+    Random,
+    uncertain_zones,
+    with_positions_guessed,
+)
+from rulesrun_interpreter.knowledge.history import PUBLIC, Restart
+from rulesrun_interpreter.knowledge.memory import Memory, combined
+from rulesrun_interpreter.play.faults import no_sample
+from rulesrun_interpreter.runtime import chance
+
+if TYPE_CHECKING:
+    from rulesrun_interpreter.game import Game
+
+_TRIES = 200
+_key, _numbers = Struct("<QQ").pack, Struct("<16I").unpack
+
+
+def future_of(seed: int) -> int:
+    """The chance still to come in a sample, which is not that of the game started from the same seed."""
+    return chance.mixed(seed + 1 & chance.MASK)
+
+
+def _fractions(seed: int) -> Iterator[float]:
+    blocks = (_numbers(blake2b(_key(seed, block), person=b"sample").digest()) for block in count())
+    return map((2.0**-32).__mul__, chain.from_iterable(blocks))
+
+
+class Sampler:
+    """Samples one state for one seat, as often as asked."""
+
+    def __init__(self, game: Game, slots: list[Any], seat: int, memory: Memory, public: Memory) -> None:
+        self.game, self.slots, self.seat = game, slots, seat
+        self.memory = combined(game.layout, memory, public)
+        self.restart = Restart(seat, {PUBLIC: public, seat: memory})
+        self._dealers = self._dealers_for(self.memory)
+
+    def _dealers_for(self, memory: Memory) -> list[Dealer] | None:
+        """None if some known pieces must first be given positions."""
+        unseen = uncertain_zones(self.game.layout, self.slots, memory)
+        try:
+            dealers = [Dealer(family, zones, self.game.secretly_changing) for family, zones in unseen.items()]
+        except LooseUnderHints:
+            return None
+        return [dealer for dealer in dealers if dealer.has_choices]
+
+    def sample(self, build: Build, seed: int) -> tuple[list[Any], list[Any] | None]:
+        """The slots, and the legal moves unless they are as they were."""
+        layout = self.game.layout
+        future = future_of(seed)
+        if self._dealers == [] and not self.slots[layout.pending]:
+            slots = self.slots[:]
+            slots[layout.chance] = future
+            return slots, None
+        random = _fractions(seed & chance.MASK).__next__
+        for _ in range(_TRIES):
+            slots, dealers = self.slots[:], self._dealers
+            if dealers is None:
+                dealers = self._dealers_for(with_positions_guessed(self.memory, layout, random))
+            if dealers is None or not all(dealer.deal(slots, random) for dealer in dealers):
+                continue
+            slots[layout.chance] = future
+            if not self._choose_again(build, slots, random):
+                continue
+            if slots[layout.actor] in (None, self.seat):
+                return slots, None
+            if legal := build.listers[slots[layout.decision]](slots):
+                return slots, legal
+        raise no_sample(self.game, self.slots, self.seat)
+
+    def _choose_again(self, build: Build, slots: list[Any], random: Random) -> bool:
+        """False if a seat that has already chosen would have no move in this deal."""
+        layout = self.game.layout
+        if not (pending := slots[layout.pending]):
+            return True
+        decision, actor = self.game.unit.decisions[slots[layout.decision]], slots[layout.actor]
+        assert decision.record is not None
+        slots[layout.pending] = ()
+        for chooser, move, *_ in pending:
+            slots[layout.actor] = chooser
+            if not (moves := [move] if chooser == self.seat else build.listers[decision.number](slots)):
+                return False
+            build.segment(decision.record)(slots, *[None] * build.narrates, chooser, moves[int(random() * len(moves))])
+        slots[layout.actor] = actor
+        return True

@@ -1,0 +1,112 @@
+"""Scores, and who has won."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+from rulesrun_dsl.checker.builtins.numbers import arithmetic
+from rulesrun_dsl.checker.expressions.names import every
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import collect, in_64_bits, loop, yielding
+from rulesrun_dsl.model.expressions import Expr, Var, number
+from rulesrun_dsl.model.program import Program
+
+Slots = list[Any]
+Compile = Callable[[Sequence[Var], Expr], Callable[..., Any]]
+
+
+class Verdict(NamedTuple):
+    """`share` is what the win counts for each winner: 1/k in a tie among k. `tie_break` is the one that decided."""
+
+    winners: list[int]
+    share: float
+    tie_break: str | None = None
+
+
+class Scorer:
+    def __init__(self, program: Program, winners_slot: int, compile: Compile) -> None:
+        self.program, self.scoring, self._named, self._compile = program, program.scoring, winners_slot, compile
+        self.seats = range(len(program.players.names))
+
+    def _by_player(self, value: Expr) -> Callable[[Slots], tuple[Any, ...]]:
+        clause = loop(self.scoring.me, every(self.program.players), yielding(value), self.program.span)
+        return self._compile([], collect("list", clause, t.List(value.type, len(self.seats)), self.program.span))
+
+    def _several(self, values: Sequence[Expr]) -> Callable[[Slots], tuple[Any, ...]]:
+        return self._by_player(Expr("tuple", tuple(values), t.INTERNAL))
+
+    @cached_property
+    def _totals(self) -> Callable[[Slots], tuple[int, ...]]:
+        lines = self.scoring.lines
+        return self._by_player(
+            in_64_bits(reduce(lambda total, line: arithmetic("+", total, line.value, line.span), lines, number(0)))
+        )
+
+    @cached_property
+    def lines(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
+        return self._several([line.value for line in self.scoring.lines])
+
+    @cached_property
+    def measures(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
+        return self._several(list(self.scoring.measures.values()))
+
+    @cached_property
+    def estimates(self) -> Callable[[Slots], tuple[int, ...]] | None:
+        return self._by_player(self.scoring.estimate) if self.scoring.estimate else None
+
+    @cached_property
+    def teams(self) -> Callable[[Slots], tuple[Any, ...]] | None:
+        return self._by_player(self.scoring.team) if self.scoring.team else None
+
+    @cached_property
+    def _tie_breaks(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
+        return self._several(self.scoring.tie_breaks)
+
+    @cached_property
+    def _won_by(self) -> Callable[[Slots], tuple[int, ...]] | None:
+        return self._compile([], self.scoring.winners) if self.scoring.winners else None
+
+    def scores(self, slots: Slots, over: bool) -> list[int]:
+        """A game with no scoring lines gives 1 to each winner that it names."""
+        if self.scoring.lines:
+            return list(self._totals(slots))
+        scores = [0] * len(self.seats)
+        if over:
+            for seat in self._named_winners(slots) or ():
+                scores[seat] = 1
+        return scores
+
+    def _named_winners(self, slots: Slots) -> Sequence[int] | None:
+        named: Sequence[int] | None = slots[self._named]
+        return self._won_by(slots) if named is None and self._won_by else named
+
+    def verdict(self, slots: Slots) -> Verdict:
+        if (named := self._named_winners(slots)) is not None:
+            return Verdict(sorted(set(named)), 1.0)
+        sides = self.sides(slots)
+        tie_break = None
+        if self.scoring.order:
+            scores = self.scores(slots, True)
+            totals = [sum(scores[seat] for seat in side) for side in sides]
+            best = max(totals) if self.scoring.order == "highest" else min(totals)
+            sides = [side for side, total in zip(sides, totals, strict=True) if total == best]
+            for position, written in enumerate(self.scoring.tie_breaks if len(sides) > 1 else ()):
+                keys = self._tie_breaks(slots)
+                totals = [sum(keys[seat][position] for seat in side) for side in sides]
+                if len(set(totals)) > 1:
+                    sides, tie_break = (
+                        [side for side, total in zip(sides, totals, strict=True) if total == min(totals)],
+                        written.span.text,
+                    )
+        return Verdict(sorted(seat for side in sides for seat in side), 1 / len(sides), tie_break)
+
+    def sides(self, slots: Slots) -> list[list[int]]:
+        """The teams; a player whose team is none, or who plays a game without teams, is a side alone."""
+        if self.teams is None:
+            return [[seat] for seat in self.seats]
+        sides: dict[Any, list[int]] = {}
+        for seat, team in enumerate(self.teams(slots)):
+            sides.setdefault(("alone", seat) if team is None else team, []).append(seat)
+        return list(sides.values())

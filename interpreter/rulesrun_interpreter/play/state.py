@@ -1,0 +1,323 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rulesrun_dsl.diagnostics import RulesError, listed
+from rulesrun_interpreter.backend.python.build import Build
+from rulesrun_interpreter.knowledge import views
+from rulesrun_interpreter.knowledge.events import Event, sentence, told
+from rulesrun_interpreter.knowledge.history import PUBLIC, History, RawEvent, chapters
+from rulesrun_interpreter.knowledge.memory import Memory, blank_memory
+from rulesrun_interpreter.knowledge.recall import NOTHING_KNOWN, Knowledge
+from rulesrun_interpreter.play.faults import no_legal_move, with_the_way_there
+from rulesrun_interpreter.play.playouts import Outcome, play_out
+from rulesrun_interpreter.play.samples import Sampler, future_of
+from rulesrun_interpreter.play.scoring import Verdict
+from rulesrun_interpreter.runtime import chance
+from rulesrun_interpreter.text.moves import IllegalMove, Move
+from rulesrun_interpreter.text.reading import Reader
+from rulesrun_interpreter.text.words import PLAIN, Words
+
+if TYPE_CHECKING:
+    from rulesrun_interpreter.game import Game
+
+RawMove = tuple[Any, ...]
+_new = object.__new__
+
+
+class State:
+    """Nothing that a state holds is ever changed in place, so a copy shares it all."""
+
+    __slots__ = (
+        "_build",
+        "_knowledge",
+        "_legal",
+        "_sampler",
+        "_seed",
+        "decisions",
+        "game",
+        "history",
+        "over",
+        "slots",
+        "to_move",
+    )
+
+    game: Game
+    slots: list[Any]
+    over: bool
+    to_move: int | None
+    decisions: int
+    _build: Build
+    _legal: list[RawMove]
+    history: History
+    _seed: int | None
+    _knowledge: Knowledge
+    _sampler: Sampler | None
+
+    def __init__(self, game: Game, build: Build, seed: int | None) -> None:
+        """Not yet at any decision: states come from `Game.start`."""
+        self.game = game
+        self._build = build
+        self._seed = seed
+        self.decisions = 0
+        self.history = None
+        self._knowledge = NOTHING_KNOWN
+        self._sampler = None
+
+    def copy(self) -> State:
+        """An independent state with the same future."""
+        twin = _new(State)
+        twin.game = self.game
+        twin.slots = self.slots
+        twin.over = self.over
+        twin.to_move = self.to_move
+        twin.decisions = self.decisions
+        twin.history = self.history
+        twin._build = self._build
+        twin._legal = self._legal
+        twin._seed = self._seed
+        twin._knowledge = self._knowledge if self._knowledge.now is self.history else self._knowledge_now()
+        twin._sampler = self._sampler
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        return f"<State of {self.game.title} after {self.decisions} moves>"
+
+    def reseeded(self, seed: int) -> State:
+        """For the interpreter: this state with the chance of another seed still to come."""
+        twin = self.copy()
+        twin._seed = seed
+        twin.slots = self.slots[:]
+        twin.slots[self._build.layout.chance] = seed & chance.MASK
+        return twin
+
+    def silenced(self) -> State:
+        """A copy that plays on faster, for a search: it keeps no log and no memory."""
+        twin = self.copy()
+        twin._build, twin.history, twin._seed, twin._knowledge = self.game.silent, None, None, NOTHING_KNOWN
+        twin._sampler = None
+        return twin
+
+    # Playing
+
+    def moves(self) -> list[Move]:
+        """The legal moves of the player to move: action by action as `choose` names them, then by their arguments."""
+        return [*map(self.game.move_for, self._legal)]
+
+    def apply(self, move: Move | str, chance: chance.Script | None = None) -> None:
+        """Play a move, or its text. A refused move, or one that runs into a mistake in the rules, changes nothing."""
+        build = self._build
+        if type(move) is not Move or move.program is not build.program or (raw := move.raw) not in self._legal:
+            raw = self.parse(str(move)).raw
+        slots, at = self.slots[:], build.decision_slot
+        try:
+            if chance is not None:
+                resume = build.resumers[slots[at]]
+                history = self.run(slots, lambda *state: resume(*state, raw), chance)
+            elif build.narrates:
+                events: list[RawEvent] = []
+                history = (self.history, events)
+                onward = build.resumers[slots[at]](slots, events.append, raw)
+                while onward:
+                    onward = onward(slots, events.append)
+            else:
+                history = None
+                onward = build.resumers[slots[at]](slots, raw)
+                while onward:
+                    onward = onward(slots)
+            decision = slots[at]
+            if decision < 0:
+                self._legal, self.over = [], True
+            elif legal := build.listers[decision](slots):
+                self._legal = legal
+            else:
+                raise no_legal_move(self.game, slots)
+        except RulesError as error:
+            raise self._with_the_way_here(error, [self.game.move_for(raw)]) from None
+        self.slots = slots
+        self.history = history
+        self.to_move = slots[build.actor_slot]
+        self.decisions += 1
+
+    def run(self, slots: list[Any], onward: Callable[..., Any] | None, script: chance.Script | None) -> History:
+        """For the interpreter: run segments on these slots until a decision, and give the history that results."""
+        events: list[RawEvent] = []
+        state, at = (slots, events.append) if self._build.narrates else (slots,), self._build.layout.chance
+        if script:
+            slots[at] = chance.Scripted(script, slots[at])
+        while onward:
+            onward = onward(*state)
+        if script:
+            slots[at] = slots[at].seed
+        return (self.history, events) if self._build.narrates else None
+
+    def arrive(self, slots: list[Any]) -> None:
+        """For the interpreter: stand at the decision that these slots have come to."""
+        layout = self._build.layout
+        decision = slots[layout.decision]
+        self._legal = self._build.listers[decision](slots) if decision >= 0 else []
+        if not self._legal and decision >= 0:
+            raise no_legal_move(self.game, slots)
+        self.slots, self.over, self.to_move = slots, decision < 0, slots[layout.actor]
+
+    def _with_the_way_here(self, error: RulesError, last: list[Move]) -> RulesError:
+        if self._seed is None:
+            return error
+        moves = [event.move for event in self.events() if event.kind in ("played", "chose")] + last
+        return with_the_way_there(error, self.game, self._seed, moves)
+
+    def parse(self, text: str, words: Words = PLAIN) -> Move:
+        """The legal move that a text means. Raises IllegalMove, with the reason, if there is not exactly one."""
+        if self.over:
+            raise IllegalMove("the game is over")
+        table = self.game.move_table
+        readings = Reader(self.game.program, words).readings(text, self.offered)
+        legal = [table[raw] for raw in readings if raw in self._legal]
+        exact = [move for move in legal if move.spelt(words) == text.strip()]
+        if len(legal) == 1 or exact:
+            return (exact or legal)[0]
+        spellings = list(dict.fromkeys(f"`{move.spelt(words)}`" for move in legal or map(table.__getitem__, readings)))
+        if len(spellings) > 1:
+            raise IllegalMove(
+                f"that could be {listed(spellings, most=6)}" + ("" if legal else ", and none of them is legal")
+            )
+        raise IllegalMove(self.game.refusal(self.slots, readings[0], words) or "that is not legal now")
+
+    def why_not(self, text: Move | str, words: Words = PLAIN) -> str | None:
+        """The reason that a move is illegal, or None."""
+        try:
+            self.parse(str(text), words)
+        except IllegalMove as refusal:
+            return str(refusal)
+        return None
+
+    def playout(self, seed: int, limit: int | None = None) -> Outcome:
+        """Play on from here with uniformly random moves, for at most `limit` decisions. This state does not change."""
+        return play_out(self.game, self.slots[:], operator.index(seed), limit, self.decisions)
+
+    # Where the game stands
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The actions of this decision, legal or not."""
+        return () if self.over else self.game.unit.decisions[self.slots[self.game.layout.decision]].actions
+
+    @property
+    def is_simultaneous(self) -> bool:
+        """Whether this decision is one of several made `together`."""
+        return not self.over and self.game.unit.decisions[self.slots[self.game.layout.decision]].record is not None
+
+    @property
+    def phase(self) -> str | None:
+        phase: str | None = None if self.over else self.slots[self.game.layout.phase]
+        return phase
+
+    @property
+    def scores(self) -> list[int]:
+        return self.game.scorer.scores(self.slots, self.over)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.game.scorer.verdict(self.slots) if self.over else Verdict([], 0.0)
+
+    @property
+    def winners(self) -> list[int]:
+        """The winning seats, ascending: all who share a tie or a draw, and none before the end."""
+        return self.verdict.winners
+
+    @property
+    def sides(self) -> list[list[int]]:
+        """The seats of each team; without teams, each seat alone."""
+        return self.game.scorer.sides(self.slots)
+
+    def measures(self) -> dict[str, list[int]]:
+        """The rules' own `measure`s, by player."""
+        rows = self.game.scorer.measures(self.slots)
+        return {name: [row[at] for row in rows] for at, name in enumerate(self.game.program.scoring.measures)}
+
+    def estimates(self) -> list[int] | None:
+        """The rules' own `estimate` of the position for each player, if they have one."""
+        estimate = self.game.scorer.estimates
+        return list(estimate(self.slots)) if estimate else None
+
+    def breakdown(self, seat: int | None = None) -> dict[str, list[int | None]]:
+        """Each scoring line, by player. For a seat, a line made from secrets is None until the end."""
+        rows = self.game.scorer.lines(self.slots)
+        return {
+            line.name: [
+                row[at]
+                if seat is None or self.over or line.seen_by == "everyone" or (line.seen_by, player) == ("owner", seat)
+                else None
+                for player, row in enumerate(rows)
+            ]
+            for at, line in enumerate(self.game.program.scoring.lines)
+        }
+
+    def snapshot(self) -> dict[str, Any]:
+        """Every zone and variable, as plain data."""
+        return views.view(self.game.program, self.game.layout, self.slots, None)
+
+    # What one seat knows
+
+    def view(self, seat: int) -> dict[str, Any]:
+        """A snapshot with None for each piece that the seat cannot see, and for a zone whose count is hidden."""
+        return views.view(self.game.program, self.game.layout, self.slots, self._seat(seat))
+
+    def events(self, seat: int | None = None, last: int | None = None) -> list[Event]:
+        """What the seat was told, or with no seat all that happened; in the whole game, or the `last` decisions."""
+        table, observer = self.game.move_table, None if seat is None else self._seat(seat)
+        return [
+            each
+            for events, reader in chapters(self.history, observer, last)
+            for raw in events
+            for each in told(raw, reader, table)
+        ]
+
+    def log(self, seat: int, words: Words = PLAIN) -> list[str]:
+        """The lines that the seat has been told so far."""
+        return [line for event in self.events(self._seat(seat)) if (line := sentence(event, words)) is not None]
+
+    def memory(self, seat: int) -> dict[str, Any]:
+        """For each zone hidden from the seat: the pieces `known` to be there, and what its `positions` may be."""
+        return views.remembered(self.game.program, self.game.layout, self._recall(self._seat(seat)))
+
+    def _seat(self, seat: int) -> int:
+        if not PUBLIC <= operator.index(seat) < self.game.players:
+            raise ValueError(f"there is no seat {seat}: they are 0 to {self.game.players - 1}")
+        return operator.index(seat)
+
+    def _recall(self, observer: int) -> Memory:
+        if not self._build.narrates:
+            return blank_memory(self.game.layout, self.game.program.zones, self.slots, observer)
+        return self._knowledge_now().recall(self.game, observer)
+
+    def _knowledge_now(self) -> Knowledge:
+        if self._knowledge.now is not self.history:
+            self._knowledge = Knowledge(self.history, self._knowledge.memories)
+        return self._knowledge
+
+    def sample(self, seat: int, seed: int) -> State:
+        """A state that the seat cannot tell from this one, with unseen pieces and future chance drawn again."""
+        seat, sampler = self._seat(seat), self._sampler
+        if not self.game.has_secrets:
+            twin = self.reseeded(future_of(operator.index(seed)))
+            twin._seed = None
+            return twin
+        if sampler is None or sampler.slots is not self.slots or sampler.seat != seat:
+            sampler = self._sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
+        twin = self.copy()
+        twin._seed, twin._knowledge, twin._sampler = None, NOTHING_KNOWN, None
+        twin.slots, legal = sampler.sample(self._build, operator.index(seed))
+        twin._legal = self._legal if legal is None else legal
+        if self._build.narrates:
+            twin.history = (self.history, sampler.restart)
+        return twin

@@ -1,0 +1,1 @@
+"""Moves, values and messages in words, and typed words as moves."""

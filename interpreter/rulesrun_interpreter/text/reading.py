@@ -1,0 +1,207 @@
+"""Read a typed move: any letter case, commas, counts, labels, and unambiguous beginnings of words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from attrs import define
+
+from rulesrun_dsl import limits
+from rulesrun_dsl.diagnostics import closest, listed
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.program import Action, Parameter, Program
+from rulesrun_dsl.source import composed, printable
+from rulesrun_interpreter.text.moves import BETWEEN_BAGS, IllegalMove
+from rulesrun_interpreter.text.words import Words
+
+RawMove = tuple[Any, ...]
+Vocabulary = dict[str, list[Any]]
+_WORD = re.compile(r"(?:[^\s,/()]|\([^()]*\))+|[/()]")
+_PART = re.compile(r"[0-9]+|[^\W\d_]+")
+# A word this short may be a name's initials even where it also begins another name.
+_SHORTHAND = 2
+_NUMBER = re.compile(r"[-+]?[0-9]+")
+_MOST_READINGS, _MOST_TRIES = 500, 100_000
+
+
+def _folded(text: str) -> str:
+    return composed(text, "NFKC").casefold()
+
+
+def _as_word(label: str) -> str:
+    return "_".join(_WORD.findall(_folded(label)))
+
+
+@define
+class Reader:
+    program: Program
+    words: Words
+    _furthest: tuple[int, str] = (-1, "")
+    _tries: int = 0
+
+    def readings(self, text: str, offered: Sequence[str]) -> list[RawMove]:
+        """Every move, legal or not, that the text can mean. Raises IllegalMove if there is none."""
+        typed = self._split(text)
+        usable = listed(f"`{self.words.name('action', name)}`" for name in offered)
+        if not typed:
+            raise IllegalMove(f"type a move: {usable}")
+        actions = self.program.actions
+        known = _vocabulary(self.words, "action", {name: name for name in actions})
+        on_offer = _vocabulary(self.words, "action", {name: name for name in offered})
+        names = list(dict.fromkeys(on_offer.get(typed[0]) or known.get(typed[0]) or _matches(typed[0], on_offer)))
+        if not names:
+            guess = closest(typed[0], on_offer)
+            raise IllegalMove(
+                f"there is no move called `{_shown(typed[0])}`; "
+                + (f"did you mean `{guess}`?" if guess else f"choose {usable}")
+            )
+        if names[0] not in offered:
+            raise IllegalMove(f"`{self.words.name('action', names[0])}` is not a move now; choose {usable}")
+        numbers = {name: number for number, name in enumerate(actions)}
+        found = [
+            (numbers[name], *arguments)
+            for name in names
+            for arguments in islice(self._arguments(actions[name], actions[name].parameters, typed, 1), _MOST_READINGS)
+        ]
+        if not found:
+            raise IllegalMove(f"`{_shown(typed[0])}` could be {listed(names)}" if len(names) > 1 else self._furthest[1])
+        return list(dict.fromkeys(found))
+
+    def _split(self, text: str) -> list[str]:
+        words = ["".join(word.split()) for word in _WORD.findall(_folded(text[: 40 * limits.PIECES]))]
+        joined = f" {' '.join(words)} "
+        phrases = {" ".join(_WORD.findall(_folded(label))) for label in self.words.labels.values()}
+        for phrase in sorted((each for each in phrases if " " in each), key=lambda each: (-len(each), each)):
+            joined = re.sub(f"(?<= ){re.escape(phrase)}(?= )", lambda match: match[0].replace(" ", "_"), joined)
+        return joined.split()
+
+    def _failed(self, at: int, reason: str) -> None:
+        if at > self._furthest[0]:
+            self._furthest = (at, reason)
+
+    def _arguments(
+        self, action: Action, parameters: Sequence[Parameter], typed: list[str], at: int
+    ) -> Iterator[RawMove]:
+        name = self.words.name("action", action.name)
+        usage = " ".join(
+            [
+                name,
+                *(f"[{each.var.name.upper()}]" if each.when else each.var.name.upper() for each in action.parameters),
+            ]
+        )
+        if not parameters:
+            if at == len(typed):
+                yield ()
+            self._failed(at, f"`{_shown(' '.join(typed[at:]))}` is more than `{usage}` takes")
+            return
+        type = parameters[0].var.type
+        ways = list(self._argument(t.definite(type), typed, at))
+        if at == len(typed) and not ways and not isinstance(type, t.Maybe):
+            self._failed(at, f"{name} needs its {parameters[0].var.name}: type `{usage}`")
+        if isinstance(type, t.Maybe):
+            ways.insert(len(ways) if at < len(typed) else 0, (None, at))
+        for value, onward in ways:
+            if (tries := self._tries + 1) > _MOST_TRIES:
+                return
+            self._tries = tries
+            onward += typed[onward : onward + 1] == [BETWEEN_BAGS]
+            for rest in self._arguments(action, parameters[1:], typed, onward):
+                yield (value, *rest)
+
+    def _argument(self, type: t.Type, typed: list[str], at: int) -> Iterator[tuple[Any, int]]:
+        if isinstance(type, t.Bag):
+            yield from reversed(self._bags(type, typed, at))
+        elif at < len(typed) and isinstance(type, t.Number):
+            if _NUMBER.fullmatch(typed[at]) and len(typed[at]) <= limits.DIGITS + 1:
+                yield int(typed[at]), at + 1
+            else:
+                self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
+        elif at < len(typed):
+            yield from ((value, at + 1) for value in self._named(type, _values(self.words, type), typed, at))
+
+    def _named(self, type: t.Type, known: Vocabulary, typed: list[str], at: int) -> list[Any]:
+        values = _matches(typed[at], known)
+        if not values:
+            guess = None if typed[at].isdigit() else closest(typed[at], known)
+            names = [self.words.name("thing", t.spell(type, each)) for each in t.values_of(type) or ()]
+            choices = f"1 to {len(names)}" if names[0] == "1" else listed(names)
+            help = f"did you mean `{guess}`?" if guess else f"it can be {choices}"
+            self._failed(at, f"`{_shown(typed[at])}` is not {t.describe(type)}; {help}")
+        return values
+
+    def _bags(self, type: t.Bag, typed: list[str], at: int) -> list[tuple[int, int]]:
+        """Each bag that the next words can spell, with where it ends."""
+        family, known = type.family, _values(self.words, type.item)
+        found, bags = [(0, at)], [0]
+        while at < len(typed) and bags and typed[at] != BETWEEN_BAGS:
+            count = 1
+            # Where pieces are told by a number, as dice are, `2 6` is two of them and `2 of 6` is a count.
+            following = typed[at + 1] if at + 1 < len(typed) else ""
+            is_piece = typed[at] in known and (following.isdecimal() or following == BETWEEN_BAGS)
+            if typed[at].isdecimal() and following and not is_piece:
+                count, at = int(typed[at][: limits.DIGITS]), at + 1 + (typed[at + 1] == "of" and at + 2 < len(typed))
+            pieces = self._named(type.item, known, typed, at)
+            if pieces and family.size(bags[0]) + count > family.total:
+                self._failed(at + 1, "that is more pieces than the game has")
+                break
+            bags = list(dict.fromkeys(bag + (count << family.width * piece) for bag in bags for piece in pieces))[
+                :_MOST_READINGS
+            ]
+            at += 1
+            found += [(bag, at) for bag in bags]
+        return found
+
+
+def _vocabulary(words: Words, category: str, values: dict[str, Any]) -> Vocabulary:
+    labels: Vocabulary = {}
+    names: Vocabulary = {}
+    for name, value in values.items():
+        names.setdefault(_folded(name), []).append(value)
+        if (category, name) in words.labels:
+            labels.setdefault(_as_word(words.name(category, name)), []).append(value)
+    return labels | names
+
+
+@lru_cache(maxsize=32)
+def _values(words: Words, type: t.Type) -> Vocabulary:
+    known = _vocabulary(words, "thing", {t.spell(type, value): value for value in t.values_of(type) or ()})
+    return _with_short_names(known)
+
+
+def _with_short_names(known: Vocabulary) -> Vocabulary:
+    """A piece may be named by what is in its brackets: `10` for `card(10)`."""
+    short: Vocabulary = {}
+    for name, values in known.items():
+        if name.endswith(")"):
+            short.setdefault(name[:-1].partition("(")[2], []).extend(values)
+    return short | known
+
+
+def _matches(word: str, known: Vocabulary) -> list[Any]:
+    """An exact word wins, and a number is never completed: `a1` is not the start of `a10`."""
+    if word in known:
+        return known[word]
+    begun = [name for name in known if name.startswith(word) and not (word[-1].isdigit() and name[len(word)].isdigit())]
+    if not begun or len(word) <= _SHORTHAND:
+        begun += [name for name in known if _is_shorthand(word, _PART.findall(name)[:8])]
+    return [] if word.isdigit() else list(dict.fromkeys(value for name in begun for value in known[name]))
+
+
+def _is_shorthand(word: str, parts: list[str], is_first: bool = True) -> bool:
+    """Whether the word is the beginnings of a name's parts run together, as `qs` is of `queen_spades`."""
+    word = word.lstrip("_")
+    if not word or not parts:
+        return not word and not is_first
+    part = parts[0]
+    lengths = [len(part)] if part.isdigit() else range(1, len(part) + 1)
+    return any(
+        word.startswith(part[:n]) and _is_shorthand(word[n:], parts[1:], False) for n in lengths if n <= len(word)
+    ) or (not is_first and _is_shorthand(word, parts[1:], False))
+
+
+def _shown(word: str) -> str:
+    return printable(word if len(word) <= 40 else word[:40] + "…")

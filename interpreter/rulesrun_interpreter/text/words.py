@@ -1,0 +1,100 @@
+"""Values, zones and moves in words, under the names that the rules give them or under labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from attrs import Factory, field, frozen
+
+from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr
+
+
+@frozen
+class Said:
+    """A value in a message."""
+
+    type: t.Type
+    value: Any
+
+
+@frozen
+class ZoneName:
+    """`board` is given if the last owner is a place that has no other zone, so that the place can stand for it."""
+
+    name: str
+    owners: tuple[str, ...] = ()
+    board: str | None = field(default=None, eq=False)
+
+
+Message = tuple[str | Said, ...]
+
+
+def message_of(expr: Expr, values: Iterable[Any]) -> Message:
+    said = map(Said, (arg.type for arg in expr.args), values)
+    return tuple(next(said) if text is None else text for text in expr.data)
+
+
+@frozen(eq=False)
+class Words:
+    """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line."""
+
+    labels: Mapping[tuple[str, str], str] = Factory(dict)
+
+    def name(self, category: str, name: str) -> str:
+        return self.labels.get((category, name), name)
+
+    def player(self, seat: int) -> str:
+        return self.name("thing", f"p{seat + 1}")
+
+    def pieces(self, names: Iterable[str], in_order: bool = False) -> str:
+        counts = [(name, 1) for name in names] if in_order else Counter(names).items()
+        return (
+            listed((f"{count} " * (count > 1) + self.name("thing", name) for name, count in counts), "and", 100)
+            or "nothing"
+        )
+
+    def value(self, type: t.Type, value: Any) -> str:
+        type = t.definite(type)
+        if value is None or type is t.TRUTH or isinstance(type, t.Number):
+            return t.spell(type, value)
+        if isinstance(type, t.Bag):
+            return self.pieces(t.plain(type, value))
+        if isinstance(type, t.List):
+            spelt = [t.plain(type.item, each) for each in value]
+            if (
+                len(spelt) > 3
+                and str(spelt[0]).isdigit()
+                and list(map(str, spelt)) == [str(int(spelt[0]) + at) for at in range(len(spelt))]
+            ):
+                return f"{spelt[0]} to {spelt[-1]}"
+            nested = isinstance(type.item, t.Bag | t.List)
+            return (
+                listed(
+                    (f"({self.value(type.item, each)})" if nested else self.value(type.item, each) for each in value),
+                    "and",
+                    20,
+                )
+                or "nothing"
+            )
+        return self.name("thing", t.plain(type, value))
+
+    def message(self, message: Message) -> str:
+        return "".join(part if isinstance(part, str) else self.value(part.type, part.value) for part in message)
+
+    def zone(self, zone: ZoneName) -> str:
+        name, owners = self.name("zone", zone.name), [self.name("thing", owner) for owner in zone.owners]
+        if zone.board:
+            place = f"{zone.board.lower()} {owners[-1]}" if owners[-1].isdigit() else owners[-1]
+            return f"{owners[0]}'s {place}" if len(owners) > 1 else place
+        if not owners:
+            return f"the {name}"
+        if owners[0].isdigit():
+            return f"the {name} at {owners[0]}"
+        return f"{owners[0]}'s {name}" + "".join(f" at {place}" for place in owners[1:])
+
+
+PLAIN = Words()

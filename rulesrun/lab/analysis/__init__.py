@@ -1,0 +1,1 @@
+"""From games to findings: running sums, intervals and tests."""

@@ -1,0 +1,180 @@
+"""What a study's sums say: each measure with its interval, and which differences are more than luck."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from attrs import Factory, define, frozen
+
+from rulesrun.lab.analysis import stats
+from rulesrun.lab.analysis.histograms import Histogram
+from rulesrun.lab.analysis.stats import ALPHA, Estimate
+from rulesrun.lab.analysis.tally import StudyTally, Tally
+from rulesrun.lab.design.arms import Arm, Study
+from rulesrun.lab.design.measures import Measure
+from rulesrun.lab.design.records import CRASHED, STOPPED, Record
+from rulesrun.saves import save_fault
+from rulesrun_dsl.diagnostics import RulesError
+
+SAME, UNCLEAR, PERHAPS = "the same", "no clear change", "could be luck"
+
+
+@frozen
+class Fault:
+    """A game that did not finish, with its save, or else why it has none."""
+
+    record: Record
+    save: Path | None
+    unsaved: str = ""
+
+
+@define
+class Change:
+    """`luck` is the p-value, and `allowed_luck` the same once the study's other measures are allowed for."""
+
+    measure: Measure
+    base: Estimate
+    changed: Estimate
+    difference: Estimate
+    differs: bool
+    luck: float
+    allowed_luck: float = 1.0
+
+    @property
+    def is_real(self) -> bool:
+        return self.allowed_luck <= ALPHA and self._excludes_zero
+
+    @property
+    def verdict(self) -> str:
+        if self.is_real:
+            return self.measure.words[self.difference.value > 0]
+        return SAME if not self.differs else PERHAPS if self._excludes_zero else UNCLEAR
+
+    @property
+    def _excludes_zero(self) -> bool:
+        low, high = self.difference.interval or (0, 0)
+        return low > 0 or high < 0
+
+
+@frozen
+class Fairness:
+    """`even` is what each seat would win if all were alike. `edges` has 1 or -1 for a seat that is not, or else 0."""
+
+    even: float
+    edges: list[int]
+
+
+@define
+class Result:
+    """Of one arm. A measure that no game counted towards has no estimate. A baseline has no `changes`."""
+
+    arm: Arm
+    games: int
+    stopped: int
+    crashed: int
+    estimates: dict[str, Estimate]
+    histograms: dict[str, Histogram]
+    fairness: Fairness | None
+    faults: list[Fault]
+    changes: dict[str, Change] = Factory(dict)
+
+    @property
+    def unfinished(self) -> int:
+        return self.stopped + self.crashed
+
+    @property
+    def seats(self) -> Sequence[str]:
+        return self.arm.game.program.players.names
+
+    def measures(self, *kinds: str) -> list[Measure]:
+        """Those that have an estimate: all of them, or of some kinds."""
+        return [
+            each for each in self.arm.measures if each.name in self.estimates and each.kind in (kinds or [each.kind])
+        ]
+
+
+@frozen
+class Findings:
+    """`games` is how many were played in all, and `stopped_by` what cut the study short."""
+
+    study: Study
+    games: int
+    groups: list[list[Result]]
+    stopped_by: BaseException | None = None
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for group in self.groups for result in group]
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for result in self.results for change in result.changes.values()]
+
+    def is_main(self, measure: Measure) -> bool:
+        return measure.name in self.study.chosen if self.study.chosen else measure.is_main
+
+
+def findings_of(tally: StudyTally, stopped_by: BaseException | None = None) -> Findings:
+    arms = len(tally.study.arms)
+    findings = Findings(tally.study, tally.games, [], stopped_by)
+    for group in tally.groups:
+        findings.groups.append(results := [_result(each, arms) for each in group])
+        for each, result in zip(group[1:], results[1:], strict=True):
+            result.changes = {change.measure.name: change for change in _changes(group[0], each, results[0], result)}
+    _allow_for_each_other(findings.changes, findings.is_main)
+    return findings
+
+
+def _result(tally: Tally, arms: int) -> Result:
+    estimates = {
+        measure.name: found
+        for measure in tally.arm.measures
+        if (found := stats.estimate(tally.sums[measure.name], measure.is_share))
+    }
+    histograms = {name: histogram for name, histogram in tally.histograms.items() if histogram.bins}
+    faults = [_saved(tally.arm, record) for record in tally.faults]
+    stopped, crashed = tally.endings[STOPPED], tally.endings[CRASHED]
+    return Result(
+        tally.arm, tally.endings.total(), stopped, crashed, estimates, histograms, _fairness(tally, arms), faults
+    )
+
+
+def _saved(arm: Arm, record: Record) -> Fault:
+    try:
+        return Fault(record, save_fault(arm.game, record.seed, record.moves))
+    except RulesError as error:
+        return Fault(record, None, error.diagnostics[0].title)
+
+
+def _fairness(tally: Tally, arms: int) -> Fairness | None:
+    """None where a seat's wins say nothing of the seat: it has a bot of its own, or all win and lose together."""
+    arm, players = tally.arm, tally.arm.game.players
+    wins = [tally.sums[f"wins.{seat}"] for seat in arm.game.program.players.names]
+    if players < 2 or not wins[0].count or (len(set(arm.bots)) > 1 and not arm.method.rotate):
+        return None
+    even = sum(each.ratio for each in wins) / players
+    if even * players != 1 and all(each == wins[0] for each in wins):
+        return None
+    # Of two seats, one's edge is the other's handicap: that is one question and not two.
+    alpha = ALPHA / arms / (players if players > 2 else 1)
+    intervals = [(found := stats.estimate(each, True, alpha)) and found.interval for each in wins]
+    return Fairness(float(even), [(each[0] > even) - (each[1] < even) if each else 0 for each in intervals])
+
+
+def _changes(base: Tally, changed: Tally, before: Result, after: Result) -> Iterator[Change]:
+    for measure in after.measures():
+        if (name := measure.name) in before.estimates:
+            sums = base.sums[name], changed.sums[name], changed.pairs[name]
+            difference, differs = stats.difference(*sums, measure.is_share), bool(changed.pairs[name].differing)
+            yield Change(
+                measure, before.estimates[name], after.estimates[name], difference, differs, stats.p_value(*sums)
+            )
+
+
+def _allow_for_each_other(changes: list[Change], is_main: Callable[[Measure], bool]) -> None:
+    """Half the risk goes to the few main measures, so that hundreds of faces cannot drown a change in who wins."""
+    for wanted in (True, False):
+        family = [change for change in changes if change.differs and is_main(change.measure) == wanted]
+        for change, chance in zip(family, stats.holm([change.luck for change in family]), strict=True):
+            change.allowed_luck = min(1.0, 2 * chance)

@@ -1,0 +1,1 @@
+"""What is to be played and measured: arms, measures and experiment files."""

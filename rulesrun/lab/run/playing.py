@@ -1,0 +1,128 @@
+"""Play an arm's games, and note what happened in each."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from attrs import evolve
+
+from rulesrun.bots import decide, make_bot
+from rulesrun.lab.design.arms import Arm
+from rulesrun.lab.design.measures import is_ranked
+from rulesrun.lab.design.records import CRASHED, STOPPED, Record
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_interpreter.knowledge.digest import Digester
+from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import Move
+
+
+class Batch(NamedTuple):
+    """Some games of one arm. `rows` has each game's total and count for every measure, one after another."""
+
+    records: list[Record]
+    rows: list[list[int]]
+    seconds: float = 0.0
+
+
+def observed(arm: Arm, records: list[Record]) -> Batch:
+    observers = [measure.observe for measure in arm.measures]
+    return Batch(records, [[*chain.from_iterable([observe(each) for observe in observers])] for each in records])
+
+
+class Player:
+    """Plays any of an arm's games by its number. A game depends on nothing but the arm and that number."""
+
+    def __init__(self, arm: Arm) -> None:
+        self._arm, self._game = arm, arm.game
+        self._digester = Digester(arm.game)
+        self._is_ranked = is_ranked(arm.game)
+        self._sign = -1 if arm.game.program.scoring.order == "lowest" else 1
+
+    def batch(self, numbers: Sequence[int]) -> Batch:
+        started = time.perf_counter()
+        batch = observed(self._arm, [self.play(number) for number in numbers])
+        return batch._replace(seconds=time.perf_counter() - started)
+
+    def play(self, number: int) -> Record:
+        method = self._arm.method
+        record = Record(number, method.seed_of(number), [*map(str, method.bots_of(number, self._game.players))])
+        moves: list[Move] = []
+        state = None
+        try:
+            state = self._game.start(record.seed)
+            self._play_out(state, record, moves)
+            if state.over:
+                self._note_result(state, record)
+            else:
+                record.ending, record.fault = STOPPED, f"not over after {method.max_moves:,} moves"
+        except RulesError as error:
+            # The notes list the moves that led here, which the saved game holds.
+            first = error.diagnostics[0]
+            notes = tuple(note for note in first.notes if not note.startswith("Reached "))
+            record.ending, record.fault = CRASHED, str(RulesError([evolve(first, notes=notes)]))
+            record.place = str(first.span)
+        if not record.finished:
+            record.moves = [*map(str, moves)]
+        if state:
+            gained, ran, fired = self._digester.digest(state)
+            record.ran, record.fired = dict(ran), dict(fired)
+            for seat, faces in enumerate(gained):
+                for face in faces:
+                    record.gained.setdefault(face, []).append(seat)
+        return record
+
+    def _play_out(self, state: State, record: Record, moves: list[Move]) -> None:
+        method, offered, taken = self._arm.method, record.offered, record.taken
+        bots = [*map(make_bot, method.bots_of(record.number, self._game.players))]
+        lead = _Lead(self._sign) if self._is_ranked else None
+        while (seat := state.to_move) is not None and record.decisions < method.max_moves:
+            legal = state.moves()
+            moves.append(move := decide(bots[seat], state, record.seed))
+            state.apply(move)
+            record.decisions += 1
+            record.choices += len(legal)
+            for action in {each.action for each in legal}:
+                offered[action] = offered.get(action, 0) + 1
+            if move.action not in taken:
+                taken[move.action] = [0] * len(bots)
+            taken[move.action][seat] += 1
+            if lead and lead.changes_hands(state):
+                record.lead_changes += 1
+
+    def _note_result(self, state: State, record: Record) -> None:
+        scores, verdict, breakdown, measures = state.scores, state.verdict, state.breakdown(), state.measures()
+        if self._is_ranked:
+            totals = [(self._sign * sum(scores[seat] for seat in side), side[0]) for side in state.sides]
+            won = [total for total, seat in totals if seat in verdict.winners]
+            lost = [total for total, seat in totals if seat not in verdict.winners]
+            record.margin = 0 if len(won) > 1 else won[0] - max(lost) if won and lost else None
+        record.scores, record.winners, record.measures = scores, verdict.winners, measures
+        record.sharing, record.tie_broken = round(1 / verdict.share), verdict.tie_break is not None
+        record.lines = {name: [points or 0 for points in line] for name, line in breakdown.items()}
+
+
+class _Lead:
+    """The lead changes hands when one side is alone in front, and the last to be so was another."""
+
+    def __init__(self, sign: int) -> None:
+        self._sign = sign
+        self._scores: list[int] = []
+        self._leaders: list[int] = []
+
+    def changes_hands(self, state: State) -> bool:
+        try:
+            if (scores := state.scores) == self._scores:
+                return False
+            sides = state.sides
+        except RulesError:
+            # A scoring line need only make sense at the end.
+            return False
+        self._scores = scores
+        totals = [self._sign * sum(map(scores.__getitem__, side)) for side in sides]
+        if totals.count(best := max(totals)) > 1:
+            return False
+        before, self._leaders = self._leaders, sides[totals.index(best)]
+        return bool(before) and set(before).isdisjoint(self._leaders)
