@@ -3,8 +3,9 @@
 import argparse
 import os
 import platform
+import sys
 
-from benchmarks import growth, jobs, play
+from benchmarks import against, growth, jobs, play
 
 PARTS = ["play", "growth", "jobs"]
 
@@ -12,9 +13,13 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc_
 parser.add_argument("--only", choices=PARTS, help="run one part")
 parser.add_argument("--game", action="append", choices=list(play.GAMES), help="in `play`, time just this game")
 parser.add_argument("--seconds", type=float, default=0.9, help="for each contender")
+parser.add_argument("--against", metavar="COMMIT", help="instead, time this checkout beside an earlier commit")
 arguments = parser.parse_args()
 
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+if arguments.against:
+    against.measure(arguments.against, arguments.game or list(play.GAMES), arguments.seconds)
+    sys.exit()
 if arguments.only in (None, "play"):
     play.measure(arguments.game or list(play.GAMES), arguments.seconds)
 if arguments.only in (None, "growth"):

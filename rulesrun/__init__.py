@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from rulesrun_dsl.diagnostics import RulesError, SettingError
     from rulesrun_interpreter.game import Game
     from rulesrun_interpreter.knowledge.events import Event
-    from rulesrun_interpreter.play.playouts import Outcome
-    from rulesrun_interpreter.play.state import State
+    from rulesrun_interpreter.play.state import Outcome, State
     from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 __all__ = [
@@ -38,7 +37,7 @@ _HOMES = {
     "Game": "rulesrun_interpreter.game",
     "IllegalMove": "rulesrun_interpreter.text.moves",
     "Move": "rulesrun_interpreter.text.moves",
-    "Outcome": "rulesrun_interpreter.play.playouts",
+    "Outcome": "rulesrun_interpreter.play.state",
     "RulesError": "rulesrun_dsl.diagnostics",
     "SettingError": "rulesrun_dsl.diagnostics",
     "State": "rulesrun_interpreter.play.state",

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import SupportsIndex
 
 from rulesrun_dsl.compiler import compile_rules
-from rulesrun_dsl.diagnostics import did_you_mean, listed, wrong_setting
+from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX, Disk
 from rulesrun_interpreter.game import Game
 

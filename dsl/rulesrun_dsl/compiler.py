@@ -8,16 +8,20 @@ from contextlib import suppress
 from attrs import frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.analysis.secrecy.flow import check_secrecy
+from rulesrun_dsl.analysis.cycles import refuse_cycles
+from rulesrun_dsl.analysis.secrecy.flow import check_secrecy, require_visible
 from rulesrun_dsl.analysis.warnings import find_warnings
-from rulesrun_dsl.checker.context import GiveUp, World
 from rulesrun_dsl.checker.declarations.options import as_text
-from rulesrun_dsl.checker.display import Display, check_display
+from rulesrun_dsl.checker.display import check_display
+from rulesrun_dsl.checker.late_values import LateValues
 from rulesrun_dsl.checker.program import check
+from rulesrun_dsl.checker.reporter import GiveUp
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
 from rulesrun_dsl.files import Bundle, Finder
 from rulesrun_dsl.merging.layers import Stack, gather
-from rulesrun_dsl.merging.variants import merge
+from rulesrun_dsl.merging.variants import Rules, merge
+from rulesrun_dsl.model.display import Display
+from rulesrun_dsl.model.index import Index
 from rulesrun_dsl.model.program import Program
 
 
@@ -37,25 +41,26 @@ class Recipe:
 
 @frozen(eq=False, repr=False)
 class Checked:
-    """A program with what it was made from. `world` can check a value written later, in an example or at the table."""
+    """A program with what it was made from, and what was learnt on the way."""
 
     program: Program
-    world: World
+    rules: Rules
+    index: Index
     stack: Stack
     warnings: tuple[Diagnostic, ...]
     recipe: Recipe
     display: Display
+    late_values: LateValues
 
 
 @frozen(eq=False, repr=False)
 class Analysis:
-    """All that could be learnt of rules that may hold mistakes. `program` is None if they do."""
+    """All that could be learnt of rules that may hold mistakes. `checked` is None if they do."""
 
     diagnostics: tuple[Diagnostic, ...]
-    program: Program | None = None
-    world: World | None = None
     stack: Stack | None = None
-    display: Display | None = None
+    index: Index | None = None
+    checked: Checked | None = None
 
 
 def analyse(
@@ -73,22 +78,43 @@ def analyse(
             problems = list(stack.problems)
             rules = merge(stack.layers, problems)
             unread = frozenset().union(*(file.unread for file in stack.files.values()))
-            program, world = check(rules, stack.game, players, settings or {}, problems, unread)
+            program, context = check(rules, stack.game, players, settings or {}, problems, unread)
+            program = program and _analysed(program, problems)
             if program:
-                program = check_secrecy(program, problems)
                 with suppress(GiveUp):
-                    display = check_display(world, program)
-                problems += find_warnings(stack, world, program)
+                    display = check_display(context, program, require_visible)
+            index = context.symbols.index(stack.files.values())
+            if program:
+                problems += find_warnings(rules, index, program)
     except SettingError:
         raise
     except RulesError as error:
         return Analysis(error.diagnostics)
-    order = list(stack.files)
-    problems.sort(
-        key=lambda each: (order.index(name) if (name := each.span.source.name) in order else -1, each.span.start)
-    )
-    failed = any(problem.severity == "error" for problem in problems)
-    return Analysis(tuple(problems), None if failed else program, world, stack, display)
+    found = _in_reading_order(problems, list(stack.files))
+    if program is None or display is None or any(each.severity == "error" for each in found):
+        return Analysis(found, stack, index)
+    as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}
+    recipe = Recipe(stack.bundle, reference, len(program.players.names), as_given, tuple(variants))
+    checked = Checked(program, rules, index, stack, found, recipe, display, LateValues(context))
+    return Analysis(found, stack, index, checked)
+
+
+def _analysed(program: Program, problems: list[Diagnostic]) -> Program | None:
+    """Secrets are followed only through a program that has no cycle."""
+    try:
+        refuse_cycles(program)
+    except RulesError as error:
+        problems += error.diagnostics
+        return None
+    return check_secrecy(program, problems)
+
+
+def _in_reading_order(problems: list[Diagnostic], files: list[str]) -> tuple[Diagnostic, ...]:
+    def place(problem: Diagnostic) -> tuple[int, int]:
+        name = problem.span.source.name
+        return files.index(name) if name in files else -1, problem.span.start
+
+    return tuple(sorted(problems, key=place))
 
 
 def compile_rules(
@@ -99,8 +125,6 @@ def compile_rules(
     variants: Sequence[str] = (),
 ) -> Checked:
     analysis = analyse(finder, reference, players, settings, variants)
-    if analysis.program is None or analysis.world is None or analysis.stack is None or analysis.display is None:
+    if analysis.checked is None:
         raise RulesError([each for each in analysis.diagnostics if each.severity == "error"])
-    as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}
-    recipe = Recipe(analysis.stack.bundle, reference, len(analysis.program.players.names), as_given, tuple(variants))
-    return Checked(analysis.program, analysis.world, analysis.stack, analysis.diagnostics, recipe, analysis.display)
+    return analysis.checked

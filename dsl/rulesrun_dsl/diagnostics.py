@@ -85,18 +85,6 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"did you mean `{match}`?" if match else ""
 
 
-def listed(words: Iterable[str], last: str = "or", most: int = 12) -> str:
-    """`a, b or c`, cut short when there are many."""
-    items = list(words)
-    if len(items) > most:
-        return f"{', '.join(items[:most])} {last} {len(items) - most} more"
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def render(diagnostic: Diagnostic) -> str:
     lines = [f"{diagnostic.severity}: {diagnostic.title}"]
     shown: Span | None = None

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Random
 from rulesrun_dsl.model.program import Program
-from rulesrun_dsl.model.statements import Effect, Move, expressions_in, walk
+from rulesrun_dsl.model.statements import MovePieces, Restate, Shuffle, Take
 from rulesrun_interpreter.runtime.chance import Script
 
 
@@ -37,14 +38,14 @@ class Outcomes:
     def __init__(self, program: Program) -> None:
         names: list[str] = []
         unnamed = 0
-        for statement in (each for block in program.blocks() for each in walk(block)):
-            if isinstance(statement, Move) and statement.how == "deal" and statement.source.data.kind == "bag":
-                names += statement.source.data.family.names
-            elif isinstance(statement, Effect) and (
-                statement.op == "shuffle" or (statement.op == "restate" and statement.data[1] is None)
+        for statement in program.statements():
+            if isinstance(statement, MovePieces) and statement.how is Take.DEAL and statement.source.zone.is_bag:
+                names += statement.source.zone.family.names
+            elif isinstance(statement, Shuffle) or (isinstance(statement, Restate) and statement.part is None):
+                names += statement.zone.zone.family.names
+            for expr in (
+                each for whole in statement.expressions() for each in whole.walk() if isinstance(each, Random)
             ):
-                names += statement.zones[0].data.family.names
-            for expr in (each for whole in expressions_in(statement) for each in whole.walk() if each.op == "random"):
                 if (values := t.values_of(expr.type)) is not None:
                     names += [t.spell(expr.type, value) for value in values]
                 else:

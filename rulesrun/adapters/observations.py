@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from rulesrun.adapters.actions import Actions, Steps
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.stores import BOX, Store, Zone
+from rulesrun_dsl.model.statements import Audience
+from rulesrun_dsl.model.stores import BOX, Store, Zone, ZoneKind
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 
@@ -22,7 +23,7 @@ Writer = Callable[[Array, int, Any], None]
 Field = tuple[int, Writer]
 
 # So many positions of an ordered zone are told piece by piece. All are told by number.
-_DETAILED = {"pile": 2, "row": 12, "slot": 1}
+_DETAILED = {ZoneKind.PILE: 2, ZoneKind.ROW: 12, ZoneKind.SLOT: 1}
 _LONGEST_LIST = 64
 MOST_NUMBERS = 10_000_000
 
@@ -34,7 +35,9 @@ class Observations:
         program, players = game.program, game.players
         self._phases = {name: at for at, name in enumerate(program.phase_docs)}
         self._actions = {name: at for at, name in enumerate(program.actions)}
-        self._awarded = [line.name for line in program.scoring.lines if line.awarded and line.seen_by == "everyone"]
+        self._awarded = [
+            line.name for line in program.scoring.lines if line.awarded and line.seen_by is Audience.EVERYONE
+        ]
         pieces = [name for family in program.boxes for name in family.names]
         self._seen = [(name, len(store.owners), *_seen(store)) for name, store in program.stores.items()]
         self._seen.append((BOX, 0, 1, _length))
@@ -110,7 +113,7 @@ def _index(names: list[Any]) -> dict[Any, int]:
 
 def _longest(zone: Zone) -> int:
     total = sum(face.copies for type in zone.holds.types for face in type.faces)
-    return {"bag": 0, "slot": 1}.get(zone.kind, total)
+    return {ZoneKind.BAG: 0, ZoneKind.SLOT: 1}.get(zone.kind, total)
 
 
 def _detailed(zone: Zone) -> int:
@@ -126,7 +129,7 @@ def _seen(store: Store) -> Field:
         return _value(store.type)
     index = _index(_names(store.holds))
     # In order: the size, or -1 if it is hidden; the count of each piece; the first positions; every position.
-    kinds, is_sequence = len(index), store.kind in ("pile", "row")
+    kinds, is_sequence = len(index), store.is_ordered
     is_seen = store.viewers is None or any(store.viewers)
     counted = kinds * (is_seen or store.top_shown)
     detailed, numbered = (_detailed(store), _longest(store)) if is_seen and is_sequence else (0, 0)

@@ -7,9 +7,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from rulesrun.adapters.extra import needs_the_extra
+from rulesrun.extras import needs_extra
 
-with needs_the_extra("OpenSpiel"):
+with needs_extra("rl", "the OpenSpiel adapter"):
     import numpy  # noqa: F401
     import pyspiel  # type: ignore[import-not-found]
 

@@ -6,9 +6,9 @@ import operator
 from random import Random
 from typing import Any
 
-from rulesrun.adapters.extra import needs_the_extra
+from rulesrun.extras import needs_extra
 
-with needs_the_extra("PettingZoo"):
+with needs_extra("rl", "the PettingZoo adapter"):
     import numpy as np
     from gymnasium import spaces
     from gymnasium.utils import EzPickle
@@ -22,7 +22,7 @@ from rulesrun.adapters.returns import Kind, Returns
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.state import State
 
 __all__ = ["Environment", "env"]

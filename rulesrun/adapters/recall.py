@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from rulesrun_dsl.source import printable
-from rulesrun_interpreter.knowledge.events import sentence
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.knowledge.log import sentence
+from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.state import State
 
 

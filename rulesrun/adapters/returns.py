@@ -8,7 +8,7 @@ from attrs import frozen
 
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.program import Order, Program
 from rulesrun_dsl.model.statements import Assign, walk
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
@@ -33,7 +33,7 @@ class Returns:
             raise wrong_setting(f"`max_moves` must be a whole number from 1 to {2**31 - 1:,}, not {max_moves!r}")
         kind = kind or ("scores" if scoring.zero_sum and scoring.lines else "win_loss")
         is_zero_sum = scoring.zero_sum and bool(scoring.lines) if kind == "scores" else _is_duel(game.program)
-        return Returns(kind, max_moves, -1 if scoring.order == "lowest" else 1, is_zero_sum)
+        return Returns(kind, max_moves, -1 if scoring.order is Order.LOWEST else 1, is_zero_sum)
 
     def is_cut_off(self, state: State) -> bool:
         return not state.over and state.decisions >= self.max_moves
@@ -67,7 +67,7 @@ def _is_duel(program: Program) -> bool:
         each.value
         for block in program.blocks()
         for each in walk(block)
-        if isinstance(each, Assign) and each.target.data is program.own.winners
+        if isinstance(each, Assign) and each.target.variable is program.own.winners
     ]
     return (
         len(program.players.names) == 2

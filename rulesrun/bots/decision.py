@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.source import NOWHERE, Span
-from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.game import game_of
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
@@ -33,7 +33,7 @@ class Decision:
         if state.to_move is None:
             raise ValueError("the game is over: there is nothing to decide")
         self._state, self._entropy = state.copy(), entropy
-        self.game: Game = state.game
+        self.game = game_of(state)
         self.seat: int = state.to_move
         self.moves: list[Move] = state.moves()
 

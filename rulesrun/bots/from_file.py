@@ -14,7 +14,8 @@ from pathlib import Path
 from types import ModuleType
 
 from rulesrun.bots.decision import Bot, BotError, Decision, detached, legal_answer
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, listed, wrong_setting
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, wrong_setting
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.source import NOWHERE, Source, Span
 from rulesrun_interpreter.text.moves import Move
 

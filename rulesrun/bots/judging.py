@@ -10,6 +10,7 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.model.program import Order
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 
@@ -108,7 +109,7 @@ class Judge:
 def judge_of(game: Game) -> Judge:
     """Watch the scores in a few random games. Their seeds are fixed, so this depends on the rules alone."""
     scoring = game.program.scoring
-    sign = {"highest": 1, "lowest": -1}.get(scoring.order or "", 0) if scoring.lines else 0
+    sign = {Order.HIGHEST: 1, Order.LOWEST: -1, None: 0}[scoring.order] if scoring.lines else 0
     judge = Judge(sign, scoring.zero_sum, scoring.estimate is not None)
     if not scoring.lines and not judge.has_estimate:
         return judge

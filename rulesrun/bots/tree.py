@@ -12,7 +12,6 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.bots.judging import Judge
-from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
@@ -123,18 +122,12 @@ class Tree:
         return self._nodes[key]
 
 
-def _hides_slots(program: Program) -> bool:
-    """Unlike `Game.has_secrets`, this leaves out choices made together: `pending` is in no node's key anyway."""
-    return any(zone.viewers is not None and not zone.is_box for zone in program.zones) or any(
-        parameter.secret for action in program.actions.values() for parameter in action.parameters
-    )
-
-
 @lru_cache(maxsize=16)
 def _sights(game: Game) -> tuple[bool, list[Callable[[list[Any]], Hashable]]]:
     """Whether the game is without secrets, and for each seat a function from a state's slots to those that it sees."""
     program, layout = game.program, game.layout
-    is_open = not _hides_slots(program)
+    # Choices made together do not count: `pending` is in no node's key anyway.
+    is_open = not program.secrets.in_the_position
     unseen = {layout.chance, layout.steps, layout.trail, layout.pending}
     public = {*program.stores.values(), *program.awards.values()}
 

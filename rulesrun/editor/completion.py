@@ -11,13 +11,12 @@ from lark import Token
 from rulesrun.editor.study import Study
 from rulesrun.editor.symbols import EXAMPLE_NAMES, OWN_FIELDS
 from rulesrun.loading import shipped_games
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
-from rulesrun_dsl.checker.declarations.stores import own_fields
-from rulesrun_dsl.checker.display import COLOURS, PROPERTIES
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES
 from rulesrun_dsl.files import LIBRARY, SUFFIX
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.display import COLOURS, PROPERTIES
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.parsing.lexer import end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS, Line
 
@@ -197,12 +196,12 @@ class _Cursor:
         return [*self.declared("type"), Offer("Player", "type")]
 
     def _players(self, wanted: bool = True) -> list[Offer]:
-        world = self.study.alone.world
-        return [Offer(name, "player") for name in world.players.names] if world and wanted else []
+        index = self.study.alone.index
+        return [Offer(name, "player") for name in index.players.names] if index and wanted else []
 
     def _things(self) -> list[Offer]:
-        world = self.study.alone.world
-        things = world.things.items() if world else ()
+        index = self.study.alone.index
+        things = index.things.items() if index else ()
         made = [
             Offer(name, found[0].category, t.describe(found[0].value.type))
             for name, found in things
@@ -215,8 +214,8 @@ class _Cursor:
         yield from (Offer(name, "special", doc=doc) for name, doc in SPECIAL_NAMES.items())
         yield from self.declared("option", "term", *_STORES, owner=[""])
         yield from (*self._types(), *self._things())
-        world = self.study.alone.world
-        yield from (Offer(name, "term") for name in (world.makers if world else ()))
+        index = self.study.alone.index
+        yield from (Offer(name, "term") for name in (index.makers if index else ()))
         yield from (Offer(name, "built-in", ", ".join(each.forms), each.doc) for name, each in BUILTINS.items())
         yield from _keywords(_IN_VALUES)
 
@@ -248,7 +247,7 @@ class _Cursor:
         return [Offer(str(name), "local") for name, _ in self._bindings()]
 
     def _fields(self) -> Iterable[Offer]:
-        text, world = self.study.source.text[max(0, self.offset - 200) : self.offset], self.study.alone.world
+        text, index = self.study.source.text[max(0, self.offset - 200) : self.offset], self.study.alone.index
         owner = re.search(r"(\w*)\.\w*$", text)
         name = owner[1] if owner else ""
         if name == "score":
@@ -257,17 +256,17 @@ class _Cursor:
             return self.declared("face", "place", owner=[name])
         types = self._types_of(name)
         fields: Iterable[str] = OWN_FIELDS
-        if world and types:
-            domains = (world.players if each == "Player" else world.types.get(each) for each in types)
-            fields = [field for each in domains if isinstance(each, Domain) for field in own_fields(each)]
+        if index and types:
+            domains = (index.players if each == "Player" else index.types.get(each) for each in types)
+            fields = [field for each in domains if isinstance(each, Domain) for field in each.own_fields]
         owners = types or {each.owner for each in self.study.declarations} - {""}
         own = [Offer(field, "attribute", doc=OWN_FIELDS.get(field, "")) for field in fields]
         return [*self.declared(*_STORES, "attribute", owner=owners), *own]
 
     def _types_of(self, name: str) -> list[str]:
         """The names of the types that a word may have, or none if that is not known."""
-        world, study = self.study.alone.world, self.study
-        if name in ("me", "next_player", "owner") or (world and name in world.players.names):
+        index, study = self.study.alone.index, self.study
+        if name in ("me", "next_player", "owner") or (index and name in index.players.names):
             return ["Player"]
         references = [each for each in study.references if each.name == name and each.type]
         if binding := next((each for each in self._bindings() if each[0] == name), None):
@@ -275,7 +274,7 @@ class _Cursor:
             references = [each for each in references if study.holds(each.span) and each.span.start == start_of(token)]
             if len(rest) > 1 and rest[0] == "in" and any(offer.label == rest[1] for offer in self._types()):
                 return [str(rest[1])]
-        type = world.stores[name].type if world and name in world.stores and not binding else None
+        type = index.stores[name].type if index and name in index.stores and not binding else None
         match t.definite(found) if (found := type or (references[0].type if references else None)) else None:
             case t.Named(domain):
                 return [domain.name]

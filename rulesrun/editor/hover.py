@@ -8,7 +8,7 @@ from pathlib import Path
 from rulesrun.editor.symbols import Symbol, Symbols
 from rulesrun.rulebook.document import prose
 from rulesrun.rulebook.pages import markdown_line
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.source import printable
 
@@ -20,7 +20,7 @@ def hover_text(symbols: Symbols, symbol: Symbol) -> str | None:
     """Markdown: the declaration, what it is with its type, and its `##` text."""
     if symbol.category in ("unknown", "keyword"):
         return None
-    declared, world = symbols.declaration(symbol), symbols.study.alone.world
+    declared, index = symbols.declaration(symbol), symbols.study.alone.index
     written = symbol.name
     if symbol.category == "built-in":
         written = "\n".join(BUILTINS[symbol.name].forms)
@@ -32,7 +32,7 @@ def hover_text(symbols: Symbols, symbol: Symbol) -> str | None:
         what += f" of each {declared.owner}"
     if symbol.type and symbol.category != "type":
         what += f": {_described(symbol.type)}"
-    if world and symbol.category == "option" and (option := world.options.get(symbol.name)):
+    if index and symbol.category == "option" and (option := index.options.get(symbol.name)):
         what += f", now {t.spell(option.type, option.value)}"
     if symbol.declared.source.name and not symbols.study.holds(symbol.declared):
         what += f" (in {Path(symbol.declared.source.name).name})"

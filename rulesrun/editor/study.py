@@ -16,10 +16,10 @@ from rulesrun.editor.declarations import Declared, declared_in, flattened
 from rulesrun.loading import games_folder
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import Reference
 from rulesrun_dsl.compiler import Analysis, analyse
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.files import SUFFIX, Disk, read_text
+from rulesrun_dsl.model.index import Reference
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.parsing.outline import Line, outline
 from rulesrun_dsl.source import Source, Span
@@ -183,7 +183,7 @@ class Study:
         found: dict[tuple[str, int], Reference] = {}
         for analysis in (self.alone, *self.users, *(analysis for _, analysis in self.variants)):
             # The last word on a name is the most exact: a type's name may also build a piece.
-            for each in reversed(analysis.world.references.values()) if analysis.world else ():
+            for each in reversed(analysis.index.references) if analysis.index else ():
                 if each.span.source.name:
                     found.setdefault((each.span.source.name, each.span.start), each)
         return list(found.values())

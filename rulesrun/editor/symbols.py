@@ -13,10 +13,10 @@ from lark import Token
 from rulesrun.editor.declarations import Declared
 from rulesrun.editor.study import Study
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
-from rulesrun_dsl.checker.context import Reference
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.index import Reference
 from rulesrun_dsl.parsing.lexer import RESERVED, end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.source import NOWHERE, Span
 
@@ -72,22 +72,6 @@ def _expected(node: s.Node) -> Iterator[tuple[s.Name, tuple[str, ...]]]:
             yield name, ()
 
 
-def _locals(node: s.Term | s.Step | s.Display | s.Expect) -> Iterator[tuple[int, Span]]:
-    """Each use of a local, with where it is bound, in lines that the checker may never come to."""
-    inside = list(s.descendants(node))
-    bound = list(node.parameters or ()) if isinstance(node, s.Term | s.Step) else []
-    for each in inside:
-        match each:
-            case s.Let(name) | s.ForClause(name) | s.ForEach(name) | s.Walk(name) | s.PointOut(name):
-                bound.append(name)
-            case s.Query(s.Binary(s.Name() as name, "in"), (s.FilterClause() | s.OrderClause(), *_)):
-                bound.append(name)
-    for use in inside:
-        if isinstance(use, s.Name) and (binders := [name.span for name in bound if name.text == use.text]):
-            earlier = [span for span in binders if span.start <= use.span.start]
-            yield use.span.start, earlier[-1] if earlier else binders[0]
-
-
 class Symbols:
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -108,8 +92,8 @@ class Symbols:
         types = {place_of(each.declared): each.type for each in reversed(study.references) if each.type}
         own = {each.span.start: each for each in study.declarations if study.holds(each.span)}
         expected = {name.span.start: kinds for node in study.nodes for name, kinds in _expected(node)}
-        unchecked = [node for node in study.nodes if isinstance(node, s.Term | s.Step | s.Display | s.Expect)]
-        binders = {start: span for node in unchecked for start, span in _locals(node)}
+        by_syntax = study.alone.index.locals if study.alone.index else ()
+        binders = {each.span.start: each.declared for each in by_syntax if study.holds(each.span)}
         for span in self._words(expected):
             if declared := own.get(span.start):
                 symbol = self._declared(span, declared)
@@ -145,13 +129,13 @@ class Symbols:
                     yield Span(source, start_of(token), end_of(token))
 
     def _type_of(self, symbol: Symbol, types: dict[tuple[str, int], t.Type]) -> t.Type | None:
-        world = self.study.alone.world
-        if world and symbol.category in _STORES and (store := world.stores.get(symbol.name)):
+        index = self.study.alone.index
+        if index and symbol.category in _STORES and (store := index.stores.get(symbol.name)):
             return store.type
-        if world and symbol.category == "option" and (option := world.options.get(symbol.name)):
+        if index and symbol.category == "option" and (option := index.options.get(symbol.name)):
             return option.type
-        if world and symbol.category == "special" and symbol.name != "box":
-            return t.List(world.player) if symbol.name == "others" else world.player
+        if index and symbol.category == "special" and symbol.name != "box":
+            return t.List(index.player) if symbol.name == "others" else index.player
         return types.get(place_of(symbol.declared)) if symbol.declared.source.name else None
 
     def _declared(self, span: Span, declared: Declared) -> Symbol:
@@ -172,7 +156,7 @@ class Symbols:
 
     def _guessed(self, span: Span, categories: tuple[str, ...] | None) -> Symbol:
         """By its spelling alone: in an example, a term that is never used, or a line with a mistake."""
-        name, world = span.text, self.study.alone.world
+        name, index = span.text, self.study.alone.index
         is_field = self.study.source.text[span.start - 1 : span.start] == "."
         candidates = [each for each in self._by_name.get(name, ()) if categories is None or each.category in categories]
         candidates.sort(
@@ -188,11 +172,11 @@ class Symbols:
             return Symbol(span, name, "built-in name", doc=EXAMPLE_NAMES[name])
         if name == "Player":
             return Symbol(span, name, "type", doc="The players, in seat order.")
-        if world and name in world.makers:
-            return Symbol(span, name, "type", world.makers[name][0].span, doc=world.makers[name][0].doc)
+        if index and name in index.makers:
+            return Symbol(span, name, "type", index.makers[name].piece_type.span, doc=index.makers[name].piece_type.doc)
         if categories is None and name in BUILTINS:
             return Symbol(span, name, "built-in", doc=BUILTINS[name].doc)
-        if world and (things := world.things.get(name)):
+        if index and (things := index.things.get(name)):
             return Symbol(span, name, things[0].category, things[0].span, things[0].value.type, things[0].doc)
         return Symbol(span, name, "keyword" if categories == () else "unknown")
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import Block, Heading, Item, Items, Paragraph, code, paragraphs, strong, text
 from rulesrun.rulebook.facts import Facts, noun_of
 from rulesrun.rulebook.groups import group, such_that
@@ -18,7 +18,7 @@ from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.statements import Move
+from rulesrun_dsl.model.statements import MovePieces
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.moves import BETWEEN_BAGS
 
@@ -68,7 +68,7 @@ def _action(facts: Facts, node: s.Action, sample: str | None) -> Iterator[Block]
         voice, choice = _choice(voice, parameter)
         choices.append(choice)
     head, done = split_head(instructions(voice, node.body or ()))
-    spends = any(isinstance(each, Move) for each in facts.program.actions[name].head)
+    spends = any(isinstance(each, MovePieces) for each in facts.program.actions[name].head)
     done = [*reactions(facts, name, spends), *done]
     done += reminders(facts, "afterwards", s.Around("after", (node.name,)))
     for title, items in (("Choose:", choices), ("Conditions:", head)):

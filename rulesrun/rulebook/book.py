@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulesrun.rulebook import actions, clauses, handling
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.components import components
 from rulesrun.rulebook.document import (
     Block,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import Group, going_through, group, opened, parts_of, such_that

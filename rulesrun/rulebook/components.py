@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import Block, Heading, Paragraph, code, defined, mark, paragraphs, prose, table, text
 from rulesrun.rulebook.facts import Facts, noun_of, said
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.pieces import Domain, PieceType
-from rulesrun_dsl.model.stores import Store, Variable, Zone
+from rulesrun_dsl.model.domains import Domain, Shape
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.stores import Store, Variable, Zone, ZoneKind
 
-_ZONE_KINDS = {"bag": "{many}, in no order", "pile": "a pile of {many}", "row": "a row of {many}", "slot": "one {one}"}
+_ZONE_KINDS = {
+    ZoneKind.BAG: "{many}, in no order",
+    ZoneKind.PILE: "a pile of {many}",
+    ZoneKind.ROW: "a row of {many}",
+    ZoneKind.SLOT: "one {one}",
+}
 
 
 def components(facts: Facts) -> Iterator[Block]:
@@ -99,7 +105,7 @@ def _of_each(facts: Facts, piece: PieceType, row: s.EveryFace) -> str:
         name, type = e.spoken(attribute.name.text), piece.attributes[attribute.name.text].type
         if attribute.default:
             derived.append(e.sentence(f"its {defined(name)}: {voice.value(attribute.default)}"))
-        elif type == facts.world.player:
+        elif type == facts.index.player:
             listed.append("player")
         else:
             name = f"number of {name}" if e.looks_plural(name) and isinstance(type, t.Number) else name
@@ -126,24 +132,24 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     noun, names = e.spoken(board.name), [code(text(name)) for name in board.names]
     many = e.counted(len(names), noun)
     if board.is_grid:
-        shape = "grid" if board.shape == "grid" else "board of hexagons"
+        shape = "grid" if board.shape is Shape.GRID else "board of hexagons"
         line = (
             f"A {shape}, {board.columns} wide and {board.rows} high. Each {noun} is named by its column’s letter and "
             f"its row’s number, from {names[0]} at the bottom left to {names[-1]} at the top right. North is up. "
         )
-        if board.shape == "hex":
+        if board.shape is Shape.HEX:
             line += f"Each row lies half {e.a(noun)} to the right of the row below."
         else:
             line += "Neighbours share a side, and straight lines run across, up or diagonally."
         yield Paragraph(line)
     elif board.is_numbered:
-        ring = f" After {len(names)} comes 1 again." if board.shape == "ring" else ""
+        ring = f" After {len(names)} comes 1 again." if board.shape is Shape.RING else ""
         yield Paragraph(f"A {'ring' if ring else 'line'} of {many}, numbered from 1.{ring}")
     rows = facts.rules.rows[board.name]
     notes = [
         (prose(rows[name].doc) if name in rows else "") + _row_mark(facts, board.name, name) for name in board.names
     ]
-    if board.attributes or any(notes) or board.shape == "graph":
+    if board.attributes or any(notes) or board.shape is Shape.GRAPH:
         joins = [
             e.series(names[other] for other in links) if links else "" for links in board.links or [()] * len(names)
         ]
@@ -152,7 +158,7 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
             header, [[names[at], *_attributes(board, at), joins[at], notes[at]] for at in range(len(names))]
         )
     elif not board.is_grid and not board.is_numbered:
-        ring = " The last is next to the first." if board.shape == "ring" else ""
+        ring = " The last is next to the first." if board.shape is Shape.RING else ""
         yield Paragraph(f"In order: {e.series(names)}.{ring}")
 
 

@@ -6,17 +6,16 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import link, mark, strong, text
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import Reference
 from rulesrun_dsl.compiler import Checked
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.pieces import Domain, PieceType
+from rulesrun_dsl.model.domains import Domain, Shape
+from rulesrun_dsl.model.index import Reference
+from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.source import Span
-
-_PICKS = ("first", "last", "top", "sole", "random")
 
 
 def item_of(type: t.Type | None) -> t.Type | None:
@@ -39,17 +38,13 @@ def noun_of(type: t.Type | None) -> str:
     return "answer" if type is t.TRUTH else "item"
 
 
-def value_type(declared: Domain | PieceType) -> t.Type:
-    return t.Named(declared) if isinstance(declared, Domain) else t.Piece((declared,))
-
-
 def said(type: t.Type, value: Any) -> str:
     """A value that is known before the game starts."""
     match t.definite(type):
         case _ if value is None:
             return "none"
         case t.Named(domain):
-            return f"player {value + 1}" if domain.shape == "players" else e.spoken(domain.names[value])
+            return f"player {value + 1}" if domain.shape is Shape.PLAYERS else e.spoken(domain.names[value])
         case t.Piece() as piece:
             return e.spoken(piece.family.names[value])
         case t.Bag(item) as bag:
@@ -65,82 +60,30 @@ class Facts:
     """`terms` gathers those that the rulebook has mentioned, for its glossary."""
 
     def __init__(self, checked: Checked) -> None:
-        self.checked, self.program, self.world = checked, checked.program, checked.world
-        self.rules = checked.world.rules
+        self.checked, self.program, self.index = checked, checked.program, checked.index
+        self.rules = checked.rules
         self.variants = [layer for layer in checked.stack.layers if layer.kind == "variant"]
         self.terms: dict[str, None] = {}
-        self._references = {each.span: each for each in checked.world.references.values()}
 
     def reference(self, node: s.Node) -> Reference | None:
         name = node.name if isinstance(node, s.Field | s.Call | s.Each) else node
-        return self._references.get(name.span) if isinstance(name, s.Name) else None
+        return self.index.reference_at(name.span) if isinstance(name, s.Name) else None
 
     def category(self, node: s.Node) -> str:
         reference = self.reference(node)
         return reference.category if reference else ""
 
     def declared_type(self, name: str) -> Domain | PieceType | None:
-        return self.world.players if name == self.world.players.name else self.world.types.get(name)
+        return self.index.players if name == self.index.players.name else self.index.types.get(name)
 
     def type_of(self, node: s.Node) -> t.Type | None:
-        """Near enough to choose words by, or None."""
-        reference = self.reference(node)
-        if reference and reference.type and reference.category != "built-in":
-            if self.is_gathered(node):
-                item = item_of(reference.type) if reference.category == "zone" else None
-                return t.List(item or t.definite(reference.type))
-            return t.definite(reference.type)
-        match node:
-            case s.Name("me" | "next_player"):
-                return self.world.player
-            case s.Name("others") | s.Call(s.Name("clockwise")):
-                return t.List(self.world.player)
-            case s.Name(name) if declared := self.declared_type(name):
-                return t.List(value_type(declared))
-            case s.Call(s.Name(name), (first, *_)):
-                return self._result_of(name, first)
-            case s.Index(s.Field(name=name)) if self.is_personal(node):
-                return t.definite(self.program.stores[name.text].type)
-            case s.Index(owner):
-                return item_of(self.type_of(owner))
-            case s.Binary(_, "..", _):
-                return t.List(t.NUMBER)
-            case s.Binary(_, "of", right):
-                type = self.type_of(right)
-                return t.Bag(type) if isinstance(type, t.Piece) else type
-            case s.Binary(left, "+" | "-", _) if isinstance(piece := self.type_of(left), t.Piece):
-                return t.Bag(piece)
-            case s.Binary(left, "+" | "-" | "*" | "/" | "%", _) | s.Minus(left) | s.Walk(left):
-                return self.type_of(left)
-            case s.Binary() | s.Not() | s.Can() | s.Literal("yes" | "no"):
-                return t.TRUTH
-            case s.Conditional(then, _, otherwise):
-                return self.type_of(then) or self.type_of(otherwise)
-            case s.Cases(rows):
-                return next(filter(None, (self.type_of(row.value) for row in rows if isinstance(row, s.Case))), None)
-            case s.ListOf(items) if items:
-                type = self.type_of(items[0])
-                return type if isinstance(items[0], s.Binary) and isinstance(type, t.Bag) else type and t.List(type)
-            case s.Query(s.Binary(name, "in", _), (s.FilterClause() | s.OrderClause(), *_)) | s.Query(name):
-                return t.List(self.type_of(name) or t.NO_ITEM)
-            case s.Number() | s.Field():
-                return t.NUMBER
-        return None
-
-    def _result_of(self, builtin: str, first: s.Node) -> t.Type | None:
-        given = self.type_of(first)
-        match builtin:
-            case _ if builtin in _PICKS:
-                return item_of(given)
-            case "any" | "all":
-                return t.TRUTH
-            case "distinct" | "reversed":
-                return given
-            case "directions":
-                return t.List(t.Named(self.world.direction))
-            case "neighbours" | "ray" | "reachable" | "parts" | "lines":
-                return given and t.List(given)
-        return t.NUMBER
+        """What to choose words by: the type of an expression, or of a name where it is given, but never `or none`."""
+        type = self.index.type_of(node)
+        if type is None and (reference := self.reference(node)):
+            type = reference.type
+        if type and self.is_gathered(node) and (item := item_of(type)):
+            return t.List(item)
+        return type and t.definite(type)
 
     def is_personal(self, node: s.Index) -> bool:
         """Whether this is a player's zone or variable at a place."""

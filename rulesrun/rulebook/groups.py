@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import defined, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.names import each, face_noun, label, store_in, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Local, Voice, words_for
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.english import is_adjective
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.stores import Zone
 
@@ -187,7 +188,7 @@ def one_of(voice: Voice, name: s.Name, found: Group) -> tuple[Voice, Group, str]
     words, noun = e.spoken(name.text), unstyled(found.noun).split()[-1]
     if noun == "number":
         return voice.binding(name, Local(defined(words))), evolve(found, name=f" {defined(words)}"), defined(words)
-    if noun in ("item", "list", "group") and len(words) > 2 and not e.is_adjective(words):
+    if noun in ("item", "list", "group") and len(words) > 2 and not is_adjective(words):
         noun = noun if e.looks_plural(words) else words
         found = evolve(found, noun=noun)
     item = f"that {noun}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import group, matching, one_of, such_that
 from rulesrun.rulebook.instructions import instructs
@@ -10,17 +10,17 @@ from rulesrun.rulebook.names import each, piece_in, store_in, where, whose_piece
 from rulesrun.rulebook.values import counted_in, quantity
 from rulesrun.rulebook.voice import Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.stores import Zone, ZoneKind
 
 
-def _kind(voice: Voice, node: s.Node) -> str:
+def _kind(voice: Voice, node: s.Node) -> ZoneKind:
     """The box, like a zone that a step is given, counts as a bag."""
     store = store_in(voice, node.owner if isinstance(node, s.Index) else node)
-    return store.kind if isinstance(store, Zone) else "bag"
+    return store.kind if isinstance(store, Zone) else ZoneKind.BAG
 
 
 def _to(voice: Voice, node: s.Destination) -> str:
-    part = {"pile": "the bottom of " if node.bottom else "the top of ", "row": "the end of "}
+    part = {ZoneKind.PILE: "the bottom of " if node.bottom else "the top of ", ZoneKind.ROW: "the end of "}
     return f"to {part.get(_kind(voice, node.zone), 'the bottom of ' * bool(node.bottom))}{where(voice, node.zone)}"
 
 
@@ -47,7 +47,7 @@ def _move_pieces(voice: Voice, node: s.MovePieces) -> str:
     match node.pieces:
         case s.Binary(amount, "of", pieces) if found := counted_in(voice, amount):
             line = f"move {piece_in(voice, pieces)} {way}: one for each {found.one}, all at once"
-        case s.ListOf((_, _, *_) as items) if _kind(voice, node.destination.zone) == "pile":
+        case s.ListOf((_, _, *_) as items) if _kind(voice, node.destination.zone) is ZoneKind.PILE:
             is_ordered = not any(isinstance(item, s.Binary) and item.operator == "of" for item in items)
             order = ", in that order" if node.destination.bottom else ", so that the first of them is uppermost"
             line = f"move {voice.operand(node.pieces)} {way}{order * is_ordered}"
@@ -71,7 +71,7 @@ def _move_zones(voice: Voice, node: s.MoveZones) -> str:
             return voice.value(source)
         words = each(voice, source, "every") if isinstance(source, s.Each) else voice.operand(source)
         held = _held(voice, source, node.destination.zone)
-        if _kind(voice, source) == "slot":
+        if _kind(voice, source) is ZoneKind.SLOT:
             return words if held in words else f"any {held} {e.inside(words)}"
         if e.plural(held) in words:
             return f"all of {words}"
@@ -81,7 +81,12 @@ def _move_zones(voice: Voice, node: s.MoveZones) -> str:
 
 
 def _dealing(voice: Voice, node: s.Deal | s.DealAll, pieces: str) -> str:
-    how = {"bag": "at random from", "pile": "from the top of", "row": "from the start of", "slot": "from"}
+    how = {
+        ZoneKind.BAG: "at random from",
+        ZoneKind.PILE: "from the top of",
+        ZoneKind.ROW: "from the start of",
+        ZoneKind.SLOT: "from",
+    }
     line = f"deal {pieces} {how[_kind(voice, node.source)]} {where(voice, node.source)} {_to(voice, node.destination)}"
     if isinstance(node, s.DealAll) and isinstance(node.destination.zone, s.Each):
         line += ", one at a time"
@@ -127,7 +132,7 @@ def _roll(voice: Voice, node: s.Roll) -> str:
 @instructs(s.SetState)
 def _set_state(voice: Voice, node: s.SetState) -> str:
     value, name = voice.value(node.value), e.spoken(node.name.text)
-    shown = e.owned(value, name) if voice.facts.type_of(node.value) == voice.facts.world.player else None
+    shown = e.owned(value, name) if voice.facts.type_of(node.value) == voice.facts.index.player else None
     return f"turn {_selected(voice, node.pieces)} so that " + (f"{shown} shows" if shown else f"“{name}” is {value}")
 
 

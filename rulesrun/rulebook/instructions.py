@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.clauses import holding
 from rulesrun.rulebook.document import LINK, Item, defined, link, prose, strong, unstyled
 from rulesrun.rulebook.facts import Facts, item_of
@@ -16,6 +16,7 @@ from rulesrun.rulebook.names import piece_in, store_in
 from rulesrun.rulebook.values import conditions, counted_in, let, quantity
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model import types as t
 
 _Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
@@ -74,7 +75,7 @@ def reminders(facts: Facts, start: str, *events: s.Node) -> list[Item]:
         link(f"trigger-{each.name.text}", strong(e.capital(e.spoken(each.name.text))))
         for each in facts.triggers(*events)
     ]
-    return [Item(e.sentence(f"{start}, follow the rule{'s' * (len(names) > 1)} {e.series(names)}"))] if names else []
+    return [Item(e.sentence(f"{start}, follow the {noun_for(len(names), 'rule')} {e.series(names)}"))] if names else []
 
 
 def reactions(facts: Facts, name: str, spends: bool) -> list[Item]:
@@ -229,12 +230,12 @@ def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
     facts, name = voice.facts, node.name.text
     step = facts.rules.terms[name]
     assert isinstance(step, s.Step)
-    inner, lets = evolve(voice.within(step), locals={}), []
+    inner, lets = evolve(voice.within(step), locals={}, calls=(*voice.calls, node.name.span)), []
     for parameter, argument in zip(step.parameters or (), node.arguments or (), strict=True):
         is_steady = isinstance(argument, s.Name) and facts.category(argument) not in ("variable", "term")
         if is_steady or facts.is_zone(argument) or voice.known(argument) is not None:
             noun = voice.locals.get(argument.text, Local("")).noun if isinstance(argument, s.Name) else ""
-            inner = inner.binding(parameter, Local(voice.operand(argument), noun, voice.known(argument)))
+            inner = inner.binding(parameter, Local(voice.operand(argument), noun, voice.known(argument) is not None))
         elif _is_used_at_once(step, parameter):
             inner = inner.binding(parameter, Local(voice.operand(argument)))
         else:

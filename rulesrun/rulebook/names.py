@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import code, defined, link, mark, text, unstyled
 from rulesrun.rulebook.facts import Facts, item_of, noun_of, said
 from rulesrun.rulebook.voice import CLAUSES, VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.english import is_adjective
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.stores import Store, Zone
@@ -23,8 +24,8 @@ def label(store: Store) -> str:
     """A zone or variable without its owner: `hand`, `delivered orders`, `built count`."""
     words, type = e.spoken(store.name), t.definite(store.type)
     if isinstance(type, t.Number):
-        return f"{words} count" if e.is_adjective(words) or _is_amount(words) else words
-    if type is t.TRUTH or not e.is_adjective(words):
+        return f"{words} count" if is_adjective(words) or _is_amount(words) else words
+    if type is t.TRUTH or not is_adjective(words):
         return words
     return f"{words} {e.plural(noun_of(type.item)) if isinstance(type, t.Bag | t.List) else noun_of(type)}"
 
@@ -42,7 +43,7 @@ def store_in(voice: Voice, node: s.Node) -> Store | None:
 
 def is_whole_place(facts: Facts, store: Store | None) -> bool:
     """A place with one slot and nothing else is spoken of as if it were the slot."""
-    if not isinstance(store, Zone) or store.kind != "slot" or len(store.owners) != 1 or store.owners[0].is_player:
+    if not isinstance(store, Zone) or not store.is_slot or len(store.owners) != 1 or store.owners[0].is_player:
         return False
     sharing = [zone for zone in facts.program.zones if zone.owners and zone.owners[0].type == store.owners[0].type]
     return isinstance(store.owners[0].type, t.Named) and len(sharing) == 1
@@ -83,7 +84,7 @@ def _name(voice: Voice, node: s.Name) -> str:
     if (piece := face_noun(voice, node)) and isinstance(type, t.Piece):
         is_unique = any(face.name == name and face.copies == 1 for face in type.types[0].faces)
         return f"the {piece}" if is_unique else e.a(piece)
-    if name in facts.program.players.names and type == facts.world.player:
+    if name in facts.program.players.names and type == facts.index.player:
         return f"player {name[1:]}"
     return voice.me if name == "me" else _SPECIAL.get(name, e.spoken(name))
 
@@ -119,7 +120,7 @@ def _is_number(voice: Voice, node: s.Node) -> bool:
 
 
 def _is_player(voice: Voice, node: s.Node) -> bool:
-    return voice.facts.type_of(node) == voice.facts.world.player
+    return voice.facts.type_of(node) == voice.facts.index.player
 
 
 @words_for(VALUES, s.Each)
@@ -197,7 +198,7 @@ def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
     term = _term_name(voice, name, " ".join(words[is_mine:]))
     if isinstance(node, s.Term) and _is_number(voice, node.value) and words[0] not in e.PREPOSITIONS:
         term = f"number of {term}" if _is_amount(" ".join(words)) else term
-        term = f"{term} count" if e.is_adjective(" ".join(words)) else term
+        term = f"{term} count" if is_adjective(" ".join(words)) else term
     if not given:
         return e.owned(voice.me, term) if is_mine else f"the {term}"
     rest = e.series(given[1:]) if given[1:] else ""
@@ -209,7 +210,7 @@ def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
         phrase = f"the {term} {given[0]}"
     elif _is_player(voice, arguments[0]):
         phrase = e.owned(given[0], term)
-    elif "to" in words or e.is_adjective(words[-1]) or e.looks_plural(words[-1]):
+    elif "to" in words or is_adjective(words[-1]) or e.looks_plural(words[-1]):
         return f"the {term} for {e.series(given)}"
     else:
         phrase = f"the {term} of {given[0]}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import Item, prose, unstyled
 from rulesrun.rulebook.facts import item_of, noun_of
 from rulesrun.rulebook.groups import Group, for_every, going_through, group, heading, matching, opened, parts_of
@@ -12,6 +12,7 @@ from rulesrun.rulebook.names import face_noun, made_piece, term_value, where, wh
 from rulesrun.rulebook.voice import VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.domains import Shape
 from rulesrun_dsl.source import printable
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
@@ -113,7 +114,7 @@ def _stepped(voice: Voice, node: s.Binary, type: t.Named) -> str:
     way, steps = "after" if onward else "before", voice.known(node.right)
     if steps == 1:
         return f"the {noun} {way} {start}"
-    unit = "seat" if type.domain.shape == "players" else "place"
+    unit = "seat" if type.domain.shape is Shape.PLAYERS else "place"
     if isinstance(steps, int):
         return f"the {noun} {e.counted(steps, unit, voice.value(node.right))} {way} {start}"
     return f"the {noun} reached by counting {voice.operand(node.right)} {'onward' if onward else 'back'} from {start}"

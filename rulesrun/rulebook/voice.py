@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from attrs import Factory, evolve, frozen
 
-from rulesrun.rulebook import english as e
+from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import defined, mark
 from rulesrun.rulebook.facts import Facts, item_of, noun_of
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.english import is_adjective
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.index import Calls
+from rulesrun_dsl.model.values import as_int
 
 Known = int | bool | str
 _Wording = TypeVar("_Wording", bound=Callable[..., str])
 VALUES: dict[type, Callable[[Voice, Any], str]] = {}
 CLAUSES: dict[type, Callable[[Voice, Any, bool], str]] = {}
+_PLAIN_NODES = s.Number | s.Literal | s.Name | s.Call | s.Minus | s.Not | s.Binary | s.Conditional
+_PLAIN_NAMES = ("option", "place", "value", "player", "direction", "type")
 ARITHMETIC = ("+", "-", "*", "/", "%")
-_OPERATIONS: dict[str, Callable[[Any, Any], Known]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne},
-}
 
 
 def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
@@ -42,7 +41,7 @@ def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wordin
 class Local:
     phrase: str
     noun: str = ""
-    known: Known | None = None
+    is_known: bool = False
     is_chosen: bool = False
 
 
@@ -55,6 +54,8 @@ class Voice:
     locals: dict[str, Local] = Factory(dict)
     layer: Layer | None = None
     phases: tuple[str, ...] = ()
+    # Where the steps that are being written out are used.
+    calls: Calls = ()
 
     def value(self, node: s.Node) -> str:
         known = self.known(node)
@@ -95,39 +96,23 @@ class Voice:
 
     def known(self, node: s.Node) -> Known | None:
         """The value, if numbers, options and the count of players decide it. A place or a player is its name."""
-        match node:
-            case s.Number(value):
-                return value
-            case s.Literal("yes" | "no"):
-                return node.word == "yes"
-            case s.Name(name) if name in self.locals:
-                return self.locals[name].known
-            case s.Name(name) if option := self.facts.program.options.get(name):
-                value = t.plain(option.type, option.value)
-                return value if isinstance(value, int) or isinstance(option.type, t.Named) else None
-            case s.Name(name) if self.facts.category(node) in ("place", "value", "player", "direction"):
-                return name
-            case s.Call(s.Name("count"), (s.Name(name),)) if "count" not in self.facts.rules.terms:
-                declared = self.facts.declared_type(name) if name not in self.locals else None
-                return len(declared.names) if isinstance(declared, Domain) else None
-            case s.Minus(inner) | s.Not(inner):
-                known = self.known(inner)
-                return None if not isinstance(known, int) else -known if isinstance(node, s.Minus) else not known
-            case s.Conditional():
-                return None if (decided := self.decided(node)) is node else self.known(decided)
-            case s.Binary():
-                return self._combined(self.known(node.left), node.operator, self.known(node.right))
-        return None
+        node = self.decided(node)
+        constant = self.facts.index.constant_of(node, self.calls)
+        if constant is None or not all(map(self._is_plain, s.descendants(node))):
+            return None
+        if isinstance(constant.type, t.Named):
+            return t.spell(constant.type, constant.value)
+        is_sayable = isinstance(constant.type, t.Number) or constant.type is t.TRUTH
+        return as_int(constant.value) if is_sayable else None
 
-    def _combined(self, left: Known | None, sign: str, right: Known | None) -> Known | None:
-        if sign in ("and", "or"):
-            decides = sign == "or"
-            return decides if decides in (left, right) else None if None in (left, right) else not decides
-        if sign not in _OPERATIONS or left is None or type(left) is not type(right):
-            return None
-        if (isinstance(left, str) and sign not in ("==", "!=")) or (sign in ("/", "%") and right == 0):
-            return None
-        return _OPERATIONS[sign](left, right)
+    def _is_plain(self, node: s.Node) -> bool:
+        """The checker works out more than this, but a term or an attribute is better told by its name."""
+        if not isinstance(node, s.Name):
+            return isinstance(node, _PLAIN_NODES)
+        if node.text in self.locals:
+            return self.locals[node.text].is_known
+        category = self.facts.category(node)
+        return category in _PLAIN_NAMES or (category, node.text) == ("built-in", "count")
 
     def decided(self, node: s.Node) -> s.Node:
         """Without the alternatives and conditions that the options have settled."""
@@ -135,8 +120,8 @@ class Voice:
             return self.decided(node.then if known else node.otherwise)
         if isinstance(node, s.Binary) and node.operator in ("and", "or"):
             for side, other in ((node.left, node.right), (node.right, node.left)):
-                if self.known(side) is (node.operator == "and"):
-                    return self.decided(other)
+                if (known := self.known(side)) is not None:
+                    return self.decided(other if known == (node.operator == "and") else side)
         return node
 
     def changed_options(self, node: s.Node) -> list[str]:
@@ -161,17 +146,15 @@ class Voice:
         """What to call a local: `village`, `start sail`, or for a name such as `p`, `player`."""
         type = type or self.facts.type_of(name)
         words, noun = e.spoken(name.text), noun_of(type)
-        if item_of(type) and e.is_adjective(words):
+        if item_of(type) and is_adjective(words):
             return f"{words} {e.plural(noun_of(item_of(type)))}"
         if not isinstance(type, t.Named | t.Piece):
             return f"number of {words}" if isinstance(type, t.Number) and e.looks_plural(words) else words
-        if type == self.facts.world.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):
+        if type == self.facts.index.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):
             return f"{words} player" if words == "other" else words
         if re.fullmatch("[a-z][a-z0-9]?|one|here", words):
             return f"{noun} {words.upper()}" if self.is_taken(noun, name) else noun
-        return (
-            f"{words} {noun}" if noun not in words and (isinstance(type, t.Named) or e.is_adjective(words)) else words
-        )
+        return f"{words} {noun}" if noun not in words and (isinstance(type, t.Named) or is_adjective(words)) else words
 
     def naming(self, name: s.Name, type: t.Type | None = None) -> tuple[Voice, str]:
         noun = self.noun_for(name, type)

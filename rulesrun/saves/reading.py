@@ -11,7 +11,8 @@ from rulesrun.loading import PathLike
 from rulesrun.saves.save import FORMAT, LARGEST, STATUSES, UNFINISHED, Save, SaveError, bad_save
 from rulesrun.saves.tree import Node, lookalike, parse_tree
 from rulesrun_dsl.compiler import Recipe
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed
+from rulesrun_dsl.diagnostics import RulesError, did_you_mean
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX, Bundle, read_text
 from rulesrun_dsl.source import NOWHERE, Source
 

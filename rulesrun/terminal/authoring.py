@@ -13,7 +13,7 @@ from rulesrun.terminal.match import Match
 from rulesrun_dsl.analysis.secrecy.flow import require_visible
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Var, const, local
+from rulesrun_dsl.model.expressions import Expr, Var, const, local
 from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax import Node
@@ -41,8 +41,8 @@ def evaluate(session: Session, text: str) -> None:
 
 def _is_secret(state: State, node: Node) -> bool:
     game, player = state.game, t.Named(state.game.program.players)
-    me, rules = Var("me", player), game.checked.world.rules
-    known = {
+    me, rules = Var("me", player), game.checked.rules
+    known: dict[str, Expr] = {
         "over": const(t.TRUTH, False),
         "winners": const(t.List(player), ()),
         "to_move": const(t.Maybe(player), state.to_move),
@@ -50,7 +50,9 @@ def _is_secret(state: State, node: Node) -> bool:
     own = {*rules.components, *rules.terms, *rules.options}
     # The mover's own seat is `me`, so that `p1.hand` is no secret from p1.
     known |= {f"p{(state.to_move or 0) + 1}": local(me)}
-    expr = game.checked_value(node, me, known={name: value for name, value in known.items() if name not in own})
+    expr = game.checked.late_values.question(
+        node, me, {name: value for name, value in known.items() if name not in own}
+    )
     try:
         require_visible(game.program, expr, me)
     except RulesError:

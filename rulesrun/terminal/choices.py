@@ -127,7 +127,7 @@ class Choice:
         type = t.definite(self.parameters[self.fixed - 1].var.type) if self.fixed and not self.picked else None
         if isinstance(type, t.Named) and type.domain.is_board and self.name:
             return joined(self._held_at(type), "; ")
-        things = sight.game.checked.world.things.get(self.name, [])
+        things = sight.game.checked.index.things.get(self.name, [])
         explanation = sight.explanation(self.name) if self.name in look.members else ""
         return joined([explanation, " ".join(things[0].doc.split() if things else [])], "  ")
 

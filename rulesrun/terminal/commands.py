@@ -17,7 +17,8 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, scene_of
-from rulesrun_dsl.diagnostics import counted, did_you_mean
+from rulesrun_dsl.diagnostics import did_you_mean
+from rulesrun_dsl.english import counted
 from rulesrun_interpreter.text.moves import IllegalMove
 
 if TYPE_CHECKING:

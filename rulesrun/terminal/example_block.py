@@ -14,6 +14,7 @@ from rulesrun_dsl.model.stores import Owner, Store, Zone
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import Source
 from rulesrun_interpreter.examples.runner import run_example
+from rulesrun_interpreter.game import game_of
 from rulesrun_interpreter.play.state import State
 
 _INDENT = " " * 4
@@ -92,7 +93,7 @@ def _arrives(text: str, state: State) -> bool:
     file, problems = parse_file(Source("example", text))
     if problems or not isinstance(example := file.body[0], s.Example):
         return False
-    result = run_example(example, lambda *_: state.game)
+    result = run_example(example, lambda *_: game_of(state))
     return not result.failures and result.state is not None and _position(result.state) == _position(state)
 
 

@@ -10,7 +10,7 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
-from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.stores import Zone
 
@@ -40,7 +40,7 @@ def about(sight: Sight, word: str) -> list[Ink]:
     look, program, lines = sight.look, sight.game.program, []
     for name, (declared, _) in look.members.items():
         if folded(word) in (folded(name), folded(look.thing(name).text)):
-            things = sight.game.checked.world.things.get(name.partition("(")[0], [])
+            things = sight.game.checked.index.things.get(name.partition("(")[0], [])
             doc = next((each.doc for each in things if each.doc), declared.doc)
             lines.append(joined([look.thing(name).styled(BOLD), _prose(doc) or f"One of {declared.name}."], "  "))
             values = (look.value(type, value, SPOKEN, ", ") or "none" for type, value in look.attributes(name))

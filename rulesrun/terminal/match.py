@@ -11,8 +11,7 @@ from rulesrun.bots import HUMAN
 from rulesrun.saves.save import FINISHED, UNFINISHED, Save
 from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.seating import names_at
-from rulesrun_dsl.model import statements
-from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.statements import MovePieces, Take
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.knowledge.events import Event
@@ -47,16 +46,9 @@ class Match:
         status = FINISHED if self.state.over else UNFINISHED
         return evolve(self._setting, moves=self.moves, status=status, marks=tuple(self.marks))
 
-    @cached_property
+    @property
     def needs_privacy(self) -> bool:
-        """Whether one player may know what another does not."""
-        program = self.game.program
-        return (
-            any(any(zone.viewers or ()) for zone in program.zones)
-            or any(each.secret for action in program.actions.values() for each in action.parameters)
-            or any(isinstance(each, statements.Choose) and each.together for each in self._statements)
-            or any(isinstance(each, statements.Effect) and each.op == "show" for each in self._statements)
-        )
+        return self.game.program.secrets.between_players
 
     def play(self, move: Move) -> None:
         state = self.state.copy()
@@ -97,21 +89,10 @@ class Match:
     def _drawn_by_chance(self) -> set[tuple[str, str]]:
         """The zones between which the rules `deal` from a bag."""
         return {
-            (source.name, target.name)
-            for each in self._statements
-            if isinstance(each, statements.Move) and each.how == "deal"
-            for source in _zones_in(each.source)
-            for target in _zones_in(each.target)
-            if source.kind == "bag"
+            (each.source.zone.name, each.target.zone.name)
+            for each in self.game.program.statements()
+            if isinstance(each, MovePieces) and each.how is Take.DEAL and each.source.zone.is_bag
         }
-
-    @cached_property
-    def _statements(self) -> list[statements.Statement]:
-        return [each for block in self.game.program.blocks() for each in statements.walk(block)]
 
     def go_back_to(self, decision: int) -> None:
         del self._steps[decision + 1 :]
-
-
-def _zones_in(expr: Expr) -> list[Zone]:
-    return [each.data for each in expr.walk() if isinstance(each.data, Zone)]

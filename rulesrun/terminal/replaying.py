@@ -11,7 +11,8 @@ from rulesrun.saves.save import FAULT
 from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Scene, Screen, scene_of
-from rulesrun_dsl.diagnostics import RulesError, counted
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.english import counted
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 

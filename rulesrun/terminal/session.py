@@ -16,7 +16,7 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.faults import noted
 from rulesrun_interpreter.text.moves import Move
 

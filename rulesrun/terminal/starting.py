@@ -13,7 +13,7 @@ from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session
-from rulesrun_dsl.diagnostics import counted
+from rulesrun_dsl.english import counted
 
 # Seconds that a person waits for a bot. With nobody waiting it keeps no clock, so that a seed gives one game.
 _PATIENCE = 1.0

@@ -12,7 +12,7 @@ from rulesrun_dsl.files import LIBRARY
 from rulesrun_dsl.model.statements import Block, Cancellable, Caused, For, If, Statement, While, walk
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.nodes import descendants
-from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.game import Game, game_of
 from rulesrun_interpreter.play.state import State
 
 KINDS = ("action", "trigger", "effect", "branch")
@@ -40,7 +40,7 @@ class Coverage:
     _games: list[Game] = Factory(list)
 
     def add(self, state: State) -> None:
-        game = state.game
+        game = game_of(state)
         if game not in self._games:
             self._games.append(game)
             self.parts |= {part.mark: part for part in _parts(game) if not _is_standard(part.span)}

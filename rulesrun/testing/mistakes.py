@@ -16,6 +16,7 @@ from rulesrun_dsl.merging.layers import Stack
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.nodes import descendants
 from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.text.moves import IllegalMove
 from rulesrun_interpreter.text.reading import Reader
 from rulesrun_interpreter.text.words import PLAIN
@@ -115,7 +116,7 @@ def _is_unmet_expectation(failure: Diagnostic) -> bool:
     return failure.title.endswith("is refused") or any(note.startswith("expected:") for note in failure.notes)
 
 
-def _unreadable_moves(game: Game, example: s.Example) -> Iterator[Diagnostic]:
+def _unreadable_moves(game: CompiledGame, example: s.Example) -> Iterator[Diagnostic]:
     """Those that are legal in no position. A move that an example expects to be refused may well be nonsense."""
     for line in example.body:
         moves = [line.move] if isinstance(line, s.Play) else line.moves if isinstance(line, s.OnlyMoves) else []

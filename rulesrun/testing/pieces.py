@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from rulesrun.testing.random_games import failure
-from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.english import listed
 from rulesrun_interpreter.play.state import State
 
 

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 

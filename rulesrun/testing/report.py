@@ -8,7 +8,8 @@ from typing import Any
 from rulesrun.files import shell_word
 from rulesrun.testing.coverage import Coverage
 from rulesrun.testing.suite import CHECKS, Results
-from rulesrun_dsl.diagnostics import counted, listed, render
+from rulesrun_dsl.diagnostics import render
+from rulesrun_dsl.english import counted, listed
 
 # The other checks fail in what they try at a decision, such as a sample, which is no part of the game that is saved.
 _SHOWN_BY_A_REPLAY = ("decisions", "ending", "conservation", "moves")

@@ -12,7 +12,8 @@ from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Probe, expect_same, failure, knowledge
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model.stores import Zone
-from rulesrun_interpreter.knowledge.events import Event, sentence
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 from rulesrun_interpreter.text.words import PLAIN, ZoneName

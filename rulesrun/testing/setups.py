@@ -10,7 +10,7 @@ from rulesrun.loading import load
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.options import as_text
 from rulesrun_dsl.compiler import compile_rules
-from rulesrun_dsl.diagnostics import counted, listed
+from rulesrun_dsl.english import counted, listed, noun_for
 from rulesrun_dsl.merging.layers import Stack
 from rulesrun_interpreter.examples.runner import ExampleResult, run_example
 from rulesrun_interpreter.game import Game
@@ -65,5 +65,5 @@ def first_file(stack: Stack) -> s.File:
 
 
 def in_words(players: int, variants: Sequence[str]) -> str:
-    named = f" and the variant{'s' * (len(variants) > 1)} {listed(variants, 'and')}" if variants else ""
+    named = f" and the {noun_for(len(variants), 'variant')} {listed(variants, 'and')}" if variants else ""
     return counted(players, "player") + named

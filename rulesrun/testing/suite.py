@@ -18,7 +18,8 @@ from rulesrun.testing.secrets import check_samples, check_secrets
 from rulesrun.testing.seeds import check_seeds
 from rulesrun.testing.setups import Loads, Setup, first_file, in_words
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError, counted
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, SettingError
+from rulesrun_dsl.english import counted
 from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.examples.runner import ExampleResult
 from rulesrun_interpreter.game import Game

@@ -8,7 +8,7 @@ import pytest
 
 from rulesrun import RulesError
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.parsing.lexer import RESERVED, grammar, tokens_of
 from rulesrun_dsl.source import Source

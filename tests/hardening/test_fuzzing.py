@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rulesrun import State
 from rulesrun.testing.random_games import Failure
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_interpreter.passes import unrolling
 from tests.hardening import mutations
 from tests.hardening.invariants import hold_everything

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.evaluator import OPERATIONS
-from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.expressions import Apply
+from rulesrun_dsl.model.meanings import MEANINGS
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import Face, Family, PieceType
 from rulesrun_dsl.source import NOWHERE
 
@@ -41,10 +42,10 @@ def test_a_packed_bag_behaves_as_a_multiset(case):
 @given(family_and_bags(most=8), st.integers(-1, 9))
 def test_parts_are_every_different_choice_in_dictionary_order(case, size):
     family, pieces, _ = case
-    expr = Expr("parts", (), t.List(t.Bag(t.Piece(tuple(family.types)))))
+    expr = Apply(Op.PARTS, (), t.List(t.Bag(t.Piece(tuple(family.types)))))
 
     def parts(size):
-        return [tuple(family.unpack(bag)) for bag in OPERATIONS["parts"].meaning(expr, family.pack(pieces), size)]
+        return [tuple(family.unpack(bag)) for bag in MEANINGS[Op.PARTS](expr, family.pack(pieces), size)]
 
     assert parts(size) == (sorted(set(combinations(sorted(pieces), size))) if size >= 0 else [])
     assert sorted(parts(None)) == sorted(part for each in range(len(pieces) + 1) for part in parts(each))

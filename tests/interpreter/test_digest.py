@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import rulesrun
-from rulesrun_interpreter.knowledge.digest import Digester
+from rulesrun_interpreter.play.digest import Digester
 
 PASSING = """
 game "Passing"

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 from attrs import Factory, define
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import World
-from rulesrun_dsl.checker.declarations.pieces import maker_name
 from rulesrun_dsl.diagnostics import Diagnostic
-from rulesrun_dsl.merging.layers import Stack
+from rulesrun_dsl.merging.variants import Rules
+from rulesrun_dsl.model.index import Index
+from rulesrun_dsl.model.pieces import maker_name
 from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.source import Span
 
@@ -35,20 +35,19 @@ _HINTS = {
 _MEANINGS = {"piece": ("type", "face"), "board": ("type", "place"), "kind": ("type", "value")}
 
 
-def find_warnings(stack: Stack, world: World, program: Program) -> list[Diagnostic]:
-    uses = _Uses(world)
-    for file in stack.files.values():
+def find_warnings(rules: Rules, index: Index, program: Program) -> list[Diagnostic]:
+    uses = _Uses(index)
+    for file in index.files:
         for node in file.body:
             uses.note(node)
     return [
         Diagnostic(f"the {what} `{node.name.text}` is never used", node.name.span, _HINTS[what], severity="warning")
-        for what, node in _declarations(world)
-        if node.span.source.name not in world.rules.libraries and not uses.has(what, node, program)
+        for what, node in _declarations(rules)
+        if node.span.source.name not in rules.libraries and not uses.has(what, node, program)
     ]
 
 
-def _declarations(world: World) -> Iterator[tuple[str, s.Declaration]]:
-    rules = world.rules
+def _declarations(rules: Rules) -> Iterator[tuple[str, s.Declaration]]:
     for table in (rules.options, rules.components, rules.terms, rules.actions, rules.scoring):
         for node in table.values():
             match node:
@@ -62,15 +61,15 @@ def _declarations(world: World) -> Iterator[tuple[str, s.Declaration]]:
 
 @define
 class _Uses:
-    world: World
+    index: Index
     mentions: dict[str, list[Span]] = Factory(lambda: defaultdict(list))
     in_examples: set[str] = Factory(set)
     offered: set[str] = Factory(set)
     meanings: dict[Span, set[str]] = Factory(lambda: defaultdict(set))
 
     def __attrs_post_init__(self) -> None:
-        for span, category in self.world.references:
-            self.meanings[span].add(category)
+        for reference in self.index.references:
+            self.meanings[reference.span].add(reference.category)
 
     def note(self, top: s.Node) -> None:
         if isinstance(top, s.Example):

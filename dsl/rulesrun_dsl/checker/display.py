@@ -3,38 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from attrs import Factory, define, evolve, frozen
+from attrs import define, evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.analysis.secrecy.flow import require_visible
-from rulesrun_dsl.checker.context import World
-from rulesrun_dsl.checker.scope import Scope
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.scope import Context, Scope
+from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.display import COLOURS, PROPERTIES, SCORE, Display, Look, Phrase, Template, types_in
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.evaluator import OutOfSteps
 from rulesrun_dsl.model.expressions import Expr, Var, local
-from rulesrun_dsl.model.pieces import Domain, PieceType
+from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Program
 
-COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "brown", "grey", "white")
-SCORE = "score"
-
-_NAMING = ("label", "short", "colour")
-_PLACING = ("text", "hide", "extra", "group")
-PROPERTIES = {
-    "thing": (*_NAMING, "symbol"),
-    "piece": (*_NAMING, "symbol", "plural", "explain"),
-    "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
-    "zone": (*_NAMING, *_PLACING, "as", "told", "quiet"),
-    "note": (*_NAMING, *_PLACING),
-    "action": ("label", "told", "explain"),
-    "phase": ("label", "quiet"),
-    "line": ("label",),
-    "game": ("label", "order"),
-}
 # The words that may stand before a name, to say which of the things of that name is meant.
 _CATEGORIES = {
     "face": "thing",
@@ -52,77 +37,48 @@ _FLAGS = ("extra", "quiet", "numbered", "facing")
 _OF_THE_POSITION = ("text", "explain")
 
 
-@frozen(eq=False)
-class Phrase:
-    """An `optional` phrase is left out when a value in it is none, empty, 0 or no."""
-
-    parts: tuple[str | Expr, ...]
-    optional: bool
-
-
-@frozen(eq=False)
-class Template:
-    """A message in `display`. `given` are the values that it may name, and `viewer` is its `me`."""
-
-    phrases: tuple[Phrase, ...]
-    given: tuple[Var, ...]
-    viewer: Var
-
-
-@frozen(eq=False)
-class Display:
-    """`looks` has the properties of each category and name. `notes` has what each note is a column of, or None."""
-
-    looks: dict[tuple[str, str], dict[str, Any]] = Factory(dict)
-    notes: dict[str, str | None] = Factory(dict)
-
-    def get(self, category: str, name: str, property: str) -> Any:
-        return self.looks.get((category, name), {}).get(property)
+# Refuses a value that a viewer may not see.
+Visibility = Callable[[Program, Expr, Var], None]
 
 
 class _Lost(RulesError):
     """A line that names what the rules do not have."""
 
 
-def check_display(world: World, program: Program) -> Display:
-    """Mistakes are reported to the world."""
-    checker = _Checker(world, program, Display(notes={SCORE: program.players.name}))
-    lines = [line for line in world.rules.display if isinstance(line, s.Display)]
+def check_display(context: Context, program: Program, require_visible: Visibility) -> Display:
+    """Mistakes go to the reporter."""
+    checker = _Checker(context, program, require_visible, Display(notes={SCORE: program.players.name}))
+    lines = [line for line in context.rules.display if isinstance(line, s.Display)]
     for line in lines:
         checker.declare(line)
     for line in lines:
-        with world.going_on():
+        with context.reporter.going_on():
             try:
                 checker.line(line)
             except _Lost as lost:
-                if line.span.source.name not in world.rules.libraries and not _variant_may_explain(world, line):
+                if line.span.source.name not in context.rules.libraries and not _variant_may_explain(context, line):
                     note = "This line of `display` is left out."
-                    world.problems += [evolve(each, severity="warning", notes=(note,)) for each in lost.diagnostics]
+                    context.reporter.problems += [
+                        evolve(each, severity="warning", notes=(note,)) for each in lost.diagnostics
+                    ]
     return checker.display
 
 
-def _variant_may_explain(world: World, line: s.Display) -> bool:
+def _variant_may_explain(context: Context, line: s.Display) -> bool:
     """A variant need not mend the display of what it replaces or removes."""
     return any(
         change.layer.kind == "variant"
         and change.verb in ("replace", "remove")
         and not any(isinstance(section, s.Section) and line in section.body for section in change.layer.body)
-        for change in world.rules.changes
+        for change in context.rules.changes
     )
-
-
-def types_in(program: Program) -> dict[str, Domain | PieceType]:
-    return {program.players.name: program.players, **program.domains, **program.piece_types}
-
-
-def type_of(declared: Domain | PieceType) -> t.Type:
-    return t.Named(declared) if isinstance(declared, Domain) else t.Piece((declared,))
 
 
 @define
 class _Checker:
-    world: World
+    context: Context
     program: Program
+    require_visible: Visibility
     display: Display
 
     @property
@@ -132,7 +88,7 @@ class _Checker:
     def names(self, category: str) -> list[str]:
         program = self.program
         if category == "thing":
-            return [*self.world.things, *(f"p{seat}" for seat in range(1, program.player_range.stop))]
+            return [*self.context.symbols.things, *(f"p{seat}" for seat in range(1, program.player_range.stop))]
         return list(
             {
                 "piece": program.piece_types,
@@ -152,7 +108,7 @@ class _Checker:
 
     def line(self, line: s.Display) -> None:
         name, subjects = line.name.text, self._subjects(line)
-        found: list[tuple[str, str, Any]] = []
+        found: list[tuple[str, str, Look]] = []
         for property in line.properties:
             word = "colour" if property.name.text == "color" else property.name.text
             takers = [category for category in subjects if word in PROPERTIES[category]]
@@ -177,10 +133,10 @@ class _Checker:
         subjects = [category for category in categories if line.name.text in self.names(category)]
         if not subjects and not re.fullmatch("p[0-9]+", line.name.text):
             known = [name for category in categories for name in self.names(category)]
-            raise _Lost(self.world.unknown(what, line.name, known).diagnostics)
+            raise _Lost(self.context.reporter.unknown(what, line.name, known).diagnostics)
         return subjects or ["thing"]
 
-    def _value(self, category: str, name: str, word: str, property: s.Property) -> Any:
+    def _value(self, category: str, name: str, word: str, property: s.Property) -> Look:
         value = property.value
         said = value.text if isinstance(value, s.Name) else None
         if word in _FLAGS or word == "hide":
@@ -219,8 +175,8 @@ class _Checker:
         known = [*self.types, *self.program.stores, *self.display.notes]
         names = [name for name in property.value.items if isinstance(name, s.Name)]
         for name in names:
-            if name.text not in known and not self.world.rules.removal_of(name.text):
-                raise _Lost(self.world.unknown("board, zone, variable or note", name, known).diagnostics)
+            if name.text not in known and not self.context.rules.removal_of(name.text):
+                raise _Lost(self.context.reporter.unknown("board, zone, variable or note", name, known).diagnostics)
         return tuple(name.text for name in names)
 
     def _given(self, category: str, name: str, word: str) -> Iterator[Var]:
@@ -231,17 +187,17 @@ class _Checker:
             owners = self.program.stores[name].owners
             yield from (Var(t.bare_name(owner.type).lower(), owner.type) for owner in owners)
         elif word == "text" and (owner := self.display.notes[name]):
-            yield Var(owner.lower(), type_of(self.types[owner]))
+            yield Var(owner.lower(), t.of_declared(self.types[owner]))
         elif (category == "piece" and word != "plural") or (category, word) == ("board", "symbol"):
             declared = self.types[name]
-            yield Var(name.lower(), type_of(declared))
+            yield Var(name.lower(), t.of_declared(declared))
             yield from (Var(each.name, each.type) for each in declared.attributes.values())
             yield from (Var(each.name, each.type) for each in getattr(declared, "changing", ()))
 
     def _template(self, message: s.Message, word: str, given: tuple[Var, ...]) -> Template:
-        viewer = Var("me", self.world.player)
+        viewer = Var("me", self.context.player)
         me = local(viewer) if word in _OF_THE_POSITION else None
-        scope = Scope(self.world, f"a `{word}` in `display`", me, {var.name: local(var) for var in given})
+        scope = Scope(self.context, Region.DISPLAY, me, {var.name: local(var) for var in given}, property_name=word)
         parts: list[str | Expr] = []
         for part in message.parts:
             if isinstance(part, str):
@@ -256,7 +212,7 @@ class _Checker:
             if scope.certain(value, "what is displayed").reads and word not in _OF_THE_POSITION:
                 raise mistake(f"a `{word}` cannot depend on the position", part.span, "a `text` or an `explain` can")
             try:
-                require_visible(self.program, value, viewer)
+                self.require_visible(self.program, value, viewer)
             except RulesError as error:
                 raise _Lost([evolve(each, span=part.span) for each in error.diagnostics]) from None
             parts.append(value)

@@ -2,126 +2,171 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Protocol
 
 from attrs import Factory, evolve, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.lazy import Lazy
+from rulesrun_dsl.checker.quota import Quota
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.reporter import Reporter
+from rulesrun_dsl.checker.symbols import Symbols
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
+from rulesrun_dsl.merging.variants import Rules
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import convert, in_64_bits
+from rulesrun_dsl.model.builders.conversions import as_number, convert, in_64_bits, present
+from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.evaluator import OutOfSteps
-from rulesrun_dsl.model.expressions import CHANCE, NONE, Expr, Var, const, local
-from rulesrun_dsl.model.statements import Block, For, Let, Move, Statement, Whole
+from rulesrun_dsl.model.expressions import (
+    CHANCE,
+    NONE,
+    Apply,
+    Bind,
+    Const,
+    Expr,
+    Message,
+    Random,
+    Some,
+    Var,
+    const,
+    local,
+    number,
+)
+from rulesrun_dsl.model.index import Calls, Occurrence
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.statements import Block, For, Let, MovePieces, Statement, Whole
+from rulesrun_dsl.model.stores import Store
+from rulesrun_dsl.model.values import as_int
 from rulesrun_dsl.source import Span
 
-if TYPE_CHECKING:
-    from rulesrun_dsl.checker.context import World
 
-_Check = TypeVar("_Check", bound=Callable[..., Any])
-_EXPRESSIONS: dict[type, Callable[[Scope, Any, t.Type | None], Expr]] = {}
-_STATEMENTS: dict[type, Callable[[Scope, Any], Iterable[Statement]]] = {}
+class Checks(Protocol):
+    """Every kind of node may hold every other. They reach each other through this, and so import nothing in a ring."""
 
+    def value(self, scope: Scope, node: s.Node, want: t.Type | None) -> Expr:
+        """The type that is wanted only helps to choose among names."""
 
-def checks_value(kind: type[s.Node]) -> Callable[[_Check], _Check]:
-    """Register how a kind of expression is checked. The type that is wanted only helps to choose among names."""
+    def statement(self, scope: Scope, node: s.Node) -> Iterable[Statement]: ...
 
-    def register(check: _Check) -> _Check:
-        _EXPRESSIONS[kind] = check
-        return check
+    def named_type(self, context: Context, node: s.Piece | s.Board) -> Domain | PieceType: ...
 
-    return register
+    def store(self, context: Context, node: s.Zone | s.Variable) -> Store: ...
 
 
-def checks_statement(kind: type[s.Node]) -> Callable[[_Check], _Check]:
-    def register(check: _Check) -> _Check:
-        _STATEMENTS[kind] = check
-        return check
+@frozen(eq=False, repr=False)
+class Context:
+    """What is shared by the whole of one check. `settings` are those that no option or attribute has taken yet."""
 
-    return register
+    rules: Rules
+    settings: dict[str, s.Node | str]
+    symbols: Symbols
+    reporter: Reporter
+    quota: Quota
+    lazy: Lazy
+    checks: Checks
 
-
-def already_reported() -> RulesError:
-    """Gives up on something whose cause has its own message."""
-    return RulesError([])
+    @property
+    def player(self) -> t.Named:
+        return self.symbols.player
 
 
 @frozen
 class Scope:
-    """`part` names where this stands, for messages and for what may be done there: `the setup`, `an action`.
+    """A local whose `let` was a mistake is None. `calls` are the uses of terms and steps that led here."""
 
-    A local whose `let` was a mistake is None. `calls` are the uses of terms and steps that led here.
-    """
-
-    world: World
-    part: str
+    context: Context
+    region: Region
     me: Expr | None = None
     locals: dict[str, Expr | None] = Factory(dict)
     calls: tuple[s.Name, ...] = ()
     in_turn: bool = False
     cancels: object = None
+    # In `display`, the property that this is the value of.
+    property_name: str = ""
+
+    @property
+    def whereabouts(self) -> str:
+        return f"a `{self.property_name}` in {self.region.value}" if self.property_name else self.region.value
 
     def value(self, node: s.Node, want: t.Type | None = None) -> Expr:
-        if type(node) not in _EXPRESSIONS:
-            raise already_reported() if isinstance(node, s.Broken) else mistake("this is not a value", node.span)
-        with self.world.deeper(node.span):
-            expr = _EXPRESSIONS[type(node)](self, node, want)
+        with self.context.quota.deeper(node.span):
+            expr = self.context.checks.value(self, node, want)
         if expr.size > limits.CODE_SIZE:
-            raise self.world.too_large(node.span)
-        is_elsewhere = expr.is_atom or expr.op == "let" or not expr.span.source.name
+            raise self.context.quota.too_large(node.span)
+        is_elsewhere = expr.is_atom or isinstance(expr, Bind) or not expr.span.source.name
         if t.list_depth(expr.type) > limits.LIST_NESTING:
             raise mistake(f"lists nest here more than {limits.LIST_NESTING} deep, the limit", node.span)
         if isinstance(node, s.ListOf | s.Query | s.Binary) and t.most_items(expr.type) > limits.LIST_ITEMS:
-            expr = Expr("bounded throughout", (expr,), expr.type, node.span) if t.list_depth(expr.type) > 1 else expr
-        return self.settled(expr.retyped(expr.type, node.span) if is_elsewhere else expr)
+            expr = Apply(Op.BOUNDED_THROUGHOUT, (expr,), expr.type, node.span) if t.list_depth(expr.type) > 1 else expr
+        expr = self.settled(expr.at(node.span) if is_elsewhere else expr)
+        self.note(node, expr)
+        return expr
+
+    def note(self, node: s.Node, expr: Expr) -> None:
+        """Enter a checked expression in the index."""
+        occurrence = Occurrence(node, self._call_spans, expr.type, expr if isinstance(expr, Const) else None)
+        self.context.symbols.occurrences.append(occurrence)
+
+    @cached_property
+    def _call_spans(self) -> Calls:
+        return tuple(call.span for call in self.calls)
 
     def typed(self, node: s.Node, type: t.Type) -> Expr:
         return self.settled(convert(self.value(node, type), type, node.span))
 
     def settled(self, expr: Expr) -> Expr:
         """Work out at once what depends on nothing that changes."""
-        if expr.op in ("const", "message") or expr.free or expr.reads:
+        if expr.is_const or expr.free or expr.reads or isinstance(expr, Message):
             return expr
         try:
-            return const(expr.type, self.world.evaluator.value(expr, {}), expr.span)
+            return const(expr.type, self.context.quota.evaluator.value(expr, {}), expr.span)
         except OutOfSteps:
             raise
         except RulesError:
             return expr
 
-    def constant(self, node: s.Node, type: t.Type | None = None) -> Expr:
+    def constant(self, node: s.Node, type: t.Type | None = None) -> Const:
         return self.known(self.typed(node, type) if type else self.value(node), node.span)
 
-    def known(self, expr: Expr, span: Span) -> Expr:
+    def whole_number(self, node: s.Node) -> int:
+        return as_int(self.constant(node, t.NUMBER).value)
+
+    def known(self, expr: Expr, span: Span) -> Const:
         if expr.free or expr.reads:
             raise mistake("this must be known before the game starts", span, "it may use numbers, names and options")
-        return const(expr.type, self.world.evaluator.value(expr, {}), span)
+        return const(expr.type, self.context.quota.evaluator.value(expr, {}), span)
 
     def certain(self, expr: Expr, what: str) -> Expr:
         if CHANCE in expr.reads:
-            span = next(each.span for each in expr.walk() if each.op == "random")
+            span = next(each.span for each in expr.walk() if isinstance(each, Random))
             raise mistake(f"{what} cannot depend on chance", span, "draw it earlier, and keep it in a variable")
         return expr
 
     def player(self, span: Span) -> Expr:
         if self.me is None:
             hint = "put this under `take turns` or `as PLAYER`"
-            raise mistake(f"no player is acting here, in {self.part}", span, hint if self.part == "the flow" else "")
-        return self.me.retyped(self.me.type, span)
+            raise mistake(
+                f"no player is acting here, in {self.whereabouts}", span, hint if self.region is Region.FLOW else ""
+            )
+        return self.me.at(span)
 
     @property
     def actor(self) -> Expr:
         """Who is acting, or none: pieces can move with nobody to move them."""
-        return NONE if self.me is None else self.me.args[0] if self.me.op == "some" else self.me
+        return NONE if self.me is None else self.me.args[0] if isinstance(self.me, Some) else self.me
 
     def binding(self, name: s.Name, value: Expr | None) -> Scope:
         if name.text == "me":
             raise mistake("`me` is the player who is acting, and cannot name anything else", name.span)
         if value is not None:
-            self.world.refer(name, "local", name.span, value.type)
-            value = value.retyped(value.type, name.span)
+            self.context.symbols.refer(name, "local", name.span, value.type)
+            value = value.at(name.span)
         return evolve(self, locals={**self.locals, name.text: value})
 
     def with_var(self, name: s.Name, type: t.Type) -> tuple[Scope, Var]:
@@ -144,18 +189,16 @@ class Scope:
         checked: list[Statement] = []
         for node in body:
             try:
-                self.world.count_statements(1, node.span)
-                with self.world.deeper(node.span):
+                self.context.quota.count_statements(1, node.span)
+                with self.context.quota.deeper(node.span):
                     if isinstance(node, s.Let):
                         scope, made = scope._let(node)
                         checked += made
-                    elif type(node) in _STATEMENTS:
-                        made = list(_STATEMENTS[type(node)](scope, node))
-                        if not hasattr(node, "body") and not isinstance(node, s.RunStep):
-                            self.world.count_statements(len(made) - 1, node.span)
-                        checked += _as_one(node, made)
                     elif not isinstance(node, s.Broken):
-                        raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
+                        made = list(self.context.checks.statement(scope, node))
+                        if not hasattr(node, "body") and not isinstance(node, s.RunStep):
+                            self.context.quota.count_statements(len(made) - 1, node.span)
+                        checked += _as_one(node, made)
             except RulesError as error:
                 scope.report(error)
                 if isinstance(node, s.Let) and node.name.text != "me":
@@ -170,7 +213,7 @@ class Scope:
         return scope, [Let(var, value, span=node.span)]
 
     def report(self, error: RulesError) -> None:
-        self.world.report(self.located(error))
+        self.context.reporter.report(self.located(error))
 
     def located(self, error: RulesError) -> RulesError:
         """A mistake inside a term or step also shows where that was used."""
@@ -179,23 +222,14 @@ class Scope:
         used = (Label(self.calls[-1].span, f"`{self.calls[-1].text}` is used here"),)
         return type(error)([evolve(diagnostic, others=used) for diagnostic in error.diagnostics])
 
+    def sort_key(self, key: s.Key) -> Expr:
+        """A number that is less for what comes first. Yes is more than no, and a later place more than an earlier."""
+        value = present(self.value(key.value))
+        value = position_of(value) if isinstance(value.type, t.Named) or value.type is t.TRUTH else as_number(value)[0]
+        return arithmetic("-", number(0), value, key.span) if key.direction == "most" else value.at(key.span)
+
 
 def _as_one(node: s.Node, made: list[Statement]) -> list[Statement]:
-    is_several = sum(isinstance(each, Move) for each in made) > 1 or any(isinstance(each, For) for each in made)
+    is_several = sum(isinstance(each, MovePieces) for each in made) > 1 or any(isinstance(each, For) for each in made)
     moves_pieces = isinstance(node, s.MovePieces | s.MoveMatching | s.MoveZones | s.Deal | s.DealAll)
     return [Whole(tuple(made), span=node.span)] if moves_pieces and is_several else made
-
-
-def shared(value: Expr, name: str, lets: list[Let], span: Span) -> Expr:
-    """The value in a form that can be used many times: itself, or a local whose `let` is added to `lets`."""
-    if value.is_atom:
-        return value
-    value = in_64_bits(value)
-    lets.append(Let(Var(name, value.type, span), value, span=span))
-    return local(lets[-1].var, value.span)
-
-
-def under(lets: list[Let], body: Expr) -> Expr:
-    for let in reversed(lets):
-        body = Expr("let", (let.value, body), body.type, body.span, let.var)
-    return body

@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
-from rulesrun_dsl.checker.context import World
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES, unknown_name
-from rulesrun_dsl.checker.scope import Scope
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.scope import Context, Scope
+from rulesrun_dsl.syntax.binding import binders_in
 
 
-def check_unused_terms(world: World) -> None:
-    rules = world.rules
-    used = {each.name for each in world.references.values() if each.category in ("term", "step")}
-    known = {*rules.options, *rules.components, *rules.terms, *world.things, *world.makers, *BUILTINS, *SPECIAL_NAMES}
-    known.add(world.players.name)
+def check_unused_terms(context: Context) -> None:
+    rules = context.rules
+    used = {each.name for each in context.symbols.references.values() if each.category in ("term", "step")}
+    known = {
+        *rules.options,
+        *rules.components,
+        *rules.terms,
+        *context.symbols.things,
+        *context.symbols.makers,
+        *BUILTINS,
+        *SPECIAL_NAMES,
+    }
+    known.add(context.symbols.players.name)
     for name, term in rules.terms.items():
         # A library's terms may speak of zones that only the games which use those terms declare.
         if name in used or term.span.source.name in rules.libraries:
             continue
         nodes = list(s.descendants(term))
-        bound = {parameter.text for parameter in term.parameters or ()}
+        bound = {binder.text for binder in binders_in(term)}
         elsewhere = {id(term.name)}
         for node in nodes:
             match node:
-                case s.Let() | s.ForClause() | s.ForEach() | s.Walk() | s.PointOut():
-                    bound.add(node.name.text)
-                case s.Query(s.Binary(s.Name(text), "in", _), _):
-                    bound.add(text)
                 case s.Field() | s.Can() | s.SetState() | s.Phase() | s.NamedArgument():
                     elsewhere.add(id(node.name))
                 case s.Choose(names):
@@ -37,4 +42,4 @@ def check_unused_terms(world: World) -> None:
             if not isinstance(node, s.Name) or id(node) in elsewhere or node.text in known or node.text in bound:
                 continue
             if not rules.removal_of(node.text):
-                world.report(unknown_name(Scope(world, "a term"), node, ""))
+                context.reporter.report(unknown_name(Scope(context, Region.TERM), node, ""))

@@ -1,95 +1,22 @@
-"""The named things of a game: players, places, kinds and pieces.
-
-Each is a small whole number at run time: its position in its `Domain`, or in its `Family` of pieces.
-"""
+"""Pieces: their faces and states, and the families that number them and lay out their bags."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import compress
 from math import prod
 from struct import Struct
-from typing import TYPE_CHECKING, Any
 
 from attrs import Factory, define, field, frozen
 
+from rulesrun_dsl.model.domains import Attribute
+from rulesrun_dsl.model.values import Items, Type, Value
 from rulesrun_dsl.source import NOWHERE, Span
 
-if TYPE_CHECKING:
-    from rulesrun_dsl.model.types import Type
-
-DIRECTIONS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
-_STEPS = {
-    "grid": ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)),
-    # Each row of a hex board stands half a cell to the right of the one below.
-    "hex": (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1)),
-}
 _SMALLEST_BAG = 127
 _FEW_PIECES = 8
-
-
-@frozen(eq=False)
-class Attribute:
-    """`values` has one for each place, or for each face of a piece type."""
-
-    name: str
-    type: Type
-    values: tuple[Any, ...]
-
-
-@define(eq=False)
-class Domain:
-    """Players, a kind or a board. `shape` is players, kind, list, ring, grid, hex or graph."""
-
-    name: str
-    shape: str
-    names: tuple[str, ...] = field(repr=False)
-    columns: int = 0
-    links: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
-    attributes: dict[str, Attribute] = field(factory=dict, repr=False)
-    span: Span = field(default=NOWHERE, repr=False)
-    doc: str = ""
-
-    @property
-    def is_board(self) -> bool:
-        return self.shape not in ("players", "kind")
-
-    @property
-    def is_grid(self) -> bool:
-        return self.shape in _STEPS
-
-    @property
-    def is_numbered(self) -> bool:
-        return bool(self.names) and self.names[0] == "1"
-
-    @property
-    def rows(self) -> int:
-        return len(self.names) // self.columns
-
-    @property
-    def directions(self) -> tuple[int, ...]:
-        return tuple(index for index, step in enumerate(_STEPS[self.shape]) if step)
-
-    def at(self, column: int, row: int) -> int | None:
-        """The cell of a grid, counting from 1 at the bottom left."""
-        inside = 1 <= column <= self.columns and 1 <= row <= self.rows
-        return (row - 1) * self.columns + column - 1 if inside else None
-
-    def toward(self, cell: int, direction: int) -> int | None:
-        step = _STEPS[self.shape][direction]
-        row, column = divmod(cell, self.columns)
-        return self.at(column + 1 + step[0], row + 1 + step[1]) if step else None
-
-    def neighbours(self, place: int) -> tuple[int, ...]:
-        if self.shape == "graph":
-            return self.links[place]
-        if self.is_grid:
-            sides = self.directions if self.shape == "hex" else self.directions[::2]
-            return tuple(cell for side in sides if (cell := self.toward(place, side)) is not None)
-        size = len(self.names)
-        beside = [other % size if self.shape == "ring" else other for other in (place - 1, place + 1)]
-        return tuple(dict.fromkeys(other for other in beside if 0 <= other < size and other != place))
 
 
 @frozen(eq=False)
@@ -106,8 +33,8 @@ class Changing:
 
     name: str
     type: Type
-    values: tuple[Any, ...]
-    start: Any
+    values: Items
+    start: Value
 
 
 @define(eq=False)
@@ -139,14 +66,14 @@ class PieceType:
     def face_of(self, piece: int) -> int:
         return (piece - self.first) // self.states
 
-    def state_of(self, piece: int) -> tuple[Any, ...]:
+    def state_of(self, piece: int) -> Items:
         rest, values = (piece - self.first) % self.states, []
         for part in reversed(self.changing):
             rest, index = divmod(rest, len(part.values))
             values.append(part.values[index])
         return tuple(reversed(values))
 
-    def piece(self, face: int, state: Iterable[Any] | None = None) -> int:
+    def piece(self, face: int, state: Iterable[Value] | None = None) -> int:
         """The piece with this face, in this state or else in its starting state."""
         index = face
         for part, value in zip(self.changing, state or (part.start for part in self.changing), strict=True):
@@ -283,3 +210,15 @@ class Family:
         if not self.has_state:
             return bag
         return sum(count << self.width * self.blanks[piece] for piece, count in self.counts(bag))
+
+    def mask_of(self, pieces: Iterable[int]) -> int:
+        return sum(self.capacity << self.width * piece for piece in set(pieces))
+
+    def has(self, bag: int, piece: int) -> bool:
+        """Whether a bag has any of the piece, or a mask keeps it."""
+        return bool(bag >> self.width * piece & self.full)
+
+
+def maker_name(type_name: str) -> str:
+    """What builds a piece from its attributes: `PlayingCard` has `playing_card(...)`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type_name).lower()

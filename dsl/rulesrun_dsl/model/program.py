@@ -3,27 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from enum import StrEnum, auto
+from functools import cached_property
 
 from attrs import frozen
 
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr, Var
-from rulesrun_dsl.model.pieces import Domain, Family, PieceType
-from rulesrun_dsl.model.statements import Block
+from rulesrun_dsl.model.pieces import Family, PieceType
+from rulesrun_dsl.model.statements import Audience, Block, Choose, Show, Statement, walk
 from rulesrun_dsl.model.stores import Store, Variable, Zone
+from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
 
+
+class When(StrEnum):
+    """What fires a trigger. A `before` trigger is none of these: it is a part of what it precedes."""
+
+    START = auto()
+    END = auto()
+    AFTER = auto()
+    ENTERS = auto()
+    LEAVES = auto()
+    EMPTIES = auto()
+    SHORT = auto()
+
+
+class Order(StrEnum):
+    HIGHEST = auto()
+    LOWEST = auto()
+
+
 # The events whose triggers wait in the queue.
-QUEUED = ("after", "enters", "leaves", "empties")
+QUEUED = frozenset({When.AFTER, When.ENTERS, When.LEAVES, When.EMPTIES})
 
 
 @frozen
 class Option:
     name: str
     type: t.Type
-    value: Any
-    default: Any
+    value: Value
+    default: Value
     span: Span
     doc: str
 
@@ -56,15 +77,14 @@ class Action:
 
 @frozen(eq=False)
 class Trigger:
-    """`event` is start, end, after, enters, leaves, empties or short; `before` triggers are part of what they precede.
+    """`subject` is a scope's name, an action's name or a zone.
 
-    `subject` is a scope's name, an action's name or a Zone. `parameters` take the action's arguments; or the zone's
-    owners, if the trigger names them, and then the piece, if it names that.
+    `parameters` take the action's arguments; or the zone's owners and then the piece, where the trigger names them.
     """
 
     name: str
-    event: str
-    subject: Any
+    event: When
+    subject: str | Zone
     me: Var
     parameters: tuple[Var, ...]
     body: Block
@@ -85,23 +105,23 @@ class CardEffect:
 
 @frozen(eq=False)
 class ScoreLine:
-    """`seen_by` is who may know it before the end: everyone, its owner or nobody."""
+    """`seen_by` is who may know it before the end."""
 
     name: str
     value: Expr
     awarded: bool
     span: Span
     doc: str
-    seen_by: str = "everyone"
+    seen_by: Audience = Audience.EVERYONE
 
 
 @frozen(eq=False)
 class Scoring:
-    """Every expression is of the player `me`. `order` is highest, lowest, or None if no ranking decides."""
+    """Every expression is of the player `me`. `order` is None if no ranking decides."""
 
     me: Var
     lines: tuple[ScoreLine, ...]
-    order: str | None
+    order: Order | None
     tie_breaks: tuple[Expr, ...]
     winners: Expr | None
     team: Expr | None
@@ -120,6 +140,32 @@ class OwnVariables:
     skips: Variable
     eliminated: Variable
     winners: Variable
+
+
+@frozen
+class Secrets:
+    """The ways in which a game keeps something unknown. The box alone is none: it holds what is nowhere else."""
+
+    hidden_zones: bool
+    # Zones that some players see, and others may not.
+    private_zones: bool
+    arguments: bool
+    sealed_choices: bool
+    shows: bool
+
+    @property
+    def any(self) -> bool:
+        return self.hidden_zones or self.between_players
+
+    @property
+    def between_players(self) -> bool:
+        """Whether one player may know what another does not."""
+        return self.private_zones or self.arguments or self.sealed_choices or self.shows
+
+    @property
+    def in_the_position(self) -> bool:
+        """Whether a zone, or a local that is kept over a decision, can be unknown."""
+        return self.hidden_zones or self.arguments
 
 
 @frozen(eq=False, repr=False)
@@ -143,8 +189,12 @@ class Program:
     triggers: tuple[Trigger, ...]
     trigger_docs: dict[str, str]
     effects: tuple[CardEffect, ...]
-    effect_depth: int
+    declared_effect_depth: int | None
     scoring: Scoring
+
+    @property
+    def effect_depth(self) -> int:
+        return self.declared_effect_depth or 1
 
     @property
     def zones(self) -> list[Zone]:
@@ -156,3 +206,17 @@ class Program:
         yield from (action.head + action.body for action in self.actions.values())
         yield from (trigger.body for trigger in self.triggers)
         yield from (effect.body for effect in self.effects)
+
+    def statements(self) -> Iterator[Statement]:
+        return (statement for block in self.blocks() for statement in walk(block))
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        statements = list(self.statements())
+        return Secrets(
+            hidden_zones=any(zone.viewers is not None and not zone.is_box for zone in self.zones),
+            private_zones=any(any(zone.viewers or ()) for zone in self.zones),
+            arguments=any(each.secret for action in self.actions.values() for each in action.parameters),
+            sealed_choices=any(isinstance(each, Choose) and each.together for each in statements),
+            shows=any(isinstance(each, Show) for each in statements),
+        )

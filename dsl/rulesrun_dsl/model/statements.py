@@ -2,22 +2,76 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any
+from enum import IntEnum, StrEnum, auto
+from typing import Self, TypeVar, assert_never
 
-from attrs import evolve, field, fields, frozen
+from attrs import evolve, field, frozen
 
-from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.expressions import Args, Expr, Message, Read, Var, VariableRead, ZoneRead
+from rulesrun_dsl.model.stores import Zone
 from rulesrun_dsl.source import NOWHERE, Span
+
+Change = Callable[[Expr], Expr]
+_Read = TypeVar("_Read", bound=Read)
 
 
 @frozen(eq=False)
 class Statement:
     span: Span = field(default=NOWHERE, kw_only=True, repr=False)
 
+    @abstractmethod
+    def expressions(self) -> Args:
+        """Its own, without those of its blocks."""
+
+    @abstractmethod
+    def with_expressions(self, change: Change) -> Self: ...
+
+    def blocks(self) -> tuple[Block, ...]:
+        return ()
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> Self:
+        return self
+
 
 Block = tuple[Statement, ...]
+Statements = list[Statement]
+
+
+class Bare(Statement):
+    """A statement with no expression of its own."""
+
+    __slots__ = ()
+
+    def expressions(self) -> Args:
+        return ()
+
+    def with_expressions(self, change: Change) -> Self:
+        return self
+
+
+class Compound(Statement):
+    """A statement with one block."""
+
+    __slots__ = ()
+    body: Block
+
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> Self:
+        return evolve(self, body=change(self.body))  # type: ignore[call-arg]
+
+
+def same_store(read: _Read, change: Change) -> _Read:
+    """Where a statement names a zone or variable, a change may only work out its owner in another way."""
+    changed = change(read)
+    assert isinstance(changed, type(read)) and changed.store is read.store
+    return changed
+
+
+# Values and control
 
 
 @frozen(eq=False)
@@ -25,13 +79,23 @@ class Let(Statement):
     var: Var
     value: Expr
 
+    def expressions(self) -> Args:
+        return (self.value,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, value=change(self.value))
+
 
 @frozen(eq=False)
 class Assign(Statement):
-    """`target` is a `read` of a variable."""
-
-    target: Expr
+    target: VariableRead
     value: Expr
+
+    def expressions(self) -> Args:
+        return (self.target, self.value)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, target=same_store(self.target, change), value=change(self.value))
 
 
 @frozen(eq=False)
@@ -40,18 +104,42 @@ class If(Statement):
     body: Block
     otherwise: Block = ()
 
+    def expressions(self) -> Args:
+        return (self.condition,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, condition=change(self.condition))
+
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body, self.otherwise)
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> Self:
+        return evolve(self, body=change(self.body), otherwise=change(self.otherwise))
+
 
 @frozen(eq=False)
-class While(Statement):
+class While(Compound):
     condition: Expr
     body: Block
 
+    def expressions(self) -> Args:
+        return (self.condition,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, condition=change(self.condition))
+
 
 @frozen(eq=False)
-class For(Statement):
+class For(Compound):
     var: Var
     source: Expr
     body: Block
+
+    def expressions(self) -> Args:
+        return (self.source,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, source=change(self.source))
 
 
 @frozen(eq=False)
@@ -59,49 +147,11 @@ class Require(Statement):
     condition: Expr
     reason: Expr | None
 
+    def expressions(self) -> Args:
+        return tuple(filter(None, (self.condition, self.reason)))
 
-@frozen(eq=False)
-class Move(Statement):
-    """Pieces go from one zone to another; both are `read`s. `how` says what `amount` is:
-
-    piece, bag, list: those pieces.  all: unused.  matching: a bag's mask.  position: a number, from 1.
-    deal: how many to draw at random, or from the top; `among` is then the mask of those that may be drawn.
-
-    `told` is who knows the pieces without seeing either zone: everyone, the actor or nobody.
-    `shared` marks one share of a deal to several zones. A `spend` is also a guard.
-    """
-
-    how: str
-    amount: Expr
-    source: Expr
-    target: Expr
-    actor: Expr
-    bottom: bool = False
-    up_to: bool = False
-    among: Expr | None = None
-    shared: bool = False
-    spend: bool = False
-    reason: Expr | None = None
-    told: str = "nobody"
-
-
-@frozen(eq=False)
-class Effect(Statement):
-    """Any other change to zones, or only something that is told. By `op`:
-
-    shuffle   zones: the one shuffled
-    restate   zones: one; values: which pieces, and the new value; data: (how they are picked, part or None to roll)
-    swap      zones: two; values: the actor
-    rotate    values: how far, and the actor; data: the Zone
-    show      zones: one; values: which pieces, and the list of viewers or none; data: how they are picked
-    point     zones: one; values: the list of pieces that match
-    tell      values: a message; data: the kind of event
-    """
-
-    op: str
-    zones: tuple[Expr, ...]
-    values: tuple[Expr, ...] = ()
-    data: Any = None
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, condition=change(self.condition), reason=self.reason and change(self.reason))
 
 
 @frozen(eq=False)
@@ -112,31 +162,43 @@ class Choose(Statement):
     player: Expr
     together: bool = False
 
+    def expressions(self) -> Args:
+        return (self.player,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, player=change(self.player))
+
 
 @frozen(eq=False)
-class Phase(Statement):
+class Phase(Compound, Bare):
     name: str
     body: Block
 
 
 @frozen(eq=False)
-class Turns(Statement):
+class Turns(Compound):
     me: Var
     first: Expr
     until: Expr
     body: Block
     once: bool = False
 
+    def expressions(self) -> Args:
+        return (self.first, self.until)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, first=change(self.first), until=change(self.until))
+
 
 @frozen(eq=False)
-class End(Statement):
+class End(Bare):
     """`scope` is turn, game or a phase's name."""
 
     scope: str
 
 
 @frozen(eq=False)
-class Cancellable(Statement):
+class Cancellable(Compound, Bare):
     """An action's or a step's `before` triggers, and then its body."""
 
     name: str
@@ -145,12 +207,12 @@ class Cancellable(Statement):
 
 
 @frozen(eq=False)
-class Cancel(Statement):
+class Cancel(Bare):
     label: object
 
 
 @frozen(eq=False)
-class Caused(Statement):
+class Caused(Compound, Bare):
     """The body of a trigger, where it runs."""
 
     trigger: str
@@ -158,7 +220,7 @@ class Caused(Statement):
 
 
 @frozen(eq=False)
-class Whole(Statement):
+class Whole(Compound, Bare):
     """The moves of one statement with several zones: no queued trigger runs between them."""
 
     body: Block
@@ -169,27 +231,228 @@ class DoEffect(Statement):
     piece: Expr
     me: Expr
 
+    def expressions(self) -> Args:
+        return (self.piece, self.me)
 
-@cache
-def _fields(kind: Any, *annotations: str) -> tuple[str, ...]:
-    return tuple(attribute.name for attribute in fields(kind) if attribute.type in annotations)
-
-
-def _block_fields(statement: Statement) -> tuple[str, ...]:
-    kind: Any = type(statement)
-    return _fields(kind, "Block")
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, piece=change(self.piece), me=change(self.me))
 
 
-def blocks_in(statement: Statement) -> list[Block]:
-    return [getattr(statement, name) for name in _block_fields(statement)]
+# Moving pieces
 
 
-def expressions_in(statement: Statement) -> list[Expr]:
-    """The statement's own expressions, without those of its blocks."""
-    kind: Any = type(statement)
-    found = [getattr(statement, name) for name in _fields(kind, "Expr", "Expr | None")]
-    found += [expr for name in _fields(kind, "tuple[Expr, ...]") for expr in getattr(statement, name)]
-    return [expr for expr in found if expr is not None]
+class Take(StrEnum):
+    """Which pieces a move takes, and so what its `amount` is."""
+
+    PIECE = auto()
+    BAG = auto()
+    LIST = auto()
+    # There is no amount.
+    ALL = auto()
+    # Those that a mask keeps.
+    MATCHING = auto()
+    # The one at a position, from 1.
+    POSITION = auto()
+    # So many, at random or from the top.
+    DEAL = auto()
+
+
+NAMING = frozenset({Take.PIECE, Take.BAG, Take.LIST})
+
+
+class Audience(IntEnum):
+    """Who may know something. `OWNER` is the player who moves the pieces, or whose score it is."""
+
+    NOBODY = auto()
+    OWNER = auto()
+    EVERYONE = auto()
+
+
+@frozen(eq=False)
+class MovePieces(Statement):
+    """Pieces go from one zone to another.
+
+    `among` is the mask of those that a deal may draw. `told` is who knows the pieces without seeing either zone.
+    `shared` marks one share of a deal to several zones. A `spend` is also a guard.
+    """
+
+    how: Take
+    amount: Expr
+    source: ZoneRead
+    target: ZoneRead
+    actor: Expr
+    bottom: bool = False
+    up_to: bool = False
+    among: Expr | None = None
+    shared: bool = False
+    spend: bool = False
+    reason: Expr | None = None
+    told: Audience = Audience.NOBODY
+
+    def expressions(self) -> Args:
+        return tuple(filter(None, (self.amount, self.source, self.target, self.actor, self.among, self.reason)))
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(
+            self,
+            amount=change(self.amount),
+            source=same_store(self.source, change),
+            target=same_store(self.target, change),
+            actor=change(self.actor),
+            among=self.among and change(self.among),
+            reason=self.reason and change(self.reason),
+        )
+
+
+# All else that is done to zones
+
+
+class Pick(StrEnum):
+    """Which of a zone's pieces are handled, and so what `which` is: none, a bag, or a position from 1."""
+
+    ALL = auto()
+    BAG = auto()
+    POSITION = auto()
+
+
+@frozen(eq=False)
+class Shuffle(Statement):
+    zone: ZoneRead
+
+    def expressions(self) -> Args:
+        return (self.zone,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, zone=same_store(self.zone, change))
+
+
+@frozen(eq=False)
+class Restate(Statement):
+    """The `part` of their state becomes `value`. With no part, the pieces are rolled."""
+
+    zone: ZoneRead
+    pick: Pick
+    which: Expr
+    part: str | None
+    value: Expr
+
+    def expressions(self) -> Args:
+        return (self.zone, self.which, self.value)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, zone=same_store(self.zone, change), which=change(self.which), value=change(self.value))
+
+
+@frozen(eq=False)
+class Swap(Statement):
+    first: ZoneRead
+    second: ZoneRead
+    actor: Expr
+
+    def expressions(self) -> Args:
+        return (self.first, self.second, self.actor)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(
+            self, first=same_store(self.first, change), second=same_store(self.second, change), actor=change(self.actor)
+        )
+
+
+@frozen(eq=False)
+class Rotate(Statement):
+    """Each owner's zone is passed on, so many owners along."""
+
+    zone: Zone
+    distance: Expr
+    actor: Expr
+
+    def expressions(self) -> Args:
+        return (self.distance, self.actor)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, distance=change(self.distance), actor=change(self.actor))
+
+
+@frozen(eq=False)
+class Show(Statement):
+    """`viewers` is a list of players, or none for everyone."""
+
+    zone: ZoneRead
+    pick: Pick
+    which: Expr
+    viewers: Expr
+
+    def expressions(self) -> Args:
+        return (self.zone, self.which, self.viewers)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, zone=same_store(self.zone, change), which=change(self.which), viewers=change(self.viewers))
+
+
+@frozen(eq=False)
+class Point(Statement):
+    """Everyone learns which positions hold one of the list `matching`."""
+
+    zone: ZoneRead
+    matching: Expr
+
+    def expressions(self) -> Args:
+        return (self.zone, self.matching)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, zone=same_store(self.zone, change), matching=change(self.matching))
+
+
+ZoneEffect = Shuffle | Restate | Swap | Rotate | Show | Point
+
+# What is only told
+
+
+class News(StrEnum):
+    SAY = "say"
+    # Of the order of turns, or a cancelled action.
+    ORDER = "order"
+    # A local that is shown to everyone.
+    VALUE = "value"
+
+
+@frozen(eq=False)
+class Tell(Statement):
+    news: News
+    message: Message
+
+    def expressions(self) -> Args:
+        return (self.message,)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, message=self.message.map(change))
+
+
+@frozen(eq=False)
+class Award(Statement):
+    """Tells of points. The line itself is changed by an `Assign`."""
+
+    line: str
+    player: Expr
+    points: Expr
+
+    def expressions(self) -> Args:
+        return (self.player, self.points)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, player=change(self.player), points=change(self.points))
+
+
+AnyStatement = (
+    Let | Assign | If | While | For | Require | Choose | Phase | Turns | End | Cancellable | Cancel | Caused | Whole
+    | DoEffect | MovePieces | ZoneEffect | Tell | Award
+)  # fmt: skip
+
+
+def checked_statement(statement: Statement) -> AnyStatement:
+    """The same statement, typed so that a `match` must handle every kind."""
+    assert isinstance(statement, AnyStatement)
+    return statement
 
 
 def walk(block: Block) -> Iterator[Statement]:
@@ -197,22 +460,8 @@ def walk(block: Block) -> Iterator[Statement]:
     while waiting:
         statement = waiting.pop()
         yield statement
-        for inner in reversed(blocks_in(statement)):
+        for inner in reversed(statement.blocks()):
             waiting += reversed(inner)
-
-
-def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
-    changed: dict[str, Any] = {name: change(getattr(statement, name)) for name in _block_fields(statement)}
-    return evolve(statement, **changed) if changed else statement
-
-
-def with_expressions(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:
-    kind: Any = type(statement)
-    changed: dict[str, Any] = {
-        name: change(expr) for name in _fields(kind, "Expr", "Expr | None") if (expr := getattr(statement, name))
-    }
-    changed |= {name: tuple(map(change, getattr(statement, name))) for name in _fields(kind, "tuple[Expr, ...]")}
-    return evolve(statement, **changed) if changed else statement
 
 
 def last_steps(block: Block) -> Iterator[Statement]:
@@ -220,5 +469,26 @@ def last_steps(block: Block) -> Iterator[Statement]:
     if block:
         yield block[-1]
         if isinstance(block[-1], If | Cancellable | Caused):
-            for inner in blocks_in(block[-1]):
+            for inner in block[-1].blocks():
                 yield from last_steps(inner)
+
+
+def changed_zones(effect: ZoneEffect) -> list[Zone]:
+    match effect:
+        case Shuffle() | Restate():
+            return [effect.zone.zone]
+        case Swap():
+            return [effect.first.zone, effect.second.zone]
+        case Rotate():
+            return [effect.zone]
+        case Show() | Point():
+            return []
+        case _:
+            assert_never(effect)
+
+
+def named_zones(effect: ZoneEffect) -> tuple[ZoneRead, ...]:
+    """The first of its expressions: the zones that it works on, as against any whose contents it uses."""
+    if isinstance(effect, Rotate):
+        return ()
+    return (effect.first, effect.second) if isinstance(effect, Swap) else (effect.zone,)

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+from enum import StrEnum, auto
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, assert_never
 
 from attrs import field, frozen
 
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.domains import Shape
 from rulesrun_dsl.model.pieces import Family
+from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import NOWHERE, Span
 
 BOX = "box"
+
+
+class ZoneKind(StrEnum):
+    BAG = auto()
+    PILE = auto()
+    ROW = auto()
+    SLOT = auto()
 
 
 @frozen(eq=False)
@@ -26,7 +36,7 @@ class Owner:
 
     @property
     def is_player(self) -> bool:
-        return isinstance(self.type, t.Named) and self.type.domain.shape == "players"
+        return isinstance(self.type, t.Named) and self.type.domain.shape is Shape.PLAYERS
 
 
 @frozen(eq=False)
@@ -54,15 +64,15 @@ class Store:
 class Variable(Store):
     """`own` marks those that the language keeps for itself: awarded points, the winners, the order of turns."""
 
-    initial: Any = None
+    initial: Value = None
     own: bool = False
 
 
 @frozen(eq=False)
 class Zone(Store):
-    """`kind` is bag, pile, row or slot. `viewers` has the seats that see it at each index, and is None if all do."""
+    """`viewers` has the seats that see it at each index, and is None if all do."""
 
-    kind: str
+    kind: ZoneKind
     holds: t.Piece = field(repr=False)
     viewers: tuple[frozenset[int], ...] | None = field(default=None, repr=False)
     top_shown: bool = False
@@ -78,25 +88,50 @@ class Zone(Store):
     def is_box(self) -> bool:
         return self.name == BOX
 
+    # Play asks these all the time, and naming a member of an enum is slow.
+    @cached_property
+    def is_bag(self) -> bool:
+        return self.kind is ZoneKind.BAG
+
+    @cached_property
+    def is_slot(self) -> bool:
+        return self.kind is ZoneKind.SLOT
+
+    @cached_property
+    def is_pile(self) -> bool:
+        return self.kind is ZoneKind.PILE
+
     @property
-    def empty(self) -> Any:
-        return {"bag": 0, "slot": None}.get(self.kind, ())
+    def is_ordered(self) -> bool:
+        return self.kind in (ZoneKind.PILE, ZoneKind.ROW)
+
+    @property
+    def empty(self) -> Value:
+        match self.kind:
+            case ZoneKind.BAG:
+                return self.family.pack([])
+            case ZoneKind.SLOT:
+                return None
+            case ZoneKind.PILE | ZoneKind.ROW:
+                return ()
+            case _:
+                assert_never(self.kind)
 
     def pieces(self, content: Any) -> list[int]:
         """The pieces in a value of this zone: a pile's top first, and a bag's in declaration order."""
-        if self.kind == "bag":
+        if self.is_bag:
             return self.family.unpack(content)
-        return ([] if content is None else [content]) if self.kind == "slot" else list(content)
+        return ([] if content is None else [content]) if self.is_slot else list(content)
 
-    def content(self, pieces: list[int]) -> Any:
-        if self.kind == "bag":
+    def content(self, pieces: list[int]) -> Value:
+        if self.is_bag:
             return self.family.pack(pieces)
-        return (pieces[0] if pieces else None) if self.kind == "slot" else tuple(pieces)
+        return (pieces[0] if pieces else None) if self.is_slot else tuple(pieces)
 
     def size(self, content: Any) -> int:
-        if self.kind == "bag":
+        if self.is_bag:
             return self.family.size(content)
-        return int(content is not None) if self.kind == "slot" else len(content)
+        return int(content is not None) if self.is_slot else len(content)
 
     def seen_by(self, seat: int | None, index: int) -> bool:
         return self.viewers is None or seat in self.viewers[index]

@@ -1,47 +1,51 @@
-"""The types of values. A number's type carries its range, and a list's its greatest length.
-
-At run time a number, player, place or piece is an int; yes/no is a bool; none is None; a list is a tuple;
-and a bag is an int laid out by its `Family`.
-"""
+"""The types of values. A number's type carries its range, and a list's its greatest length."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve, frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.model.pieces import Domain, Family, PieceType
+from rulesrun_dsl.english import with_article
+from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.pieces import Family, PieceType
+from rulesrun_dsl.model.values import Type as Type
+from rulesrun_dsl.model.values import Value, as_int, as_items
 
 
 @frozen
-class Number:
+class Number(Type):
     low: int = limits.SMALLEST_NUMBER
     high: int = limits.LARGEST_NUMBER
 
 
 @frozen
-class Simple:
+class Simple(Type):
     description: str
 
 
 @frozen
-class Named:
+class Named(Type):
     domain: Domain
 
 
 @frozen
-class Piece:
+class Piece(Type):
     types: tuple[PieceType, ...]
 
     @property
     def family(self) -> Family:
         return self.types[0].family
 
+    @property
+    def pieces(self) -> list[int]:
+        return [piece for each in self.types for piece in each.pieces]
+
 
 @frozen
-class Bag:
+class Bag(Type):
     item: Piece
 
     @property
@@ -50,7 +54,7 @@ class Bag:
 
 
 @frozen
-class List:
+class List(Type):
     item: Type
     longest: int = limits.LIST_LENGTH
     distinct: bool = False
@@ -59,19 +63,47 @@ class List:
 
 
 @frozen
-class Maybe:
+class Maybe(Type):
     inner: Type
 
 
-Type = Number | Simple | Named | Piece | Bag | List | Maybe
+@frozen
+class Record(Type):
+    """A fixed number of values, each of its own type."""
+
+    fields: tuple[Type, ...]
+
+
+@frozen
+class OneOf(Type):
+    """A record whose first field is the number of one of these cases, and whose other fields are that case's."""
+
+    cases: tuple[Record, ...]
+
+
+@frozen
+class Stack(Type):
+    """None while it is empty."""
+
+    item: Type
+
 
 NUMBER = Number()
 TRUTH = Simple("yes or no")
 NONE = Simple("none")
 # The item of `[]`, which fits any list or bag.
 NO_ITEM = Simple("nothing")
-# What the compiler makes for itself, and no rules file can name.
-INTERNAL = Simple("something")
+# The wording and values of `say` or `because`. Lowering leaves only the record of the values.
+MESSAGE = Simple("a message")
+
+# The rest are the compiler's own, and no rules file can name them.
+# A part of a query, which yields values and is not one itself.
+CLAUSE = Simple("a clause")
+ADDRESS = Simple("the number of a segment")
+GENERATOR = Simple("the state of chance")
+METER = Simple("a place where steps are counted")
+FRAME = Simple("the locals of actions and effects")
+SHELF = Simple("some bags, indexed by the bags that they are within")
 
 
 def maybe(type: Type) -> Type:
@@ -124,22 +156,22 @@ def _bag_item(type: Type) -> Type | None:
     return type if isinstance(type, Piece) else None
 
 
-def values_of(type: Type) -> Sequence[Any] | None:
+def values_of(type: Type) -> Sequence[Value] | None:
     """Every value of a type that has few enough to list."""
     match type:
         case Number(low, high) if high - low < limits.LIST_LENGTH:
             return range(low, high + 1)
         case Named(domain):
             return range(len(domain.names))
-        case Piece(types):
-            return [piece for each in types for piece in each.pieces]
+        case Piece():
+            return type.pieces
         case Maybe(inner):
             values = values_of(inner)
             return None if values is None else [None, *values]
     return (False, True) if type is TRUTH else None
 
 
-def any_value(type: Type) -> Any:
+def any_value(type: Type) -> Value:
     """Some value of the type, for a local whose own value will never be used."""
     if isinstance(type, Number):
         return min(max(0, type.low), type.high)
@@ -159,24 +191,25 @@ def list_depth(type: Type) -> int:
     return 1 + list_depth(type.item) if isinstance(type, List) else 0
 
 
-def of_constant(type: Type, value: Any) -> Type:
+def of_constant(type: Type, value: Value) -> Type:
     """The narrowest form of a type that holds this one value."""
     if value is None:
         return type
-    match type := definite(type):
-        case Number():
-            return Number(value, value)
-        case List(item):
-            if isinstance(item, Number) and value:
-                item = Number(min(value), max(value))
-            elif isinstance(item, List) and value:
-                item = evolve(item, longest=max(map(len, value)), exact=len(set(map(len, value))) == 1)
-            return List(
-                item,
-                len(value),
-                most_items(List(item, len(value))) <= limits.LIST_ITEMS and len(set(value)) == len(value),
-            )
-    return type
+    type = definite(type)
+    if isinstance(type, Number):
+        assert isinstance(value, int)
+        return Number(value, value)
+    if not isinstance(type, List):
+        return type
+    item, items = type.item, as_items(value)
+    if isinstance(item, Number) and items:
+        numbers = cast(tuple[int, ...], items)
+        item = Number(min(numbers), max(numbers))
+    elif isinstance(item, List) and items:
+        lengths = {len(as_items(each)) for each in items}
+        item = evolve(item, longest=max(lengths), exact=len(lengths) == 1)
+    is_small = most_items(List(item, len(items))) <= limits.LIST_ITEMS
+    return List(item, len(items), is_small and len(set(items)) == len(items))
 
 
 def describe(type: Type) -> str:
@@ -187,8 +220,17 @@ def describe(type: Type) -> str:
         return f"{describe(type.inner)} or none"
     if isinstance(type, List) and type.item is NO_ITEM:
         return "an empty list"
-    name = bare_name(type)
-    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}"
+    return with_article(bare_name(type))
+
+
+def pieces_in(type: Type) -> Piece | None:
+    """The type of the pieces in a piece, or in a bag or list of them."""
+    type = definite(type)
+    return pieces_in(type.item) if isinstance(type, Bag | List) else type if isinstance(type, Piece) else None
+
+
+def of_declared(declared: Domain | PieceType) -> Named | Piece:
+    return Named(declared) if isinstance(declared, Domain) else Piece((declared,))
 
 
 def bare_name(type: Type) -> str:
@@ -205,33 +247,40 @@ def bare_name(type: Type) -> str:
             return f"list of {bare_name(item)}"
         case Maybe(inner):
             return f"{bare_name(inner)} or none"
+        case Record(fields):
+            return f"({', '.join(map(bare_name, fields))})"
+        case OneOf(cases):
+            return f"one of {' | '.join(map(bare_name, cases))}"
+        case Stack(item):
+            return f"stack of {bare_name(item)}"
+    assert isinstance(type, Simple)
     return type.description
 
 
-def plain(type: Type, value: Any) -> Any:
+def plain(type: Type, value: Value) -> Any:
     """A value as JSON data: things by name, and a bag as the list of its pieces."""
     if value is None:
         return None
     match type := definite(type):
         case Named(domain):
-            return domain.names[value]
+            return domain.names[as_int(value)]
         case Piece():
-            return type.family.names[value]
+            return type.family.names[as_int(value)]
         case Bag():
-            return [type.family.names[piece] for piece in type.family.unpack(value)]
+            return [type.family.names[piece] for piece in type.family.unpack(as_int(value))]
         case List(item):
-            return [plain(item, each) for each in value]
+            return [plain(item, each) for each in as_items(value)]
     return value
 
 
-def spell(type: Type, value: Any) -> str:
+def spell(type: Type, value: Value) -> str:
     """A value as a rules file would write it."""
     if value is None:
         return "none"
     match type := definite(type):
         case Bag():
-            names = type.family.names
-            return f"[{', '.join(f'{n} of {names[p]}' if n > 1 else names[p] for p, n in type.family.counts(value))}]"
+            names, counts = type.family.names, type.family.counts(as_int(value))
+            return f"[{', '.join(f'{n} of {names[p]}' if n > 1 else names[p] for p, n in counts)}]"
         case List(item):
-            return f"[{', '.join(spell(item, each) for each in value)}]"
+            return f"[{', '.join(spell(item, each) for each in as_items(value))}]"
     return ("yes" if value else "no") if type is TRUTH else str(plain(type, value))

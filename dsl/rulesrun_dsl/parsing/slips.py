@@ -10,7 +10,8 @@ from typing import Any
 from lark import Token
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.diagnostics import Label, RulesError, closest, listed, mistake
+from rulesrun_dsl.diagnostics import Label, RulesError, closest, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.parsing import habits
 from rulesrun_dsl.parsing.forms import form_of
 from rulesrun_dsl.parsing.lexer import RESERVED, end_of, grammar, is_word, start_of

@@ -171,3 +171,9 @@ class ListType(Node):
 @node
 class BagType(Node):
     name: Name
+
+
+AnyValue = (
+    Name | Number | Literal | Message | Not | Minus | Conditional | Cases | ListOf
+    | Binary | Field | Index | Each | Call | Can | Walk | Query
+)  # fmt: skip

@@ -236,3 +236,11 @@ class GiveTurn(Node):
 @node
 class ReverseTurns(Node):
     pass
+
+
+# Every statement but `let`, which changes the scope of those after it.
+AnyInstruction = (
+    Assign | If | ForEach | Repeat | RepeatTimes | Phase | Turns | As | Choose | Together | Require
+    | Say | End | Cancel | DoEffect | RunStep | MovePieces | Spend | MoveMatching | MoveZones | Deal | DealAll
+    | Shuffle | Roll | SetState | Swap | Rotate | Show | PointOut | Award | TurnOrder | GiveTurn | ReverseTurns
+)  # fmt: skip

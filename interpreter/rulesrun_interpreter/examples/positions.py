@@ -8,17 +8,19 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import convert, is_zone, stored
-from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.builders.conversions import convert, stored
+from rulesrun_dsl.model.expressions import Expr, Read, ZoneRead
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.knowledge.history import PUBLIC, Restart
+from rulesrun_interpreter.knowledge.history import Restart
 from rulesrun_interpreter.knowledge.memory import blank_memory
+from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.runtime import chance
+from rulesrun_interpreter.runtime.layout import Slots
 
 
 def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script) -> State:
@@ -36,14 +38,14 @@ def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script)
     state, slots = State(game, build, None), layout.initial[:]
     slots[layout.chance] = seed & chance.MASK
     slots[layout.start[unit.machine.arranging]] = True
-    state.run(slots, build.setup, None)
+    state.run(slots, build.runner(unit.setup), None)
     if slots[layout.start[unit.machine.arranging]]:
         raise mistake("a trigger asks a player, or ends the game, before a position can be given", given.span)
     if given.player:
-        player = convert(game.checked_value(given.player), t.Named(game.program.players))
+        player = convert(game.checked.late_values.question(given.player), t.Named(game.program.players))
         slots[layout.start[game.program.own.turn]] = game.function([], player)(slots)
     _arrange(state, slots, given)
-    state.history = state.run(slots, build.segment(unit.entries[phase, bool(given.player)]), script)
+    state.history = state.run(slots, build.runner(unit.entries[phase, bool(given.player)]), script)
     state.arrive(slots)
     return state
 
@@ -57,27 +59,27 @@ def arranged(before: State, given: s.Given) -> State:
     return state
 
 
-def _arrange(state: State, slots: list[Any], given: s.Given) -> None:
+def _arrange(state: State, slots: Slots, given: s.Given) -> None:
     game = state.game
-    table = _Table(game, slots)
+    position = _Position(game, slots)
     for line in given.body:
         if isinstance(line, s.Placing):
-            table.place(line)
-    table.settle()
+            position.place(line)
+    position.settle()
     memory = blank_memory(game.layout, game.program.zones, slots, PUBLIC)
     state.history = (state.history, Restart(None, {PUBLIC: memory}))
 
 
 @define
-class _Table:
-    game: Game
-    slots: list[Any]
+class _Position:
+    game: CompiledGame
+    slots: Slots
     wanted: dict[int, tuple[list[int], s.Node]] = Factory(dict)
 
     def place(self, line: s.Placing) -> None:
         for store, slot in (each for target in line.targets for each in self._targets(target)):
             want = t.List(store.holds) if isinstance(store, Zone) else store.type
-            value = Scope(self.game.checked.world, "an example").value(line.value, want)
+            value = self.game.checked.late_values.given(line.value, want)
             if not isinstance(store, Zone):
                 self.slots[slot] = self._now(stored(value, want, line.value.span))
                 continue
@@ -88,29 +90,27 @@ class _Table:
                 pieces = list(
                     self._now(convert(convert(value, t.Bag(store.holds)) if as_bag else value, want, line.value.span))
                 )
-            if store.kind == "slot" and len(pieces) > 1:
+            if store.is_slot and len(pieces) > 1:
                 raise mistake("a slot holds only one piece", line.value.span)
             self.wanted[slot] = (pieces, line.value)
 
     def _now(self, expr: Expr) -> Any:
-        return self.game.function([], Scope(self.game.checked.world, "an example").certain(expr, "a position"))(
-            self.slots
-        )
+        return self.game.function([], expr)(self.slots)
 
     def _targets(self, node: s.Node) -> list[tuple[Store, int]]:
         game, layout = self.game, self.game.layout
         if isinstance(node, s.Each):
             store = game.program.stores.get(node.name.text)
             if store is None:
-                raise game.checked.world.unknown("zone or variable", node.name, game.program.stores)
+                raise game.checked.late_values.unknown("zone or variable", node.name, game.program.stores)
             return [(store, slot) for slot in layout.slots(store)]
         frames = [each for each in game.unit.flow_frames if isinstance(node, s.Name) and each.name == node.text]
         if frames and frames[0].name not in game.program.stores:
             return [(each, layout.start[each]) for each in frames]
-        target = game.checked_value(node, part="an example")
-        if target.op != "read" or (is_zone(target) and target.data.is_box):
+        target = game.checked.late_values.target(node)
+        if not isinstance(target, Read) or (isinstance(target, ZoneRead) and target.zone.is_box):
             raise mistake("only a zone, a variable or an awarded line can be given", node.span)
-        return [(target.data, layout.start[target.data] + self._now(target.args[0]))]
+        return [(target.store, layout.start[target.store] + self._now(target.index))]
 
     def settle(self) -> None:
         """Take each piece from where it is least missed, and leave a displaced one there in its place."""

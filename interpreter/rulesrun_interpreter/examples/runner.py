@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.compiler import compile_rules
-from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, listed, mistake
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Var, const
+from rulesrun_dsl.model.values import Value
 from rulesrun_interpreter.examples.positions import arranged, arranged_start
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
@@ -195,7 +196,7 @@ class _Run:
         raise _unlike(condition, "yes", "no")
 
 
-def evaluate(state: State, node: s.Node) -> tuple[t.Type, Any]:
+def evaluate(state: State, node: s.Node) -> tuple[t.Type, Value]:
     """A value in this position. Beside the rules' own names it may use `over`, `winners` and `to_move`, who is `me`."""
     game = state.game
     player = t.Named(game.program.players)
@@ -204,12 +205,12 @@ def evaluate(state: State, node: s.Node) -> tuple[t.Type, Any]:
         "winners": const(t.List(player), tuple(state.winners)),
         "to_move": const(t.Maybe(player), state.to_move),
     }
-    rules = game.checked.world.rules
+    rules = game.checked.rules
     known = {
         name: value for name, value in known.items() if name not in {*rules.components, *rules.terms, *rules.options}
     }
     me = Var("me", player)
-    expr = game.checked_value(node, None if state.over else me, known=known)
+    expr = game.checked.late_values.question(node, None if state.over else me, known)
     return expr.type, game.function([me], expr)(state.slots, state.to_move)
 
 

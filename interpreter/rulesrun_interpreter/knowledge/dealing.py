@@ -5,32 +5,39 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from math import comb
-from typing import Any
 
 from attrs import define
 
 from rulesrun_dsl.model.pieces import Family, PieceType
 from rulesrun_dsl.model.program import Program
-from rulesrun_dsl.model.statements import Effect, Move, walk
+from rulesrun_dsl.model.statements import NAMING, Audience, MovePieces, Restate
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.knowledge.memory import ANYTHING, Memory, only_piece, placed
-from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.runtime.layout import Layout, Slots
 
-Random = Callable[[], float]
+Uniform = Callable[[], float]
 _FAIR_TRIES = 300
 
 
 def secretly_changing(program: Program) -> set[PieceType]:
     """The piece types whose state can be changed, or chosen, out of sight. An unseen one may be in any state."""
     zones = []
-    for statement in (each for block in program.blocks() for each in walk(block)):
-        if isinstance(statement, Effect) and statement.op == "restate":
-            zones.append(statement.zones[0].data)
-        elif isinstance(statement, Move) and statement.source.data.is_box and statement.told != "everyone":
-            zones += [statement.target.data] if statement.how in ("piece", "bag", "list") else []
-        elif isinstance(statement, Move) and statement.target.data.is_box and statement.told != "everyone":
+    for statement in program.statements():
+        if isinstance(statement, Restate):
+            zones.append(statement.zone.zone)
+        elif (
+            isinstance(statement, MovePieces)
+            and statement.source.zone.is_box
+            and statement.told is not Audience.EVERYONE
+        ):
+            zones += [statement.target.zone] if statement.how in NAMING else []
+        elif (
+            isinstance(statement, MovePieces)
+            and statement.target.zone.is_box
+            and statement.told is not Audience.EVERYONE
+        ):
             # The box takes a piece's state away, so what is left behind no longer follows from what went in.
-            zones.append(statement.source.data)
+            zones.append(statement.source.zone)
     return {type for zone in zones if zone.viewers is not None for type in zone.holds.types if type.changing}
 
 
@@ -48,12 +55,12 @@ class _Hidden:
     holes: slice = slice(0)
 
 
-def uncertain_zones(layout: Layout, slots: list[Any], memory: Memory) -> dict[Family, list[_Hidden]]:
+def uncertain_zones(layout: Layout, slots: Slots, memory: Memory) -> dict[Family, list[_Hidden]]:
     """The zones of which something is unknown, by family. A box alone is not: it holds what is nowhere else."""
     found: dict[Family, list[_Hidden]] = {}
     for slot, (known, masks) in memory.items():
         zone = layout.zone_at(slot)[0]
-        held = slots[slot] if zone.kind == "bag" else zone.family.pack(zone.pieces(slots[slot]))
+        held = slots[slot] if zone.is_bag else zone.family.pack(zone.pieces(slots[slot]))
         if held != known or masks or zone.count_hidden:
             found.setdefault(zone.family, []).append(_Hidden(slot, zone, held, known, masks))
     return {
@@ -119,7 +126,7 @@ class Dealer:
         if zone.is_box and len(family.types) > 1:
             return sorted(family.type_of[piece].bits for piece in family.unpack(hidden.held - hidden.known))
         allowed = sum([type.bits for type in zone.holds.types])
-        if zone.kind == "bag":
+        if zone.is_bag:
             return [] if zone.count_hidden and not zone.is_box else [allowed] * family.size(hidden.held - hidden.known)
         if not hidden.known and masks.count(ANYTHING) == len(masks):
             return [allowed] * len(masks)
@@ -130,7 +137,7 @@ class Dealer:
             raise LooseUnderHints(hidden.slot)
         return [mask & allowed for mask in hints[len(hidden.loose) :]]
 
-    def deal(self, slots: list[Any], random: Random) -> bool:
+    def deal(self, slots: Slots, random: Uniform) -> bool:
         """Fill the unseen zones. It fails only if positions that were guessed for known pieces leave no way."""
         dealt = next(filter(None, (self._fair_deal(random) for _ in range(_FAIR_TRIES))), None) or self._any_deal(
             random
@@ -144,7 +151,7 @@ class Dealer:
             if self.rerolled and not hidden.zone.is_box:
                 holes = zip(pieces, self.masks[hidden.holes], strict=True)
                 pieces = [self._in_any_state(piece, mask, random) for piece, mask in holes]
-            if hidden.zone.kind == "bag":
+            if hidden.zone.is_bag:
                 bag = family.pack(pieces)
                 slots[hidden.slot] = hidden.known + (family.blanked(bag) if hidden.zone.is_box else bag)
                 continue
@@ -162,12 +169,12 @@ class Dealer:
     def _homes(self, piece: int) -> list[_Hidden]:
         return [each for each in self.uncounted if self.family.type_of[piece] in each.zone.holds.types]
 
-    def _in_any_state(self, piece: int, mask: int, random: Random) -> int:
+    def _in_any_state(self, piece: int, mask: int, random: Uniform) -> int:
         type = self.family.type_of[piece]
         states = [each for each in type.all_states(piece) if mask >> each & 1] if type in self.rerolled else [piece]
         return states[int(random() * len(states))]
 
-    def _fair_deal(self, random: Random) -> tuple[list[int], list[int]] | None:
+    def _fair_deal(self, random: Uniform) -> tuple[list[int], list[int]] | None:
         """Serve each group in turn. Giving up in proportion to the choices it lost makes every deal as likely."""
         pool, filled = self.pool, [0] * len(self.masks)
         for mask, holes in self.groups.items():
@@ -185,7 +192,7 @@ class Dealer:
             pool += fitting[len(holes) :]
         return (filled, pool) if all(map(self._homes, pool)) else None
 
-    def _any_deal(self, random: Random) -> tuple[list[int], list[int]] | None:
+    def _any_deal(self, random: Uniform) -> tuple[list[int], list[int]] | None:
         """Some deal that fits, by augmenting paths, for hints so tangled that fair tries keep failing."""
         members: dict[int, list[int]] = {mask: [] for mask in self.groups}
 
@@ -216,7 +223,7 @@ class LooseUnderHints(Exception):
     """A zone has pieces known to be somewhere in it, and also hints on its positions. Its slot is the argument."""
 
 
-def with_positions_guessed(memory: Memory, layout: Layout, random: Random) -> Memory:
+def with_positions_guessed(memory: Memory, layout: Layout, random: Uniform) -> Memory:
     """The memory with each such piece put at some position that its hints allow."""
     guessed = dict(memory)
     for slot, known in memory.items():

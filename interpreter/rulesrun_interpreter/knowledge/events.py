@@ -2,22 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, assert_never
 
 from attrs import evolve, field, frozen
 
-from rulesrun_dsl.diagnostics import listed
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.statements import Pick
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_dsl.source import Span
-from rulesrun_interpreter.knowledge.history import Moved, Observer, RawEvent, sees
+from rulesrun_interpreter.ir.topics import BranchTaken, LineRuns, PhaseBegins, TriggerRuns
+from rulesrun_interpreter.knowledge.sight import Observer, is_counted_by, is_seen_by, sees
 from rulesrun_interpreter.runtime.layout import Layout
-from rulesrun_interpreter.text.moves import MoveTable
-from rulesrun_interpreter.text.words import PLAIN, Message, Said, Words, ZoneName, message_of
+from rulesrun_interpreter.runtime.raw_events import (
+    Announced,
+    Assigned,
+    Drawn,
+    Exchanged,
+    Happening,
+    Moved,
+    Passed,
+    Played,
+    Pointed,
+    RawEvent,
+    Restated,
+    Revealed,
+    Scored,
+    Shuffled,
+    TurnBegan,
+    decode,
+    site_of,
+)
+from rulesrun_interpreter.text.moves import Move, MoveTable
+from rulesrun_interpreter.text.words import Said, Utterance, ZoneName, message_of
 
-# Which of these happen may depend on a secret, so they are only for an observer who sees all.
-_WORKINGS = ("trigger", "line", "branch")
+# Plain strings, since programs compare and store them.
+EventKind = Literal[
+    "played", "chose", "revealed", "moved", "shuffled", "rolled", "turned", "shown", "pointed", "award", "set",
+    "phase", "turn", "say", "order", "value", "random", "trigger", "line", "branch",
+]  # fmt: skip
 
 
 @frozen
@@ -40,18 +63,18 @@ class Event:
     `cause` is the trigger that it is part of. `span` is its place in the rules, for an observer who sees all.
     """
 
-    kind: str
+    kind: EventKind
     seat: int | None = None
     name: str | None = None
     arguments: dict[str, Any] | None = None
-    move: Any = None
+    move: Move | None = None
     source: ZoneName | None = None
     target: ZoneName | None = None
     count: int | None = None
     pieces: tuple[str, ...] | None = None
     positions: tuple[int, ...] | None = None
     viewers: tuple[int, ...] | None = None
-    message: Message = ()
+    message: Utterance = ()
     cause: str | None = None
     span: Span | None = field(default=None, repr=False)
 
@@ -65,61 +88,97 @@ def store_name(store: Store, index: int) -> ZoneName:
 
 
 def told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Event]:
-    site = event[0]
-    if site.kind in _WORKINGS and observer is not None:
-        return
-    for each in _told(event, observer, moves):
-        cause = getattr(site.statement, "cause", None)
-        yield (
-            evolve(each, cause=cause, span=site.statement.span if observer is None else None)
-            if cause or observer is None
-            else each
-        )
+    site = site_of(event)
+    for each in _told(decode(event), observer, moves):
+        if site.cause or observer is None:
+            each = evolve(each, cause=site.cause, span=site.span if observer is None else None)
+        yield each
 
 
-def _told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Event]:
-    site, *values = event
-    kind, statement, layout = site.kind, site.statement, site.layout
-    if kind == "moved":
-        moved = Moved.of(event)
-        yield from _movement(
-            layout, moved.source, moved.target, moved.pieces, moved.is_seen_by(observer), moved.is_counted_by(observer)
-        )
-    elif kind in ("swap", "rotate"):
-        for source, target, content in values[0]:
-            ends = [layout.zone_at(source), layout.zone_at(target)]
-            seen = any(sees(observer, *end) for end in ends)
-            counted = seen or not all(zone.count_hidden for zone, _ in ends)
-            yield from _movement(layout, source, target, ends[0][0].pieces(content), seen, counted)
-    elif kind in ("played", "chose", "revealed"):
-        seat, move = values[0], moves[values[1]]
-        if observer in (None, seat):
-            yield Event(kind, seat, move.action, move.arguments, move)
-        elif kind == "chose":
-            yield Event(kind, seat)
-        else:
-            secret = move.secret_arguments
-            yield Event(
-                kind,
-                seat,
-                move.action,
-                {k: v for k, v in move.arguments.items() if k not in secret},
-                None if secret else move,
-            )
-    elif kind in ("shuffle", "restate", "show", "point"):
-        yield _handled(event, observer)
-    elif kind == "award":
-        yield Event(kind, values[0][0], statement.data.data[-1], count=values[0][1])
-    elif kind == "set":
-        yield Event(kind, source=store_name(statement.data, values[0]), message=(Said(statement.data.type, values[1]),))
-    elif kind == "random":
-        yield Event(kind, message=("Chance picks ", Said(statement.data, values[0]), "."))
-    elif kind == "turn":
-        yield Event(kind, values[0])
-    elif values:
-        yield Event(kind, message=message_of(statement.data, values[0]))
-    else:
-        yield Event(kind, name=t.spell(t.TRUTH, statement.data) if kind == "branch" else statement.data)
+def _told(event: Happening, observer: Observer, moves: MoveTable) -> Iterator[Event]:
+    layout = event.site.layout
+    match event:
+        case Moved():
+            seen, counted = is_seen_by(event, observer), is_counted_by(event, observer)
+            yield from _movement(layout, event.source, event.target, event.pieces(), seen, counted)
+        case Played():
+            yield _played(event, observer, moves[event.move])
+        case TurnBegan():
+            yield Event("turn", event.seat)
+        case Assigned():
+            variable = event.site.subject.variable
+            yield Event("set", source=store_name(variable, event.owner), message=(Said(variable.type, event.value),))
+        case Passed():
+            yield from _passed(event, observer)
+        case Announced():
+            subject = event.site.subject
+            yield Event(subject.news.value, message=message_of(subject.wording, event.values))
+        case Scored():
+            yield Event("award", event.seat, event.site.subject.line, count=event.points)
+        case Drawn():
+            yield Event("random", message=("Chance picks ", Said(event.site.subject.item, event.item), "."))
+        case Exchanged():
+            for source, target, content in event.ways:
+                ends = [layout.zone_at(source), layout.zone_at(target)]
+                seen = any(sees(observer, *end) for end in ends)
+                counted = seen or not all(zone.count_hidden for zone, _ in ends)
+                yield from _movement(layout, source, target, ends[0][0].pieces(content), seen, counted)
+        case Shuffled():
+            yield Event("shuffled", source=store_name(*layout.zone_at(event.slot)))
+        case Pointed():
+            zone, index = layout.zone_at(event.slot)
+            names = tuple(zone.family.names[piece] for piece in event.matching)
+            yield Event("pointed", source=store_name(zone, index), pieces=names, positions=_from_one(event.positions))
+        case Restated():
+            yield _picked("turned" if event.site.subject.part else "rolled", event, observer)
+        case Revealed():
+            is_viewer = event.viewers is None or observer in event.viewers
+            yield evolve(_picked("shown", event, None if is_viewer else observer), viewers=event.viewers)
+        case _:
+            assert_never(event)
+
+
+def _played(event: Played, observer: Observer, move: Move) -> Event:
+    stage, seat, secret = event.site.subject.stage, event.seat, move.secret_arguments
+    if observer in (None, seat):
+        return Event(stage, seat, move.action, move.arguments, move)
+    if stage == "chose":
+        return Event(stage, seat)
+    arguments = {name: value for name, value in move.arguments.items() if name not in secret}
+    return Event(stage, seat, move.action, arguments, None if secret else move)
+
+
+def _passed(event: Passed, observer: Observer) -> Iterator[Event]:
+    subject = event.site.subject
+    if isinstance(subject, PhaseBegins):
+        yield Event("phase", name=subject.name)
+    elif observer is None:
+        # Which of these happen may depend on a secret, so they are only for an observer who sees all.
+        match subject:
+            case TriggerRuns(name):
+                yield Event("trigger", name=name)
+            case LineRuns():
+                yield Event("line")
+            case BranchTaken(holds):
+                yield Event("branch", name=t.spell(t.TRUTH, holds))
+            case _:
+                assert_never(subject)
+
+
+def _picked(kind: EventKind, event: Restated | Revealed, observer: Observer) -> Event:
+    zone, index = event.site.layout.zone_at(event.slot)
+    seen = sees(observer, zone, index)
+    return Event(
+        kind,
+        source=store_name(zone, index),
+        count=len(event.pieces) if seen or not zone.count_hidden else None,
+        pieces=tuple(zone.family.names[piece] for piece in event.pieces) if seen else None,
+        positions=_from_one(event.positions) if event.site.subject.pick is Pick.POSITION else None,
+    )
+
+
+def _from_one(positions: Iterable[int]) -> tuple[int, ...]:
+    return tuple(at + 1 for at in positions)
 
 
 def _movement(
@@ -130,77 +189,3 @@ def _movement(
         names = tuple(layout.zone_at(source)[0].family.names[piece] for piece in sorted(pieces)) if seen else None
         ends = [store_name(*layout.zone_at(slot)) for slot in (source, target)]
         yield Event("moved", source=ends[0], target=ends[1], count=len(pieces) if counted else None, pieces=names)
-
-
-def _handled(event: RawEvent, observer: Observer) -> Event:
-    site, slot, *values = event
-    zone, index = site.layout.zone_at(slot)
-    where, seen = store_name(zone, index), sees(observer, zone, index)
-    if site.kind == "shuffle":
-        return Event("shuffled", source=where)
-    names, positions = tuple(zone.family.names[piece] for piece in values[0]), tuple(at + 1 for at in values[1])
-    if site.kind == "point":
-        return Event("pointed", source=where, pieces=names, positions=positions)
-    if site.kind == "restate":
-        kind, how, viewers = "turned" if site.statement.data[1] else "rolled", site.statement.data[0], None
-    else:
-        kind, how, viewers = "shown", site.statement.data, values[2]
-        seen = seen or viewers is None or observer in viewers
-    count = len(names) if seen or not zone.count_hidden else None
-    return Event(
-        kind,
-        source=where,
-        count=count,
-        pieces=names if seen else None,
-        positions=positions if how == "position" else None,
-        viewers=viewers,
-    )
-
-
-def sentence(event: Event, words: Words = PLAIN) -> str | None:
-    """The event as a line of the log; None for those that only tools need."""
-    who = "" if event.seat is None else words.player(event.seat)
-    where = words.zone(event.source) if event.source else ""
-    count = "some pieces" if event.count is None else f"{event.count} piece{'s' * (event.count != 1)}"
-    what = count if event.pieces is None else words.pieces(event.pieces, event.kind != "moved")
-    match event.kind:
-        case "played" | "revealed" | "chose" if event.name:
-            spelt = event.move.spelt(words) if event.move else _told_move(event, words)
-            return f"{who} chooses: {spelt}" if event.kind == "chose" else f"{who}: {spelt}"
-        case "chose":
-            return f"{who} has chosen."
-        case "moved" if event.target:
-            return f"{what} from {where} to {words.zone(event.target)}"
-        case "shuffled":
-            return f"{where} is shuffled"
-        case "rolled" | "turned":
-            return f"{event.kind} in {where}: {what}"
-        case "shown":
-            audience = (
-                "everyone" if event.viewers is None else listed(map(words.player, event.viewers), "and") or "nobody"
-            )
-            at = f", position {event.positions[0]}" if event.positions else ""
-            return f"shown to {audience} from {where}{at}: {what}"
-        case "pointed":
-            return f"pointed out in {where}: " + (
-                f"position {listed(map(str, event.positions), 'and', 100)}" if event.positions else "nothing"
-            )
-        case "award" if event.count:
-            return f"{who} scores {event.count} for {words.name('line', event.name or '')}"
-        case "phase":
-            return f"Phase: {words.name('phase', event.name or '')}"
-        case "say" | "order" | "value" | "random":
-            return words.message(event.message)
-    return None
-
-
-def _told_move(event: Event, words: Words) -> str:
-    values = [
-        each for value in (event.arguments or {}).values() for each in (value if isinstance(value, list) else [value])
-    ]
-    spelt = [
-        words.name("thing", t.spell(t.TRUTH, each) if isinstance(each, bool) else str(each))
-        for each in values
-        if each is not None
-    ]
-    return " ".join([words.name("action", event.name or ""), *spelt, "(in secret)"])

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from rulesrun_interpreter.knowledge.history import PUBLIC, History, Restart
+from rulesrun_interpreter.knowledge.history import History, Restart
 from rulesrun_interpreter.knowledge.memory import Known, Memory, blank_memory, remember
+from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.runtime.layout import Layout
 
-if TYPE_CHECKING:
-    from rulesrun_interpreter.game import Game
 
-
-class Knowledge:
+class Recall:
     """By observer, a memory and the point of the history that it has read up to, which is `now` or before.
 
     Copies of a state share one until they move on, so what a bot's copy works out is not lost to the game.
@@ -22,15 +19,15 @@ class Knowledge:
     def __init__(self, now: History, memories: dict[int, tuple[History, Memory]]) -> None:
         self.now, self.memories = now, memories
 
-    def recall(self, game: Game, observer: int) -> Memory:
-        layout, history, unread = game.layout, self.now, []
+    def recall(self, layout: Layout, observer: int) -> Memory:
+        history, unread = self.now, []
         read_up_to, memory = self.memories.get(observer, (None, {}))
         while history is not None and history is not read_up_to and isinstance(events := history[1], list):
             history = history[0]
             unread.append(events)
         if history is None:
-            memory = blank_memory(layout, game.program.zones, layout.initial, observer)
-            memory |= {layout.start[box]: Known(box.family.everything, ()) for box in game.program.boxes.values()}
+            memory = blank_memory(layout, layout.program.zones, layout.initial, observer)
+            memory |= {layout.start[box]: Known(box.family.everything, ()) for box in layout.program.boxes.values()}
         elif history is not read_up_to and isinstance(restart := history[1], Restart):
             unseen = restart.memories.get(observer) or restart.memories[PUBLIC]
             memory = {slot: known for slot, known in unseen.items() if not layout.is_seen(slot, observer)}
@@ -44,4 +41,4 @@ class Knowledge:
         return memory
 
 
-NOTHING_KNOWN = Knowledge(None, {})
+NOTHING_KNOWN = Recall(None, {})

@@ -9,12 +9,12 @@ from typing import Any
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.model.stores import BOX, Store, Zone
-from rulesrun_interpreter.knowledge.history import Observer, sees
 from rulesrun_interpreter.knowledge.memory import Memory, only_piece
-from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.knowledge.sight import Observer, sees
+from rulesrun_interpreter.runtime.layout import Layout, Slots
 
 
-def by_owner(store: Store, value: Callable[[int], Any]) -> Any:
+def by_owner(store: Store, value: Callable[[int], object]) -> object:
     if not store.owners:
         return value(0)
     if len(store.owners) == 1:
@@ -26,7 +26,7 @@ def by_owner(store: Store, value: Callable[[int], Any]) -> Any:
     }
 
 
-def view(program: Program, layout: Layout, slots: list[Any], observer: Observer) -> dict[str, Any]:
+def view(program: Program, layout: Layout, slots: Slots, observer: Observer) -> dict[str, Any]:
     def shown(store: Store, index: int) -> Any:
         content = slots[layout.start[store] + index]
         if not isinstance(store, Zone):
@@ -58,7 +58,7 @@ def remembered(program: Program, layout: Layout, memory: Memory) -> dict[str, An
 
     @cache
     def possible(zone: Zone, mask: int) -> list[str] | None:
-        pieces = t.values_of(zone.holds) or ()
+        pieces = zone.holds.pieces
         one = only_piece(mask)
         fitting = [piece for piece in pieces if mask >> piece & 1] if one is None else [one]
         return None if len(fitting) == len(pieces) > 1 else [zone.family.names[piece] for piece in fitting]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, const, local
-from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.builders.stores import read_variable
+from rulesrun_dsl.model.expressions import Apply, Expr, const, local
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.program import Action, When
 from rulesrun_dsl.model.statements import (
     Assign,
     Block,
@@ -19,25 +20,25 @@ from rulesrun_dsl.model.statements import (
     If,
     Statement,
     walk,
-    with_blocks,
 )
-from rulesrun_interpreter.ir.statements import Unit, read
-from rulesrun_interpreter.lowering.triggers import Attacher
+from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.lowering.triggers import TriggerAttacher
 
 
-def with_after_triggers(attacher: Attacher, action: Action) -> Block:
-    triggers = [each for each in attacher.unit.queued if (each.event, each.subject) == ("after", action.name)]
+def with_after_triggers(attacher: TriggerAttacher, action: Action) -> Block:
+    triggers = [each for each in attacher.unit.queued if each.event is When.AFTER and each.subject == action.name]
     if not triggers:
         return action.body
     arguments = [local(var) for var in (action.me, *(parameter.var for parameter in action.parameters))]
     opening: Block = ()
     closing = tuple(step for trigger in triggers for step in attacher.enqueue(trigger, *arguments))
     if any(isinstance(statement, End | Choose | DoEffect) for statement in walk(action.body)):
-        unfinished = rest = read(attacher.unit.machine.unfinished)
-        entries = Expr("list", tuple(attacher.entry(trigger, *arguments) for trigger in triggers), t.INTERNAL)
+        unfinished = read_variable(attacher.unit.machine.unfinished)
+        rest: Expr = unfinished
+        entries = attacher.entries(triggers, *arguments)
         for _ in triggers:
-            rest = Expr("rest", (rest,), rest.type)
-        opening = (Assign(unfinished, Expr("concat", (entries, unfinished), unfinished.type)),)
+            rest = Apply(Op.REST, (rest,), rest.type)
+        opening = (Assign(unfinished, Apply(Op.CONCAT, (entries, unfinished), unfinished.type)),)
         closing = (Assign(unfinished, rest), *closing)
     whole = action.body[0] if action.body else None
     if not (isinstance(whole, Cancellable) and whole.name == action.name):
@@ -48,10 +49,13 @@ def with_after_triggers(attacher: Attacher, action: Action) -> Block:
 
 
 def queue_unfinished(unit: Unit) -> Block:
-    if not any(trigger.event == "after" for trigger in unit.program.triggers):
+    if not any(trigger.event is When.AFTER for trigger in unit.program.triggers):
         return ()
-    queue, unfinished = read(unit.machine.queue), read(unit.machine.unfinished)
-    return (Assign(queue, Expr("concat", (queue, unfinished), queue.type)), Assign(unfinished, const(t.INTERNAL, ())))
+    queue, unfinished = read_variable(unit.machine.queue), read_variable(unit.machine.unfinished)
+    return (
+        Assign(queue, Apply(Op.CONCAT, (queue, unfinished), queue.type)),
+        Assign(unfinished, const(unfinished.type, ())),
+    )
 
 
 def _ending_with(block: Block, closing: Block) -> Block:
@@ -62,7 +66,7 @@ def _ending_with(block: Block, closing: Block) -> Block:
     if isinstance(last, Cancellable):
         last = evolve(last, body=_before_cancel(last.body, last.label, closing))
     if isinstance(last, If | Cancellable):
-        return (*block[:-1], with_blocks(last, lambda inner: _ending_with(inner, closing)))
+        return (*block[:-1], last.with_blocks(lambda inner: _ending_with(inner, closing)))
     return (*block, *closing)
 
 
@@ -70,5 +74,5 @@ def _before_cancel(block: Block, label: object, closing: Block) -> Block:
     made: list[Statement] = []
     for statement in block:
         made += closing if isinstance(statement, Cancel) and statement.label is label else ()
-        made.append(with_blocks(statement, lambda inner: _before_cancel(inner, label, closing)))
+        made.append(statement.with_blocks(lambda inner: _before_cancel(inner, label, closing)))
     return tuple(made)

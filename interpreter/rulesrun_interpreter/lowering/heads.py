@@ -6,14 +6,32 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulesrun_dsl.checker.scope import shared
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_bag, loop, where, yielding
-from rulesrun_dsl.model.evaluator import make, may_fail
-from rulesrun_dsl.model.expressions import NONE, YES, Expr, Var, const, local, number
+from rulesrun_dsl.model.builders.conditions import is_none, truth_of
+from rulesrun_dsl.model.builders.conversions import as_bag
+from rulesrun_dsl.model.builders.locals import pinned, shared
+from rulesrun_dsl.model.builders.queries import where, yielding
+from rulesrun_dsl.model.builders.records import message, one_of
+from rulesrun_dsl.model.expressions import (
+    NONE,
+    YES,
+    Apply,
+    Bind,
+    Expr,
+    Local,
+    Loop,
+    Message,
+    Some,
+    Var,
+    const,
+    local,
+)
+from rulesrun_dsl.model.failure import may_fail
+from rulesrun_dsl.model.folding import folded, make
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Action, Parameter
-from rulesrun_dsl.model.statements import Block, If, Let, Move, Require, expressions_in, walk
-from rulesrun_interpreter.ir.statements import Listing
+from rulesrun_dsl.model.statements import Block, If, Let, MovePieces, Require, Take, walk
+from rulesrun_interpreter.ir.unit import Listing
 
 
 @frozen
@@ -25,54 +43,56 @@ class Guard:
 Step = Parameter | Let | Guard
 
 
-def message(*parts: str | Expr) -> Expr:
-    values = tuple(part for part in parts if isinstance(part, Expr))
-    return Expr("message", values, t.INTERNAL, data=tuple(part if isinstance(part, str) else None for part in parts))
-
-
-def listing(action: Action, action_number: int) -> Listing:
+def listing(action: Action, move: t.OneOf, case: int) -> Listing:
     arguments = [local(parameter.var) for parameter in action.parameters]
-    clause = yielding(make("tuple", [number(action_number), *arguments], t.INTERNAL))
+    clause = yielding(folded(one_of(move, case, arguments)))
     for step in reversed(_steps(action)):
         if isinstance(step, Parameter):
-            clause = loop(step.var, _choices(step), clause)
+            clause = Loop(step.var, _choices(step), clause)
         elif isinstance(step, Guard):
             clause = where(step.condition, clause)
         elif step.var in clause.free:
-            clause = Expr("let", (step.value, clause), t.INTERNAL, step.span, step.var)
+            clause = Bind(step.var, step.value, clause, t.CLAUSE, step.span)
     return Listing(action.me, clause, action.span)
 
 
-def refusal(action: Action) -> tuple[Expr, list[Expr]]:
+def refusal(action: Action) -> tuple[Expr, list[Message]]:
     """Of `me` and the arguments: none if the move is legal, else a reason's place in the list, and its values."""
-    reasons: list[Expr] = []
+    tests = [
+        each for step in _steps(action) for each in (_argument_guards(step) if isinstance(step, Parameter) else [step])
+    ]
+    reasons = [each for test in tests if isinstance(test, Guard) for each in _messages_in(test.reason)]
+    cases = t.OneOf(tuple(t.Record(tuple(value.type for value in each.args)) for each in reasons))
+    type, numbers = t.Maybe(cases), {reason: case for case, reason in enumerate(reasons)}
 
     def refused(reason: Expr) -> Expr:
-        if reason.op == "if":
-            return reason.with_args(reason.args[0], refused(reason.args[1]), refused(reason.args[2]))
-        reasons.append(reason)
-        return Expr("tuple", (number(len(reasons) - 1), reason), t.INTERNAL)
+        if isinstance(reason, Message):
+            return one_of(cases, numbers[reason], reason.args)
+        return Apply(Op.IF, (reason.args[0], refused(reason.args[1]), refused(reason.args[2])), cases)
 
-    result = NONE
-    for step in reversed(_steps(action)):
-        if isinstance(step, Let):
-            if step.var in result.free:
-                result = Expr("let", (step.value, result), t.INTERNAL, step.span, step.var)
-            continue
-        for guard in reversed(list(_argument_guards(step))) if isinstance(step, Parameter) else [step]:
-            result = Expr("if", (guard.condition, result, refused(guard.reason)), t.INTERNAL)
+    result: Expr = NONE
+    for test in reversed(tests):
+        if isinstance(test, Guard):
+            result = Apply(Op.IF, (test.condition, result, refused(test.reason)), type)
+        elif test.var in result.free:
+            result = Bind(test.var, test.value, result, type, test.span)
     return result, reasons
 
 
-def payment(action: Action) -> tuple[list[Let], list[Move]]:
+def _messages_in(reason: Expr) -> list[Message]:
+    """A reason is a message, or a choice between reasons."""
+    return [reason] if isinstance(reason, Message) else [*_messages_in(reason.args[1]), *_messages_in(reason.args[2])]
+
+
+def payment(action: Action) -> tuple[list[Let], list[MovePieces]]:
     """What the effect takes from the head: values read before anything moves, and then the spends."""
     lets = [statement for statement in action.head if isinstance(statement, Let)]
-    spends = [statement for statement in action.head if isinstance(statement, Move)]
+    spends = [statement for statement in action.head if isinstance(statement, MovePieces)]
     for position, spend in enumerate(spends):
-        ends = [end.with_args(shared(end.args[0], "owner", lets, end.span)) for end in (spend.source, spend.target)]
+        ends = [pinned(end, lets) for end in (spend.source, spend.target)]
         amount = shared(spend.amount, "cost", lets, spend.span)
         spends[position] = evolve(spend, amount=amount, source=ends[0], target=ends[1], reason=None)
-    needed = {var for each in walk((*spends, *action.body)) for expr in expressions_in(each) for var in expr.free}
+    needed = {var for each in walk((*spends, *action.body)) for expr in each.expressions() for var in expr.free}
     kept: list[Let] = []
     for let in reversed(lets):
         if let.var in needed:
@@ -86,29 +106,29 @@ def _choices(parameter: Parameter) -> Expr:
         return parameter.domain
     longest = parameter.domain.type.longest if isinstance(parameter.domain.type, t.List) else 1
     type = t.List(parameter.var.type, max(1, longest), True)
-    return make("if", [parameter.when, parameter.domain, const(type, (None,))], type, parameter.domain.span)
+    return make(Op.IF, [parameter.when, parameter.domain, const(type, (None,))], type, parameter.domain.span)
 
 
 def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
     value, name = local(parameter.var), parameter.var.name
-    absent = make("is_none", [value], t.TRUTH)
+    absent = is_none(value)
     if parameter.when:
-        yield Guard(make("or", [parameter.when, absent], t.TRUTH), message(f"this takes no {name}: leave it out"))
-        named = make("not", [make("and", [parameter.when, absent], t.TRUTH)], t.TRUTH)
+        yield Guard(truth_of(Op.OR, parameter.when, absent), message(f"this takes no {name}: leave it out"))
+        named = make(Op.NOT, [truth_of(Op.AND, parameter.when, absent)], t.TRUTH)
         yield Guard(named, message(f"name the {name} as well"))
     choices = parameter.domain
-    found = make("member", [value, choices], t.TRUTH)
+    found = truth_of(Op.MEMBER, value, choices)
     named_choices: list[str | Expr] = [choices]
-    if choices.op == "range":
+    if choices.op is Op.RANGE:
         # A range of choices may be longer than any list.
         low, high = choices.args
-        present = make("some", [value], t.NUMBER, parameter.var.span, "a number") if parameter.when else value
-        found = make("and", [make("le", [low, present], t.TRUTH), make("le", [present, high], t.TRUTH)], t.TRUTH)
+        present = Some(value, "a number", t.NUMBER, parameter.var.span) if parameter.when else value
+        found = make(Op.AND, [truth_of(Op.AT_MOST, low, present), truth_of(Op.AT_MOST, present, high)], t.TRUTH)
         named_choices = [low, " to ", high]
     default = message(value, f" cannot be the {name}; the choices are ", *named_choices)
     # The reason after a `where` is about that condition, and may be untrue of something that is no choice at all.
     reason = (None if parameter.where else parameter.reason) or default
-    yield Guard(make("or", [absent, found], t.TRUTH) if parameter.when else found, reason)
+    yield Guard(truth_of(Op.OR, absent, found) if parameter.when else found, reason)
 
 
 def _steps(action: Action) -> list[Step]:
@@ -138,7 +158,7 @@ def _steps(action: Action) -> list[Step]:
         if parameter.where:
             holds = parameter.where
             if parameter.when:
-                holds = make("or", [make("is_none", [local(parameter.var)], t.TRUTH), holds], t.TRUTH)
+                holds = truth_of(Op.OR, is_none(local(parameter.var)), holds)
             default = message(local(parameter.var), f" does not meet the condition `{parameter.where.span.text}`")
             place(Guard(holds, parameter.reason or default))
     for step in _head_steps(action.head, YES, []):
@@ -146,45 +166,47 @@ def _steps(action: Action) -> list[Step]:
     return [step for level in levels for step in level]
 
 
-def _head_steps(head: Block, applies: Expr, spent: list[Move]) -> Iterator[Let | Guard]:
+def _head_steps(head: Block, applies: Expr, spent: list[MovePieces]) -> Iterator[Let | Guard]:
     """`applies` is the condition of the `if`s around these statements."""
-    exempt = make("not", [applies], t.TRUTH)
+    exempt = make(Op.NOT, [applies], t.TRUTH)
     for statement in head:
         if isinstance(statement, Let):
             value = statement.value
             unused = const(value.type, t.any_value(value.type))
-            yield evolve(statement, value=value if applies is YES else Expr("if", (applies, value, unused), value.type))
+            yield evolve(
+                statement, value=value if applies is YES else Apply(Op.IF, (applies, value, unused), value.type)
+            )
         elif isinstance(statement, Require):
             reason = statement.reason or message(f"this needs `{statement.condition.span.text}`")
-            yield Guard(make("or", [exempt, statement.condition], t.TRUTH), reason)
+            yield Guard(truth_of(Op.OR, exempt, statement.condition), reason)
         elif isinstance(statement, If):
             taken = Var("taken", t.TRUTH)
-            yield Let(taken, make("and", [applies, statement.condition], t.TRUTH))
+            yield Let(taken, truth_of(Op.AND, applies, statement.condition))
             yield from _head_steps(statement.body, local(taken), spent)
-            not_taken = make("and", [applies, make("not", [local(taken)], t.TRUTH)], t.TRUTH)
+            not_taken = make(Op.AND, [applies, make(Op.NOT, [local(taken)], t.TRUTH)], t.TRUTH)
             yield from _head_steps(statement.otherwise, not_taken, spent)
-        elif isinstance(statement, Move):
+        elif isinstance(statement, MovePieces):
             yield _affordable(statement, spent)
             spent.append(statement)
 
 
-def _affordable(spend: Move, earlier: list[Move]) -> Guard:
+def _affordable(spend: MovePieces, earlier: list[MovePieces]) -> Guard:
     source = spend.source
-    bag = t.Bag(t.Piece(tuple(source.data.family.types)))
+    bag = t.Bag(t.Piece(tuple(source.zone.family.types)))
     held, cost = as_bag(source), as_bag(spend.amount, bag)
     alone = True
     for other in earlier:
-        if other.source.data is source.data:
-            index, other_index = source.args[0], other.source.args[0]
-            same = YES if index.key() == other_index.key() else make("eq", [index, other_index], t.TRUTH)
-            also = make("if", [same, as_bag(other.amount, bag), const(bag, 0)], bag)
-            cost, alone = make("bag_add", [cost, also], bag, spend.span), False
-    if source.data.is_box and source.data.family.has_state:
-        cost, alone = make("blanked", [cost], bag), False
-    is_mine = source.args[0].op == "local" and source.args[0].data.name == "me"
-    short = make("lacking", [cost, held], bag)
-    lacks = ", and you lack " if is_mine else f", and {source.data.name} lacks "
+        if other.source.zone is source.zone:
+            index, other_index = source.index, other.source.index
+            same = YES if index.key() == other_index.key() else truth_of(Op.EQUAL, index, other_index)
+            also = make(Op.IF, [same, as_bag(other.amount, bag), const(bag, bag.family.pack([]))], bag)
+            cost, alone = make(Op.BAG_ADD, [cost, also], bag, spend.span), False
+    if source.zone.is_box and source.zone.family.has_state:
+        cost, alone = make(Op.BLANKED, [cost], bag), False
+    is_mine = isinstance(source.index, Local) and source.index.var.name == "me"
+    short = make(Op.LACKING, [cost, held], bag)
+    lacks = ", and you lack " if is_mine else f", and {source.zone.name} lacks "
     reason = spend.reason or message("that takes ", cost, lacks, short)
-    if alone and spend.how == "piece":
-        return Guard(make("has", [held, spend.amount], t.TRUTH), reason)
-    return Guard(make("within", [cost, held], t.TRUTH), reason)
+    if alone and spend.how is Take.PIECE:
+        return Guard(truth_of(Op.HAS, held, spend.amount), reason)
+    return Guard(truth_of(Op.WITHIN, cost, held), reason)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Protocol
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve
 
-from rulesrun_dsl.checker.builtins.bags import size_of
-from rulesrun_dsl.checker.builtins.numbers import arithmetic
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conditions import truth_of
+from rulesrun_dsl.model.builders.numbers import arithmetic
+from rulesrun_dsl.model.builders.records import fields_of_case, is_case
+from rulesrun_dsl.model.builders.stores import read_variable, size_of
 from rulesrun_dsl.model.calls import effects_of, head_expressions
-from rulesrun_dsl.model.evaluator import make
-from rulesrun_dsl.model.expressions import Expr, Var, local, number
-from rulesrun_dsl.model.program import Action, CardEffect, Trigger
+from rulesrun_dsl.model.expressions import Address, Apply, Expr, Var, local, number
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.program import Action, CardEffect, Trigger, When
 from rulesrun_dsl.model.statements import (
     Assign,
     Block,
@@ -29,59 +31,42 @@ from rulesrun_dsl.model.statements import (
     Statement,
     Turns,
     While,
-    blocks_in,
     walk,
-    with_blocks,
 )
 from rulesrun_dsl.model.stores import Variable
+from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
-from rulesrun_interpreter.ir import statements as ir
-from rulesrun_interpreter.ir.statements import (
-    Charge,
-    Decision,
-    Enter,
-    Fail,
-    Goto,
-    Jump,
-    KeepFrames,
-    Note,
-    Segment,
-    Unit,
-    Wait,
-    read,
-)
+from rulesrun_interpreter.ir.machine import system
+from rulesrun_interpreter.ir.statements import Call, Charge, Enter, Fail, Goto, Jump, KeepFrames, Note, Segment, Wait
+from rulesrun_interpreter.ir.topics import MoveMade, TriggerRuns
+from rulesrun_interpreter.ir.unit import Decision, Unit
 from rulesrun_interpreter.lowering.after_triggers import with_after_triggers
 from rulesrun_interpreter.lowering.heads import payment
-from rulesrun_interpreter.lowering.triggers import Attacher, Drain, RunTrigger, part
+from rulesrun_interpreter.lowering.placeholders import Drain, Routine, Run, RunTrigger
+from rulesrun_interpreter.lowering.triggers import TriggerAttacher
 
 _MOST_COPIES = 3
 _ALWAYS_CUT = (Choose, End, Phase, Turns, Cancel, Cancellable, DoEffect)
 
 
-@define(eq=False)
-class Routine:
-    """An action, trigger or effect. Unless it `is_plain`, it goes back by the stack of returns."""
+class Scopes(Protocol):
+    """Lowers what depends on the phases and turns that are open. Each is given the block that comes after it."""
 
-    segment: Segment
-    is_plain: bool
-    block: Block
-    times_written_in: int = 0
+    def phase(self, phase: Phase, after: Block) -> Block: ...
 
+    def turns(self, turns: Turns, after: Block) -> Block: ...
 
-@frozen(eq=False)
-class Run(Statement):
-    routine: Routine
-    arguments: tuple[Expr, ...]
+    def end(self, end: End, after: Block) -> Block: ...
+
+    def together(self, choose: Choose, after: Block) -> Block: ...
 
 
 @define(eq=False, repr=False)
-class Cutter:
+class Segmenter:
     unit: Unit
     trace: bool
-    # How `flow` lowers phases, turns and `end`.
-    scoped: dict[type, Callable[[Any, Block], Block]] = Factory(dict)
+    scopes: Scopes
     flow_segments: set[Segment] = Factory(set)
-    turn_players: set[Var] = Factory(set)
     in_flow: bool = True
     returning: Block = ()
     _routines: dict[object, Routine] = Factory(dict)
@@ -89,11 +74,15 @@ class Cutter:
     _cancels: dict[object, Block] = Factory(dict)
 
     def __attrs_post_init__(self) -> None:
-        returns, top = read(self.unit.machine.returns), Var("top", t.INTERNAL)
-        self.returning = (Let(top, returns), Assign(returns, part(local(top), 1)), Goto(part(local(top), 0)))
+        returns, top = read_variable(self.unit.machine.returns), Var("top", self.unit.machine.returns.type)
+        self.returning = (
+            Let(top, returns),
+            Assign(returns, Apply(Op.POP, (local(top),), top.type)),
+            Goto(Apply(Op.PEEK, (local(top),), t.ADDRESS)),
+        )
 
-    def segment(self, name: str, body: Block = (), parameters: tuple[Var, ...] = ()) -> Segment:
-        segment = self.unit.segment(name, body, parameters)
+    def segment(self, name: str, body: Block = (), parameters: tuple[Var, ...] = (), is_plain: bool = False) -> Segment:
+        segment = self.unit.segment(name, body, parameters, is_plain)
         if self.in_flow:
             self.flow_segments.add(segment)
         return segment
@@ -105,8 +94,8 @@ class Cutter:
         """A short way to the block, for use in several places."""
         return block if block is self.returning else (Jump(self.labelled(block)),)
 
-    def frame(self, name: str, type: t.Type, initial: Any) -> Variable:
-        variable = ir.system(name, initial, type)
+    def frame(self, name: str, type: t.Type, initial: Value) -> Variable:
+        variable = system(name, type, initial)
         (self.unit.flow_frames if self.in_flow else self.unit.inner_frames).append(variable)
         return variable
 
@@ -125,29 +114,29 @@ class Cutter:
     def needs_cutting(self, statement: Statement) -> bool:
         statement = self._resolved(statement)
         if isinstance(statement, Run):
-            return not statement.routine.is_plain
+            return not statement.routine.segment.is_plain
         return isinstance(statement, _ALWAYS_CUT) or any(
-            self.needs_cutting(each) for block in blocks_in(statement) for each in block
+            self.needs_cutting(each) for block in statement.blocks() for each in block
         )
 
     def _resolved(self, statement: Statement) -> Statement:
         if isinstance(statement, RunTrigger):
             return Run(self._trigger(statement.trigger), statement.arguments, span=statement.span)
         if isinstance(statement, Drain):
-            waiting = make("lt", [number(0), size_of(read(self.unit.machine.queue), statement.span)], t.TRUTH)
-            return If(waiting, (Run(self._routine("queue", "queue", (), Attacher(self.unit, False).draining), ()),))
+            waiting = truth_of(Op.LESS, number(0), size_of(read_variable(self.unit.machine.queue), statement.span))
+            return If(
+                waiting, (Run(self._routine("queue", "queue", (), TriggerAttacher(self.unit, False).draining), ()),)
+            )
         return statement
 
     def _plain(self, statement: Statement) -> Statement:
         statement = self._resolved(statement)
         if isinstance(statement, Run):
             self.unit.grow(2, statement.span)
-            return ir.Call(statement.routine.segment, statement.arguments, span=statement.span)
-        return with_blocks(statement, lambda block: tuple(map(self._plain, block)))
+            return Call(statement.routine.segment, statement.arguments, span=statement.span)
+        return statement.with_blocks(lambda block: tuple(map(self._plain, block)))
 
     def _cut_one(self, statement: Statement, after: Block) -> Block:
-        from rulesrun_interpreter.lowering.together import together
-
         match statement:
             case If(_, body, otherwise):
                 after = self.jump(after)
@@ -170,10 +159,16 @@ class Cutter:
                 self.unit.grow(2, statement.span)
                 return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
             case Choose():
-                return together(self, statement, after) if statement.together else self._choose(statement, after)
+                return self.scopes.together(statement, after) if statement.together else self._choose(statement, after)
             case DoEffect():
                 return self._do_effect(statement, after)
-        return self.scoped[type(statement)](statement, after)
+            case Phase():
+                return self.scopes.phase(statement, after)
+            case Turns():
+                return self.scopes.turns(statement, after)
+            case End():
+                return self.scopes.end(statement, after)
+        raise AssertionError(f"{type(statement).__name__} needs cutting, and nothing here cuts it")
 
     def _only_leaves(self, block: Block) -> bool:
         """Whether it is cut only for an `end` or `cancel`. Written in where it is run, it needs no way back."""
@@ -185,8 +180,8 @@ class Cutter:
         """With nothing left to do, a call is a jump: that is how a last `choose` may loop."""
         if after is self.returning:
             return ()
-        returns = read(self.unit.machine.returns)
-        return (Assign(returns, Expr("tuple", (address(self.labelled(after)), returns), t.INTERNAL)),)
+        returns = read_variable(self.unit.machine.returns)
+        return (Assign(returns, Apply(Op.PUSH, (Address(self.labelled(after).number), returns), returns.type)),)
 
     def loop(self, condition: Expr, body: Block, after: Block, span: Span) -> Block:
         head = self.segment("loop")
@@ -196,21 +191,22 @@ class Cutter:
 
     def _for(self, loop: For, after: Block) -> Block:
         source, span = loop.source, loop.span
-        at = read(self.frame("position", t.NUMBER, 0))
-        if source.op == "range":
-            last = read(self.frame("last", t.NUMBER, -1))
+        at = read_variable(self.frame("position", t.NUMBER, 0))
+        item: Expr
+        if source.op is Op.RANGE:
+            last = read_variable(self.frame("last", t.NUMBER, -1))
             start, item, going_on = (
                 (Assign(at, source.args[0]), Assign(last, source.args[1])),
                 at,
-                make("le", [at, last], t.TRUTH),
+                truth_of(Op.AT_MOST, at, last),
             )
         else:
-            items = read(self.frame("items", source.type, ()))
+            items = read_variable(self.frame("items", source.type, ()))
             start, going_on = (
                 (Assign(items, source), Assign(at, number(0))),
-                make("lt", [at, size_of(items, span)], t.TRUTH),
+                truth_of(Op.LESS, at, size_of(items, span)),
             )
-            item = Expr("item", (items, arithmetic("+", at, number(1))), loop.var.type, span)
+            item = Apply(Op.ITEM, (items, arithmetic("+", at, number(1))), loop.var.type, span)
         body = (Let(loop.var, item), Assign(at, arithmetic("+", at, number(1))), *loop.body)
         return (*start, *self.loop(going_on, body, after, span))
 
@@ -220,30 +216,33 @@ class Cutter:
         return decision
 
     def by_action(
-        self, choose: Choose, move: Expr, block: Callable[[Action, list[Expr]], Block]
+        self, choose: Choose, move: Expr, block: Callable[[Action, int], Block]
     ) -> Iterator[tuple[Expr, Block]]:
-        """For each action on offer: whether the move is of it, and a block made from it and the move's arguments."""
+        """For each action on offer: whether the move is of it, and a block made from it and its number."""
         numbers = {name: index for index, name in enumerate(self.unit.program.actions)}
         for name in choose.actions:
             action = self.unit.program.actions[name]
             self.unit.grow(4 + sum(expr.size for expr in head_expressions(action)) // 4, choose.span)
-            arguments = [part(move, at + 1, each.var.type) for at, each in enumerate(action.parameters)]
-            yield make("eq", [part(move, 0), number(numbers[name])], t.TRUTH), block(action, arguments)
+            yield is_case(move, numbers[name]), block(action, numbers[name])
 
     def _choose(self, choose: Choose, after: Block) -> Block:
-        move, after = Var("move", t.INTERNAL), self.jump(after)
-        decision, actor = self.decision(choose, move), read(self.unit.machine.actor).retyped(choose.player.type)
+        move, after = Var("move", self.unit.machine.move), self.jump(after)
+        decision, actor = (
+            self.decision(choose, move),
+            read_variable(self.unit.machine.actor).retyped(choose.player.type),
+        )
 
-        def taken(action: Action, arguments: list[Expr]) -> Block:
+        def taken(action: Action, case: int) -> Block:
+            arguments = fields_of_case(local(move), case)
             return self.cut((Run(self.action(action, together=False), (actor, *arguments)),), after)
 
         *others, (_, last) = self.by_action(choose, local(move), taken)
-        played = Note("played", (actor, local(move)), span=choose.span)
+        played = Note(MoveMade("played"), (actor, local(move)), span=choose.span)
         decision.resume.body = (played, *(If(test, block) for test, block in others), *last)
         return (Wait(decision.number, choose.player, span=choose.span),)
 
     def _do_effect(self, statement: DoEffect, after: Block) -> Block:
-        program, depth = self.unit.program, read(self.unit.machine.effect_depth)
+        program, depth = self.unit.program, read_variable(self.unit.machine.effect_depth)
         assert isinstance(statement.piece.type, t.Piece)
         family = statement.piece.type.family
         table = [
@@ -264,7 +263,7 @@ class Cutter:
             Jump(self.labelled(after)),
         )
         return (
-            If(make("eq", [depth, number(program.effect_depth)], t.TRUTH), (too_deep,)),
+            If(truth_of(Op.EQUAL, depth, number(program.effect_depth)), (too_deep,)),
             Assign(depth, arithmetic("+", depth, number(1))),
             Charge(number(1), span=statement.span),
             *((KeepFrames(False),) if nests else ()),
@@ -277,9 +276,9 @@ class Cutter:
     ) -> Routine:
         if key not in self._routines:
             block = body()
-            routine = Routine(
-                self.unit.segment(name, (), parameters), plain and not any(map(self.needs_cutting, block)), block
-            )
+            segment = self.unit.segment(name, (), parameters)
+            segment.is_plain = plain and not any(map(self.needs_cutting, block))
+            routine = Routine(segment, block)
             self._routines[key] = routine
             self._waiting.append(routine)
         return self._routines[key]
@@ -289,14 +288,14 @@ class Cutter:
         for routine in self._waiting:
             block = routine.block
             routine.segment.body = (
-                tuple(map(self._plain, block)) if routine.is_plain else self.cut(block, self.returning)
+                tuple(map(self._plain, block)) if routine.segment.is_plain else self.cut(block, self.returning)
             )
 
     def _trigger(self, trigger: Trigger) -> Routine:
         def body() -> Block:
-            attacher = Attacher(self.unit, self.trace, trigger.name, in_shortage=trigger.event == "short")
+            attacher = TriggerAttacher(self.unit, self.trace, trigger.name, in_shortage=trigger.event is When.SHORT)
             return (
-                Note("trigger", data=trigger.name, cause=trigger.name, span=trigger.span),
+                Note(TriggerRuns(trigger.name), cause=trigger.name, span=trigger.span),
                 *attacher.block(trigger.body),
             )
 
@@ -305,12 +304,12 @@ class Cutter:
     def _effect(self, effect: CardEffect) -> Routine:
         name = effect.piece_type.faces[effect.face].name
         return self._routine(
-            effect, name, (effect.me,), lambda: Attacher(self.unit, self.trace).block(effect.body), plain=False
+            effect, name, (effect.me,), lambda: TriggerAttacher(self.unit, self.trace).block(effect.body), plain=False
         )
 
     def action(self, action: Action, together: bool) -> Routine:
         """Chosen together, an action is already paid for, and is given the values that its head read."""
-        attacher, (lets, spends) = Attacher(self.unit, self.trace), payment(action)
+        attacher, (lets, spends) = TriggerAttacher(self.unit, self.trace), payment(action)
         names = (action.me, *(parameter.var for parameter in action.parameters))
 
         def body() -> Block:
@@ -320,11 +319,6 @@ class Cutter:
         return self._routine(
             (action, together), action.name, names + (tuple(let.var for let in lets) if together else ()), body
         )
-
-
-def address(segment: Segment) -> Expr:
-    """A segment's number, kept for a later Goto."""
-    return Expr("address", (), t.INTERNAL, data=segment)
 
 
 def always_decides(block: Block) -> bool:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 
 from rulesrun_dsl.model.calls import reached
-from rulesrun_dsl.model.statements import Block, For, Let, Statement, While, expressions_in, walk, with_blocks
-from rulesrun_interpreter.ir.statements import Call, Enter, Jump, Segment, Unit, successors
+from rulesrun_dsl.model.expressions import Address, known_int
+from rulesrun_dsl.model.statements import Block, For, Let, Statement, While, walk
+from rulesrun_interpreter.ir.statements import Call, Enter, Jump, Segment, parts_in, successors
+from rulesrun_interpreter.ir.unit import Unit
 
 _SHORT, _MOST_GROWTH, _DEEPEST = 60, 2_500, 8
 
 
-def size_of(block: Block) -> int:
-    return sum(1 + sum(expr.size for expr in expressions_in(statement)) for statement in walk(block))
-
-
 def inline(unit: Unit) -> None:
     bodies = {segment: segment.body for segment in unit.segments}
-    sizes = {segment: size_of(body) for segment, body in bodies.items()}
+    sizes = {segment: parts_in(body) for segment, body in bodies.items()}
     onward = {
         segment: [each for statement in walk(body) for each in successors(statement)]
         for segment, body in bodies.items()
@@ -40,22 +39,22 @@ def inline(unit: Unit) -> None:
                 and sizes[target] <= (room if uses[target] == 1 else min(room, _SHORT))
             ):
                 room -= sizes[target]
-                made += map(Let, target.parameters, getattr(statement, "arguments", ()))
+                made += map(Let, target.parameters, statement.arguments if isinstance(statement, Call | Enter) else ())
                 made += expanded(bodies[target], (*within, target), looping)
             else:
                 inside = looping or isinstance(statement, For | While)
-                made.append(with_blocks(statement, lambda inner, inside=inside: expanded(inner, within, inside)))  # type: ignore[misc]
+                made.append(statement.with_blocks(partial(expanded, within=within, looping=inside)))
         return tuple(made)
 
     # Only a segment that something still leads to is worth the work.
     waiting = [unit.setup, unit.entries[None, False], *(decision.resume for decision in unit.decisions)]
     waiting += [
-        each.data
+        unit.segments[each.segment]
         for body in bodies.values()
         for s in walk(body)
-        for expr in expressions_in(s)
+        for expr in s.expressions()
         for each in expr.walk()
-        if each.op == "address"
+        if isinstance(each, Address)
     ]
     done = set()
     for segment in waiting:
@@ -68,5 +67,6 @@ def inline(unit: Unit) -> None:
 
 def _sole_target(statement: Statement) -> Segment | None:
     if isinstance(statement, Enter):
-        return statement.segments[statement.index.data] if statement.index.is_const else None
+        index = known_int(statement.index)
+        return None if index is None else statement.segments[index]
     return statement.segment if isinstance(statement, Call | Jump) else None

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Set
 from math import prod
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.evaluator import may_fail
-from rulesrun_dsl.model.expressions import CHANCE, HEADS, Expr, Var, local
+from rulesrun_dsl.model.expressions import CHANCE, HEADS, Expr, Local, Read, Var, local
+from rulesrun_dsl.model.failure import may_fail
 
 # The most combinations of inputs for which a table is sure to be looked in again and again.
 _FEW = 20_000
@@ -25,10 +25,12 @@ def as_function(expr: Expr, own: Set[Var] = frozenset()) -> tuple[dict[Var, Expr
     inputs: dict[Var, Expr] = {}
 
     def lifted(part: Expr) -> Expr:
-        if part.op == "read" and part.free <= outside and not may_fail(part):
-            key, value = part.key(), part.retyped(part.data.type if part.data.type is not t.INTERNAL else part.type)
-        elif part.op == "local" and part.data in outside:
-            key, value = part.data, local(part.data)
+        key: Hashable
+        value: Expr
+        if isinstance(part, Read) and part.free <= outside and not may_fail(part):
+            key, value = part.key(), part.retyped(part.store.type)
+        elif isinstance(part, Local) and part.var in outside:
+            key, value = part.var, local(part.var)
         else:
             return part.map(lifted) if part.reads or part.free & outside else part
         if key not in found:

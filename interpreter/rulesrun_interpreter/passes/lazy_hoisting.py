@@ -8,29 +8,35 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import CHANCE, Expr, Var, local
-from rulesrun_interpreter.passes.memoisation import is_clause
+from rulesrun_dsl.model.expressions import CHANCE, Apply, Bind, Expr, Loop, Read, Var, is_clause, local
+from rulesrun_dsl.model.operations import Op
 
 _SMALLEST = 12
 
 
-def shared(expr: Expr) -> Expr:
-    if expr.op != "for":
-        return expr.map(shared)
-    outside = expr.free - {expr.data}
+def lazily_hoisted(expr: Expr) -> Expr:
+    if not isinstance(expr, Loop):
+        return expr.map(lazily_hoisted)
+    outside = expr.free - {expr.var}
     cells: dict[Hashable, Var] = {}
 
     def once(part: Expr) -> Expr:
-        if part.size < _SMALLEST or not part.reads or part.op == "once":
+        if part.size < _SMALLEST or not part.reads or part.op is Op.ONCE:
             return part
         # None stands for "not yet", and a `read` may name a zone, not only its contents.
         is_value = isinstance(part.type, t.Number | t.Bag) or part.type == t.TRUTH
-        if not is_value or part.op == "read" or is_clause(part) or not part.free <= outside or CHANCE in part.reads:
+        if (
+            not is_value
+            or isinstance(part, Read)
+            or is_clause(part)
+            or not part.free <= outside
+            or CHANCE in part.reads
+        ):
             return part.map(once)
-        cell = cells.setdefault(part.key(), Var("cell", t.INTERNAL))
-        return Expr("once", (local(cell), part), part.type, part.span)
+        cell = cells.setdefault(part.key(), Var("cell", t.Maybe(part.type)))
+        return Apply(Op.ONCE, (local(cell), part), part.type, part.span)
 
-    result = expr.with_args(shared(expr.args[0]), shared(once(expr.args[1])))
+    result: Expr = expr.with_args(lazily_hoisted(expr.args[0]), lazily_hoisted(once(expr.args[1])))
     for cell in cells.values():
-        result = Expr("let", (Expr("not yet", (), t.INTERNAL), result), t.INTERNAL, expr.span, cell)
+        result = Bind(cell, Apply(Op.NOT_YET, (), cell.type), result, t.CLAUSE, expr.span)
     return result

@@ -8,20 +8,34 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import collect, list_type, loop, yielding
-from rulesrun_dsl.model.expressions import Expr, Var, const, local
+from rulesrun_dsl.model.builders.queries import yielding
+from rulesrun_dsl.model.builders.records import record
+from rulesrun_dsl.model.expressions import (
+    Apply,
+    Bind,
+    Collect,
+    Collector,
+    Expr,
+    Loop,
+    Part,
+    Var,
+    const,
+    list_type,
+    local,
+)
+from rulesrun_dsl.model.failure import is_harmless
+from rulesrun_dsl.model.operations import Op
 from rulesrun_interpreter.passes.fusion import ends_its_loop
 from rulesrun_interpreter.passes.inputs import are_few, as_function, has_few_inputs
 from rulesrun_interpreter.passes.memoisation import is_costly
-from rulesrun_interpreter.passes.simplify import is_harmless
 
 
 def split_conditions(clause: Expr) -> Expr:
     """`where a and b` as two clauses, down to the next loop."""
-    if clause.op not in ("where", "let"):
+    if clause.op not in (Op.WHERE, Op.BIND):
         return clause
     head, rest = clause.args
-    if clause.op == "where" and head.op == "and":
+    if clause.op is Op.WHERE and head.op is Op.AND:
         return split_conditions(clause.with_args(head.args[0], clause.with_args(head.args[1], rest)))
     return clause.with_args(head, split_conditions(rest))
 
@@ -37,7 +51,7 @@ def _absorbed(clause: Expr) -> Expr:
     condition, inner = clause.args
     source = inner.args[0]
     type = evolve(list_type(source), exact=False)
-    joined = Expr("if", (condition, source, const(type, ())), type, source.span)
+    joined = Apply(Op.IF, (condition, source, const(type, ())), type, source.span)
     alone, together = as_function(source), as_function(joined)
     if is_costly(condition) and alone and together and 0 < len(alone[0]) == len(together[0]) and are_few(alone[0]):
         return inner.with_args(joined, inner.args[1])
@@ -46,40 +60,38 @@ def _absorbed(clause: Expr) -> Expr:
 
 def tabulated(expr: Expr, stops_early: bool = False) -> Expr:
     """A table is worked out whole, so where the query `stops_early` it takes nothing that could raise an error."""
-    if expr.op == "collect":
-        stops_early = expr.data in ("any", "first")
+    if isinstance(expr, Collect):
+        stops_early = expr.collector in (Collector.ANY, Collector.FIRST)
     expr = expr.map(lambda arg: tabulated(arg, stops_early))
-    if expr.op == "where" and expr.args[1].op == "for":
+    if expr.op is Op.WHERE and expr.args[1].op is Op.LOOP:
         return _absorbed(expr)
-    if expr.op != "for" or list_type(expr.args[0]).longest > 10_000 or not has_few_inputs(expr.args[0]):
+    if not isinstance(expr, Loop) or list_type(expr.args[0]).longest > 10_000 or not has_few_inputs(expr.args[0]):
         return expr
     source, rest = expr.args[0], split_conditions(expr.args[1])
     stops_early = stops_early or ends_its_loop(rest)
     moved: list[Expr] = []
     kept: list[Expr] = []
-    own, unknown = [expr.data], set[Var]()
-    while rest.op in ("where", "let"):
+    own, unknown = [expr.var], set[Var]()
+    while rest.op in (Op.WHERE, Op.BIND):
         step, rest = rest, rest.args[1]
         value = step.args[0]
         # What may fail stays behind the conditions that may be there to prevent that.
-        in_order = is_harmless(value) or not (stops_early or any(each.op == "where" for each in kept))
-        so_far = loop(expr.data, source, chained([*moved, step], yielding(local(expr.data))))
+        in_order = is_harmless(value) or not (stops_early or any(each.op is Op.WHERE for each in kept))
+        so_far = Loop(expr.var, source, chained([*moved, step], yielding(local(expr.var))))
         if in_order and value.free & set(own) and not value.free & unknown and has_few_inputs(so_far):
             moved.append(step)
-            own += [step.data] if step.op == "let" else []
+            own += [step.var] if isinstance(step, Bind) else []
         else:
             kept.append(step)
-            unknown |= {step.data} if step.op == "let" else set()
+            unknown |= {step.var} if isinstance(step, Bind) else set()
     rest = chained(kept, rest)
     if not moved or not rest.reads:
         return expr
     needed = [var for var in own if var in rest.free] or own[:1]
-    row = needed[0] if len(needed) == 1 else Var("row", t.List(t.INTERNAL, len(needed), exact=True))
-    item = local(row) if len(needed) == 1 else Expr("tuple", tuple(map(local, needed)), t.INTERNAL)
+    item = local(needed[0]) if len(needed) == 1 else record(map(local, needed))
+    row = needed[0] if len(needed) == 1 else Var("row", item.type)
     type = evolve(list_type(source), item=row.type, distinct=False, exact=False)
-    table = collect("list", expr.with_args(source, chained(moved, yielding(item))), type, expr.span)
+    table = Collect(Collector.LIST, expr.with_args(source, chained(moved, yielding(item))), type, expr.span)
     for position, var in enumerate(needed if len(needed) > 1 else ()):
-        rest = Expr(
-            "let", (Expr("part", (local(row),), var.type, expr.span, position), rest), t.INTERNAL, expr.span, var
-        )
-    return loop(row, table, rest, expr.span)
+        rest = Bind(var, Part(local(row), position, var.type, expr.span), rest, t.CLAUSE, expr.span)
+    return Loop(row, table, rest, expr.span)

@@ -6,23 +6,22 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import chain, count
 from struct import Struct
-from typing import TYPE_CHECKING, Any
 
-from rulesrun_interpreter.backend.python.build import Build
 from rulesrun_interpreter.knowledge.dealing import (
     Dealer,
     LooseUnderHints,
-    Random,
+    Uniform,
     uncertain_zones,
     with_positions_guessed,
 )
-from rulesrun_interpreter.knowledge.history import PUBLIC, Restart
+from rulesrun_interpreter.knowledge.history import Restart
 from rulesrun_interpreter.knowledge.memory import Memory, combined
+from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.faults import no_sample
 from rulesrun_interpreter.runtime import chance
-
-if TYPE_CHECKING:
-    from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.runtime.backend import Backend
+from rulesrun_interpreter.runtime.layout import RawMove, Slots
 
 _TRIES = 200
 _key, _numbers = Struct("<QQ").pack, Struct("<16I").unpack
@@ -41,7 +40,7 @@ def _fractions(seed: int) -> Iterator[float]:
 class Sampler:
     """Samples one state for one seat, as often as asked."""
 
-    def __init__(self, game: Game, slots: list[Any], seat: int, memory: Memory, public: Memory) -> None:
+    def __init__(self, game: CompiledGame, slots: Slots, seat: int, memory: Memory, public: Memory) -> None:
         self.game, self.slots, self.seat = game, slots, seat
         self.memory = combined(game.layout, memory, public)
         self.restart = Restart(seat, {PUBLIC: public, seat: memory})
@@ -56,7 +55,7 @@ class Sampler:
             return None
         return [dealer for dealer in dealers if dealer.has_choices]
 
-    def sample(self, build: Build, seed: int) -> tuple[list[Any], list[Any] | None]:
+    def sample(self, build: Backend, seed: int) -> tuple[Slots, list[RawMove] | None]:
         """The slots, and the legal moves unless they are as they were."""
         layout = self.game.layout
         future = future_of(seed)
@@ -80,7 +79,7 @@ class Sampler:
                 return slots, legal
         raise no_sample(self.game, self.slots, self.seat)
 
-    def _choose_again(self, build: Build, slots: list[Any], random: Random) -> bool:
+    def _choose_again(self, build: Backend, slots: Slots, random: Uniform) -> bool:
         """False if a seat that has already chosen would have no move in this deal."""
         layout = self.game.layout
         if not (pending := slots[layout.pending]):
@@ -88,10 +87,10 @@ class Sampler:
         decision, actor = self.game.unit.decisions[slots[layout.decision]], slots[layout.actor]
         assert decision.record is not None
         slots[layout.pending] = ()
-        for chooser, move, *_ in pending:
+        for chooser, move, _ in pending:
             slots[layout.actor] = chooser
             if not (moves := [move] if chooser == self.seat else build.listers[decision.number](slots)):
                 return False
-            build.segment(decision.record)(slots, *[None] * build.narrates, chooser, moves[int(random() * len(moves))])
+            build.runner(decision.record)(slots, None, chooser, moves[int(random() * len(moves))])
         slots[layout.actor] = actor
         return True

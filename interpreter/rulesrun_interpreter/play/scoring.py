@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from rulesrun_dsl.checker.builtins.numbers import arithmetic
-from rulesrun_dsl.checker.expressions.names import every
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import collect, in_64_bits, loop, yielding
-from rulesrun_dsl.model.expressions import Expr, Var, number
-from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.builders.conversions import in_64_bits
+from rulesrun_dsl.model.builders.numbers import arithmetic
+from rulesrun_dsl.model.builders.queries import yielding
+from rulesrun_dsl.model.builders.records import record
+from rulesrun_dsl.model.builders.seating import every
+from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Var, number
+from rulesrun_dsl.model.program import Order, Program
+from rulesrun_dsl.model.values import Items
+from rulesrun_interpreter.runtime.backend import Function
+from rulesrun_interpreter.runtime.layout import Slots
 
-Slots = list[Any]
-Compile = Callable[[Sequence[Var], Expr], Callable[..., Any]]
+Compile = Callable[[Sequence[Var], Expr], Function]
 
 
 class Verdict(NamedTuple):
@@ -30,19 +34,21 @@ class Scorer:
         self.program, self.scoring, self._named, self._compile = program, program.scoring, winners_slot, compile
         self.seats = range(len(program.players.names))
 
-    def _by_player(self, value: Expr) -> Callable[[Slots], tuple[Any, ...]]:
-        clause = loop(self.scoring.me, every(self.program.players), yielding(value), self.program.span)
-        return self._compile([], collect("list", clause, t.List(value.type, len(self.seats)), self.program.span))
+    def _by_player(self, value: Expr) -> Function:
+        clause = Loop(self.scoring.me, every(self.program.players), yielding(value), self.program.span)
+        return self._compile(
+            [], Collect(Collector.LIST, clause, t.List(value.type, len(self.seats)), self.program.span)
+        )
 
-    def _several(self, values: Sequence[Expr]) -> Callable[[Slots], tuple[Any, ...]]:
-        return self._by_player(Expr("tuple", tuple(values), t.INTERNAL))
+    def _several(self, values: Sequence[Expr]) -> Function:
+        return self._by_player(record(values))
 
     @cached_property
     def _totals(self) -> Callable[[Slots], tuple[int, ...]]:
-        lines = self.scoring.lines
-        return self._by_player(
-            in_64_bits(reduce(lambda total, line: arithmetic("+", total, line.value, line.span), lines, number(0)))
-        )
+        total: Expr = number(0)
+        for line in self.scoring.lines:
+            total = arithmetic("+", total, line.value, line.span)
+        return self._by_player(in_64_bits(total))
 
     @cached_property
     def lines(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
@@ -57,7 +63,7 @@ class Scorer:
         return self._by_player(self.scoring.estimate) if self.scoring.estimate else None
 
     @cached_property
-    def teams(self) -> Callable[[Slots], tuple[Any, ...]] | None:
+    def teams(self) -> Callable[[Slots], Items] | None:
         return self._by_player(self.scoring.team) if self.scoring.team else None
 
     @cached_property
@@ -90,7 +96,7 @@ class Scorer:
         if self.scoring.order:
             scores = self.scores(slots, True)
             totals = [sum(scores[seat] for seat in side) for side in sides]
-            best = max(totals) if self.scoring.order == "highest" else min(totals)
+            best = max(totals) if self.scoring.order is Order.HIGHEST else min(totals)
             sides = [side for side, total in zip(sides, totals, strict=True) if total == best]
             for position, written in enumerate(self.scoring.tie_breaks if len(sides) > 1 else ()):
                 keys = self._tie_breaks(slots)
@@ -106,7 +112,7 @@ class Scorer:
         """The teams; a player whose team is none, or who plays a game without teams, is a side alone."""
         if self.teams is None:
             return [[seat] for seat in self.seats]
-        sides: dict[Any, list[int]] = {}
+        sides: dict[Hashable, list[int]] = {}
         for seat, team in enumerate(self.teams(slots)):
             sides.setdefault(("alone", seat) if team is None else team, []).append(seat)
         return list(sides.values())

@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rulesrun_dsl.diagnostics import RulesError, listed
-from rulesrun_interpreter.backend.python.build import Build
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.english import listed
+from rulesrun_dsl.model.statements import Audience
+from rulesrun_dsl.model.values import Value
 from rulesrun_interpreter.knowledge import views
-from rulesrun_interpreter.knowledge.events import Event, sentence, told
-from rulesrun_interpreter.knowledge.history import PUBLIC, History, RawEvent, chapters
+from rulesrun_interpreter.knowledge.events import Event, told
+from rulesrun_interpreter.knowledge.history import History, chapters
+from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.knowledge.memory import Memory, blank_memory
-from rulesrun_interpreter.knowledge.recall import NOTHING_KNOWN, Knowledge
+from rulesrun_interpreter.knowledge.recall import NOTHING_KNOWN, Recall
+from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.faults import no_legal_move, with_the_way_there
-from rulesrun_interpreter.play.playouts import Outcome, play_out
+from rulesrun_interpreter.play.playouts import play_out
 from rulesrun_interpreter.play.samples import Sampler, future_of
 from rulesrun_interpreter.play.scoring import Verdict
 from rulesrun_interpreter.runtime import chance
+from rulesrun_interpreter.runtime.backend import Backend, Runner
+from rulesrun_interpreter.runtime.layout import RawMove, Slots
+from rulesrun_interpreter.runtime.raw_events import RawEvent
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 from rulesrun_interpreter.text.reading import Reader
 from rulesrun_interpreter.text.words import PLAIN, Words
 
-if TYPE_CHECKING:
-    from rulesrun_interpreter.game import Game
-
-RawMove = tuple[Any, ...]
 _new = object.__new__
 
 
@@ -34,8 +37,8 @@ class State:
 
     __slots__ = (
         "_build",
-        "_knowledge",
         "_legal",
+        "_recalled",
         "_sampler",
         "_seed",
         "decisions",
@@ -46,26 +49,26 @@ class State:
         "to_move",
     )
 
-    game: Game
-    slots: list[Any]
+    game: CompiledGame
+    slots: Slots
     over: bool
     to_move: int | None
     decisions: int
-    _build: Build
+    _build: Backend
     _legal: list[RawMove]
     history: History
     _seed: int | None
-    _knowledge: Knowledge
+    _recalled: Recall
     _sampler: Sampler | None
 
-    def __init__(self, game: Game, build: Build, seed: int | None) -> None:
+    def __init__(self, game: CompiledGame, build: Backend, seed: int | None) -> None:
         """Not yet at any decision: states come from `Game.start`."""
         self.game = game
         self._build = build
         self._seed = seed
         self.decisions = 0
         self.history = None
-        self._knowledge = NOTHING_KNOWN
+        self._recalled = NOTHING_KNOWN
         self._sampler = None
 
     def copy(self) -> State:
@@ -80,7 +83,7 @@ class State:
         twin._build = self._build
         twin._legal = self._legal
         twin._seed = self._seed
-        twin._knowledge = self._knowledge if self._knowledge.now is self.history else self._knowledge_now()
+        twin._recalled = self._recalled if self._recalled.now is self.history else self._recalled_now()
         twin._sampler = self._sampler
         return twin
 
@@ -97,13 +100,13 @@ class State:
         twin = self.copy()
         twin._seed = seed
         twin.slots = self.slots[:]
-        twin.slots[self._build.layout.chance] = seed & chance.MASK
+        twin.slots[self.game.layout.chance] = seed & chance.MASK
         return twin
 
     def silenced(self) -> State:
         """A copy that plays on faster, for a search: it keeps no log and no memory."""
         twin = self.copy()
-        twin._build, twin.history, twin._seed, twin._knowledge = self.game.silent, None, None, NOTHING_KNOWN
+        twin._build, twin.history, twin._seed, twin._recalled = self.game.silent, None, None, NOTHING_KNOWN
         twin._sampler = None
         return twin
 
@@ -115,26 +118,22 @@ class State:
 
     def apply(self, move: Move | str, chance: chance.Script | None = None) -> None:
         """Play a move, or its text. A refused move, or one that runs into a mistake in the rules, changes nothing."""
-        build = self._build
-        if type(move) is not Move or move.program is not build.program or (raw := move.raw) not in self._legal:
+        build, game = self._build, self.game
+        if type(move) is not Move or move.program is not game.program or (raw := move.raw) not in self._legal:
             raw = self.parse(str(move)).raw
-        slots, at = self.slots[:], build.decision_slot
+        slots, layout = self.slots[:], game.layout
         try:
+            resume = build.resumers[slots[layout.decision]]
             if chance is not None:
-                resume = build.resumers[slots[at]]
-                history = self.run(slots, lambda *state: resume(*state, raw), chance)
+                history = self.run(slots, resume, chance, raw)
             elif build.narrates:
                 events: list[RawEvent] = []
                 history = (self.history, events)
-                onward = build.resumers[slots[at]](slots, events.append, raw)
-                while onward:
-                    onward = onward(slots, events.append)
+                resume(slots, events.append, raw)
             else:
                 history = None
-                onward = build.resumers[slots[at]](slots, raw)
-                while onward:
-                    onward = onward(slots)
-            decision = slots[at]
+                resume(slots, None, raw)
+            decision = slots[layout.decision]
             if decision < 0:
                 self._legal, self.over = [], True
             elif legal := build.listers[decision](slots):
@@ -145,24 +144,23 @@ class State:
             raise self._with_the_way_here(error, [self.game.move_for(raw)]) from None
         self.slots = slots
         self.history = history
-        self.to_move = slots[build.actor_slot]
+        self.to_move = slots[layout.actor]
         self.decisions += 1
 
-    def run(self, slots: list[Any], onward: Callable[..., Any] | None, script: chance.Script | None) -> History:
-        """For the interpreter: run segments on these slots until a decision, and give the history that results."""
+    def run(self, slots: Slots, runner: Runner, script: chance.Script | None, *arguments: Value) -> History:
+        """For the interpreter: run on these slots until play stops, and give the history that results."""
         events: list[RawEvent] = []
-        state, at = (slots, events.append) if self._build.narrates else (slots,), self._build.layout.chance
-        if script:
+        narrates, at = self._build.narrates, self.game.layout.chance
+        if script is not None:
             slots[at] = chance.Scripted(script, slots[at])
-        while onward:
-            onward = onward(*state)
-        if script:
+        runner(slots, events.append if narrates else None, *arguments)
+        if script is not None:
             slots[at] = slots[at].seed
-        return (self.history, events) if self._build.narrates else None
+        return (self.history, events) if narrates else None
 
-    def arrive(self, slots: list[Any]) -> None:
+    def arrive(self, slots: Slots) -> None:
         """For the interpreter: stand at the decision that these slots have come to."""
-        layout = self._build.layout
+        layout = self.game.layout
         decision = slots[layout.decision]
         self._legal = self._build.listers[decision](slots) if decision >= 0 else []
         if not self._legal and decision >= 0:
@@ -172,7 +170,7 @@ class State:
     def _with_the_way_here(self, error: RulesError, last: list[Move]) -> RulesError:
         if self._seed is None:
             return error
-        moves = [event.move for event in self.events() if event.kind in ("played", "chose")] + last
+        moves = [event.move for event in self.events() if event.kind in ("played", "chose") and event.move] + last
         return with_the_way_there(error, self.game, self._seed, moves)
 
     def parse(self, text: str, words: Words = PLAIN) -> Move:
@@ -202,7 +200,8 @@ class State:
 
     def playout(self, seed: int, limit: int | None = None) -> Outcome:
         """Play on from here with uniformly random moves, for at most `limit` decisions. This state does not change."""
-        return play_out(self.game, self.slots[:], operator.index(seed), limit, self.decisions)
+        slots = self.slots[:]
+        return Outcome(self.game, slots, self.decisions, play_out(self.game, slots, operator.index(seed), limit))
 
     # Where the game stands
 
@@ -218,8 +217,8 @@ class State:
 
     @property
     def phase(self) -> str | None:
-        phase: str | None = None if self.over else self.slots[self.game.layout.phase]
-        return phase
+        phase: int | None = None if self.over else self.slots[self.game.layout.phase]
+        return None if phase is None else self.game.unit.machine.phases.names[phase]
 
     @property
     def scores(self) -> list[int]:
@@ -255,7 +254,10 @@ class State:
         return {
             line.name: [
                 row[at]
-                if seat is None or self.over or line.seen_by == "everyone" or (line.seen_by, player) == ("owner", seat)
+                if seat is None
+                or self.over
+                or line.seen_by is Audience.EVERYONE
+                or (line.seen_by, player) == (Audience.OWNER, seat)
                 else None
                 for player, row in enumerate(rows)
             ]
@@ -298,12 +300,12 @@ class State:
     def _recall(self, observer: int) -> Memory:
         if not self._build.narrates:
             return blank_memory(self.game.layout, self.game.program.zones, self.slots, observer)
-        return self._knowledge_now().recall(self.game, observer)
+        return self._recalled_now().recall(self.game.layout, observer)
 
-    def _knowledge_now(self) -> Knowledge:
-        if self._knowledge.now is not self.history:
-            self._knowledge = Knowledge(self.history, self._knowledge.memories)
-        return self._knowledge
+    def _recalled_now(self) -> Recall:
+        if self._recalled.now is not self.history:
+            self._recalled = Recall(self.history, self._recalled.memories)
+        return self._recalled
 
     def sample(self, seat: int, seed: int) -> State:
         """A state that the seat cannot tell from this one, with unseen pieces and future chance drawn again."""
@@ -315,9 +317,52 @@ class State:
         if sampler is None or sampler.slots is not self.slots or sampler.seat != seat:
             sampler = self._sampler = Sampler(self.game, self.slots, seat, self._recall(seat), self._recall(PUBLIC))
         twin = self.copy()
-        twin._seed, twin._knowledge, twin._sampler = None, NOTHING_KNOWN, None
+        twin._seed, twin._recalled, twin._sampler = None, NOTHING_KNOWN, None
         twin.slots, legal = sampler.sample(self._build, operator.index(seed))
         twin._legal = self._legal if legal is None else legal
         if self._build.narrates:
             twin.history = (self.history, sampler.restart)
         return twin
+
+
+class Outcome:
+    """How a playout ended. `decisions` counts those that it made; if it stopped at its limit, it is not `over`."""
+
+    __slots__ = ("_before", "_game", "decisions", "slots")
+
+    def __init__(self, game: CompiledGame, slots: Slots, before: int, decisions: int) -> None:
+        self._game = game
+        self.slots = slots
+        self._before = before
+        self.decisions = decisions
+
+    @property
+    def over(self) -> bool:
+        return bool(self.slots[self._game.layout.decision] < 0)
+
+    @property
+    def scores(self) -> list[int]:
+        return self._game.scorer.scores(self.slots, self.over)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._game.scorer.verdict(self.slots) if self.over else Verdict([], 0.0)
+
+    @property
+    def winners(self) -> list[int]:
+        return self.verdict.winners
+
+    @property
+    def share(self) -> float:
+        return self.verdict.share
+
+    @property
+    def state(self) -> State:
+        """Where it stopped, as a silent state."""
+        state = State(self._game, self._game.silent, None)
+        state.decisions = self._before + self.decisions
+        state.arrive(self.slots)
+        return state
+
+    def __repr__(self) -> str:
+        return f"<Outcome scores={self.scores} winners={self.winners} decisions={self.decisions}>"

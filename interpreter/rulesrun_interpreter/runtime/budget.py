@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from attrs import frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import Label, mistake
 from rulesrun_dsl.source import Span
-from rulesrun_interpreter.ir.statements import WATCHED_STEPS
-from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.ir.machine import WATCHED_STEPS
+from rulesrun_interpreter.runtime.layout import Layout, Slots
 
 
 @frozen(eq=False)
@@ -21,7 +19,7 @@ class Meter:
     span: Span
     what: str
 
-    def __call__(self, slots: list[Any], steps: int) -> None:
+    def __call__(self, slots: Slots, steps: int) -> None:
         left = slots[self.layout.steps]
         trail = slots[self.layout.trail] if left + steps < 0 else ()
         if self.span.source.name and all(each.span != self.span for each in trail):

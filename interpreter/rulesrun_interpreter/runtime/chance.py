@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 from struct import Struct
-from typing import Any
+from typing import TypeVar
 
 from attrs import define
 
+from rulesrun_interpreter.runtime.layout import Slots
+
+_T = TypeVar("_T")
 MASK = 2**64 - 1
 _GAMMA = 0x9E3779B97F4A7C15
 _SEVERAL, _MOST_AT_ONCE = 5, 200
@@ -52,7 +55,7 @@ def _outputs(source: int, count: int) -> tuple[int, ...]:
     return layout.unpack((values ^ values >> 31).to_bytes(layout.size, "little"))
 
 
-def draw(slots: list[Any], at: int, pool: list[Any], count: int, name: Callable[[Any], str]) -> list[Any]:
+def draw(slots: Slots, at: int, pool: list[_T], count: int, name: Callable[[_T], str]) -> list[_T]:
     """Take so many from the pool, one by one. The last of a pool is taken without a draw."""
     source, drawn = slots[at], []
     if type(source) is not int:
@@ -80,5 +83,5 @@ def draw(slots: list[Any], at: int, pool: list[Any], count: int, name: Callable[
     return drawn
 
 
-def pick(slots: list[Any], at: int, options: Sequence[Any], name: Callable[[Any], str]) -> Any:
+def pick(slots: Slots, at: int, options: Sequence[_T], name: Callable[[_T], str]) -> _T:
     return draw(slots, at, list(options), 1, name)[0]

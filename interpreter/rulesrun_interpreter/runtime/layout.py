@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
-from attrs import astuple
-
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model.stores import Store, Variable, Zone
-from rulesrun_interpreter.ir.statements import Unit
+from rulesrun_dsl.model.values import Value
+from rulesrun_interpreter.ir.unit import Unit
+
+# What a slot holds is said by its store's type, and so is known only once a game is loaded.
+Slots = list[Any]
+# An action's number, and then its arguments.
+RawMove = tuple[Any, ...]
 
 
 class Layout:
     def __init__(self, unit: Unit) -> None:
         program, machine = unit.program, unit.machine
-        # The largest store goes first, where its index needs no offset.
-        declared = sorted([*program.stores.values(), *program.boxes.values()], key=lambda store: -store.count)
-        own = [*program.awards.values(), *astuple(program.own, recurse=False), *astuple(machine, recurse=False)]
+        self.program = program
         self.start: dict[Store, int] = {}
-        self.initial: list[Any] = []
+        self.initial: Slots = []
         self.owner: list[tuple[Store, int]] = []
-        for store in (*declared, *own, *unit.flow_frames, *unit.inner_frames):
+        for store in unit.stores():
             self.start[store] = len(self.initial)
             self.initial += [_first_value(store)] * store.count
             self.owner += [(store, index) for index in range(store.count)]
@@ -46,7 +48,7 @@ class Layout:
         return self.owner[slot]  # type: ignore[return-value]
 
 
-def _first_value(store: Store) -> Any:
+def _first_value(store: Store) -> Value:
     if isinstance(store, Zone):
         return store.family.everything if store.is_box else store.empty
     assert isinstance(store, Variable)

@@ -6,6 +6,7 @@ from typing import Any
 
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Action, Program
+from rulesrun_interpreter.runtime.layout import RawMove
 from rulesrun_interpreter.text.words import PLAIN, Words
 
 _MOST_KEPT = 50_000
@@ -21,7 +22,7 @@ class Move:
 
     __slots__ = ("_declared", "_text", "program", "raw")
 
-    def __init__(self, program: Program, declared: Action, raw: tuple[Any, ...]) -> None:
+    def __init__(self, program: Program, declared: Action, raw: RawMove) -> None:
         self.program, self._declared, self.raw = program, declared, raw
         self._text: str | None = None
 
@@ -73,13 +74,13 @@ class Move:
         return hash(str(self))
 
 
-class MoveTable(dict[tuple[Any, ...], Move]):
+class MoveTable(dict[RawMove, Move]):
     """Each raw move's Move, made once."""
 
     def __init__(self, program: Program) -> None:
         self.program, self.actions = program, list(program.actions.values())
 
-    def __missing__(self, raw: tuple[Any, ...]) -> Move:
+    def __missing__(self, raw: RawMove) -> Move:
         if len(self) >= _MOST_KEPT:
             self.clear()
         move = self[raw] = Move(self.program, self.actions[raw[0]], raw)

@@ -6,20 +6,24 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import TypeVar
 
 from attrs import define
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.diagnostics import closest, listed
+from rulesrun_dsl.diagnostics import closest
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Action, Parameter, Program
+from rulesrun_dsl.model.values import Value, as_int
 from rulesrun_dsl.source import composed, printable
+from rulesrun_interpreter.runtime.layout import RawMove
 from rulesrun_interpreter.text.moves import BETWEEN_BAGS, IllegalMove
 from rulesrun_interpreter.text.words import Words
 
-RawMove = tuple[Any, ...]
-Vocabulary = dict[str, list[Any]]
+# What each word can mean: an action, by its name, or a value.
+_Meant = TypeVar("_Meant")
+Vocabulary = dict[str, list[_Meant]]
 _WORD = re.compile(r"(?:[^\s,/()]|\([^()]*\))+|[/()]")
 _PART = re.compile(r"[0-9]+|[^\W\d_]+")
 # A word this short may be a name's initials even where it also begins another name.
@@ -112,7 +116,7 @@ class Reader:
             for rest in self._arguments(action, parameters[1:], typed, onward):
                 yield (value, *rest)
 
-    def _argument(self, type: t.Type, typed: list[str], at: int) -> Iterator[tuple[Any, int]]:
+    def _argument(self, type: t.Type, typed: list[str], at: int) -> Iterator[tuple[Value, int]]:
         if isinstance(type, t.Bag):
             yield from reversed(self._bags(type, typed, at))
         elif at < len(typed) and isinstance(type, t.Number):
@@ -123,7 +127,7 @@ class Reader:
         elif at < len(typed):
             yield from ((value, at + 1) for value in self._named(type, _values(self.words, type), typed, at))
 
-    def _named(self, type: t.Type, known: Vocabulary, typed: list[str], at: int) -> list[Any]:
+    def _named(self, type: t.Type, known: Vocabulary[Value], typed: list[str], at: int) -> list[Value]:
         values = _matches(typed[at], known)
         if not values:
             guess = None if typed[at].isdigit() else closest(typed[at], known)
@@ -148,17 +152,17 @@ class Reader:
             if pieces and family.size(bags[0]) + count > family.total:
                 self._failed(at + 1, "that is more pieces than the game has")
                 break
-            bags = list(dict.fromkeys(bag + (count << family.width * piece) for bag in bags for piece in pieces))[
-                :_MOST_READINGS
-            ]
+            bags = list(
+                dict.fromkeys(bag + (count << family.width * as_int(piece)) for bag in bags for piece in pieces)
+            )[:_MOST_READINGS]
             at += 1
             found += [(bag, at) for bag in bags]
         return found
 
 
-def _vocabulary(words: Words, category: str, values: dict[str, Any]) -> Vocabulary:
-    labels: Vocabulary = {}
-    names: Vocabulary = {}
+def _vocabulary(words: Words, category: str, values: dict[str, _Meant]) -> Vocabulary[_Meant]:
+    labels: Vocabulary[_Meant] = {}
+    names: Vocabulary[_Meant] = {}
     for name, value in values.items():
         names.setdefault(_folded(name), []).append(value)
         if (category, name) in words.labels:
@@ -167,21 +171,21 @@ def _vocabulary(words: Words, category: str, values: dict[str, Any]) -> Vocabula
 
 
 @lru_cache(maxsize=32)
-def _values(words: Words, type: t.Type) -> Vocabulary:
+def _values(words: Words, type: t.Type) -> Vocabulary[Value]:
     known = _vocabulary(words, "thing", {t.spell(type, value): value for value in t.values_of(type) or ()})
     return _with_short_names(known)
 
 
-def _with_short_names(known: Vocabulary) -> Vocabulary:
+def _with_short_names(known: Vocabulary[Value]) -> Vocabulary[Value]:
     """A piece may be named by what is in its brackets: `10` for `card(10)`."""
-    short: Vocabulary = {}
+    short: Vocabulary[Value] = {}
     for name, values in known.items():
         if name.endswith(")"):
             short.setdefault(name[:-1].partition("(")[2], []).extend(values)
     return short | known
 
 
-def _matches(word: str, known: Vocabulary) -> list[Any]:
+def _matches(word: str, known: Vocabulary[_Meant]) -> list[_Meant]:
     """An exact word wins, and a number is never completed: `a1` is not the start of `a10`."""
     if word in known:
         return known[word]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from attrs import Factory, field, frozen
 
-from rulesrun_dsl.diagnostics import listed
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.expressions import Message
+from rulesrun_dsl.model.values import Value, as_items
 
 
 @frozen
@@ -18,7 +18,7 @@ class Said:
     """A value in a message."""
 
     type: t.Type
-    value: Any
+    value: Value
 
 
 @frozen
@@ -30,12 +30,13 @@ class ZoneName:
     board: str | None = field(default=None, eq=False)
 
 
-Message = tuple[str | Said, ...]
+# A message with its values.
+Utterance = tuple[str | Said, ...]
 
 
-def message_of(expr: Expr, values: Iterable[Any]) -> Message:
+def message_of(expr: Message, values: Iterable[Value]) -> Utterance:
     said = map(Said, (arg.type for arg in expr.args), values)
-    return tuple(next(said) if text is None else text for text in expr.data)
+    return tuple(next(said) if text is None else text for text in expr.texts)
 
 
 @frozen(eq=False)
@@ -57,14 +58,14 @@ class Words:
             or "nothing"
         )
 
-    def value(self, type: t.Type, value: Any) -> str:
+    def value(self, type: t.Type, value: Value) -> str:
         type = t.definite(type)
         if value is None or type is t.TRUTH or isinstance(type, t.Number):
             return t.spell(type, value)
         if isinstance(type, t.Bag):
             return self.pieces(t.plain(type, value))
         if isinstance(type, t.List):
-            spelt = [t.plain(type.item, each) for each in value]
+            spelt = [t.plain(type.item, each) for each in as_items(value)]
             if (
                 len(spelt) > 3
                 and str(spelt[0]).isdigit()
@@ -74,7 +75,10 @@ class Words:
             nested = isinstance(type.item, t.Bag | t.List)
             return (
                 listed(
-                    (f"({self.value(type.item, each)})" if nested else self.value(type.item, each) for each in value),
+                    (
+                        f"({self.value(type.item, each)})" if nested else self.value(type.item, each)
+                        for each in as_items(value)
+                    ),
                     "and",
                     20,
                 )
@@ -82,7 +86,7 @@ class Words:
             )
         return self.name("thing", t.plain(type, value))
 
-    def message(self, message: Message) -> str:
+    def message(self, message: Utterance) -> str:
         return "".join(part if isinstance(part, str) else self.value(part.type, part.value) for part in message)
 
     def zone(self, zone: ZoneName) -> str:

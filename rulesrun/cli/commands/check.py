@@ -18,7 +18,8 @@ from rulesrun.cli.common import (
 from rulesrun.cli.watching import WatchOption, run_or_watch
 from rulesrun.testing.mistakes import Mistakes, find_mistakes
 from rulesrun.testing.setups import Setup
-from rulesrun_dsl.diagnostics import counted, render
+from rulesrun_dsl.diagnostics import render
+from rulesrun_dsl.english import counted
 
 
 def command(

@@ -12,7 +12,8 @@ from rulesrun.cli.common import FAULT, JsonOption, complain, print_json, say
 from rulesrun.editor.rewrite import differences, reformatted, rules_files
 from rulesrun.files import replace_bytes
 from rulesrun_dsl import limits
-from rulesrun_dsl.diagnostics import Diagnostic, RulesError, counted, mistake, render, wrong_setting
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError, mistake, render, wrong_setting
+from rulesrun_dsl.english import counted
 from rulesrun_dsl.files import read_text
 
 _PATHS_HELP = "Rules files, or folders of them. `-` formats standard input to standard output."

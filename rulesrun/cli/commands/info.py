@@ -19,7 +19,7 @@ from rulesrun.cli.common import (
 )
 from rulesrun.testing.setups import first_file
 from rulesrun_dsl.checker.declarations.options import allowed
-from rulesrun_dsl.diagnostics import counted
+from rulesrun_dsl.english import counted
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Action, Option
 from rulesrun_interpreter.game import Game

@@ -12,8 +12,9 @@ from rulesrun.saves.save import UNFINISHED
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.replaying import SHORTCUTS, Replay, print_through, step_through
 from rulesrun.terminal.starting import result_of
-from rulesrun_dsl.diagnostics import listed, wrong_setting
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.english import listed
+from rulesrun_interpreter.knowledge.sight import PUBLIC
 
 SaveArgument = Annotated[Path, typer.Argument(metavar="SAVE", help="A saved game.")]
 SeatOption = Annotated[

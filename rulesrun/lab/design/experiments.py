@@ -17,7 +17,8 @@ from rulesrun.lab.design.fields import at, items, keyed, mapping, text, whole
 from rulesrun.lab.design.measures import chosen
 from rulesrun.loading import load, shipped_games
 from rulesrun.saves.tree import Node
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.game import Game

@@ -12,7 +12,8 @@ from attrs import evolve
 
 from rulesrun.saves import SaveError
 from rulesrun.saves.tree import Node, parse_tree
-from rulesrun_dsl.diagnostics import RulesError, SettingError, did_you_mean, listed, mistake
+from rulesrun_dsl.diagnostics import RulesError, SettingError, did_you_mean, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import read_text
 from rulesrun_dsl.source import Source, Span
 

@@ -12,7 +12,7 @@ from attrs import frozen
 from rulesrun.lab.design.records import Record
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.knowledge.digest import Digester
+from rulesrun_interpreter.play.digest import Digester
 
 # What a game adds to a measure's total, and to its count.
 Observation = tuple[int, int]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import logging
 import textwrap
 import warnings
@@ -10,13 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rulesrun.extras import extra
+from rulesrun.extras import needs_extra
 from rulesrun.lab.analysis.findings import Findings, Result
 from rulesrun.lab.analysis.histograms import bars
 from rulesrun.lab.design.measures import Measure
 from rulesrun.lab.report.sentences import seating
 from rulesrun.lab.report.tables import featured
-from rulesrun_dsl.diagnostics import counted, listed, wrong_setting
+from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.english import counted, listed
 from rulesrun_dsl.source import printable
 
 Panel = Callable[[Any], None]
@@ -45,7 +47,8 @@ def check_plot(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise wrong_setting(f"a plot cannot be written as `{path.name}`", f"End its name in {listed(FORMATS)}.")
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    extra("matplotlib", "plot", "`--plot`")
+    with needs_extra("plot", "`--plot`"):
+        importlib.import_module("matplotlib")
 
 
 def write_plot(findings: Findings, path: Path) -> list[str]:

@@ -10,7 +10,7 @@ from rulesrun.lab.analysis.findings import PERHAPS, Change, Findings, Result
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.records import CRASHED
 from rulesrun.lab.report.figures import WIDTH, amount, change_places, number
-from rulesrun_dsl.diagnostics import counted, listed
+from rulesrun_dsl.english import counted, listed
 
 _NAMED, _FEW_GAMES = 4, 30
 # These mostly follow the length of the game, and so say little of their own.

@@ -19,7 +19,7 @@ from rulesrun.lab.report.figures import (
     sparks,
 )
 from rulesrun.lab.report.sentences import paragraph
-from rulesrun_dsl.diagnostics import counted
+from rulesrun_dsl.english import counted
 
 Section = list[str]
 _MORE_CHANGES, _FACES_AT_EACH_END, _FEWEST_HOLDERS = 12, 4, 20

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import logging
 import threading
 import time
@@ -13,7 +14,7 @@ from uuid import uuid4
 
 from attrs import frozen
 
-from rulesrun.extras import extra
+from rulesrun.extras import needs_extra
 from rulesrun.lab.design.arms import Arm, Method
 from rulesrun.lab.run.playing import Batch, Player
 from rulesrun_dsl.compiler import Recipe
@@ -37,7 +38,8 @@ class Parcel:
 
 class Cluster:
     def __init__(self, arms: Sequence[Arm], address: str, tell: Callable[[str], None]) -> None:
-        self._dask = extra("distributed", "cluster", "`--cluster`")
+        with needs_extra("cluster", "`--cluster`"):
+            self._dask = importlib.import_module("distributed")
         self._address, self._tell = address, tell
         self._parcels = [Parcel(uuid4().hex, version("rulesrun"), arm.game.recipe, arm.method) for arm in arms]
         self._threads, self._counted = 0, float("-inf")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import json
 import sqlite3
 import zlib
@@ -13,11 +14,12 @@ from pathlib import Path
 
 from attrs import astuple
 
-import rulesrun
+import rulesrun.bots
 import rulesrun_dsl
 import rulesrun_interpreter
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.records import Record
+from rulesrun.lab.run.playing import Player
 from rulesrun_dsl.diagnostics import mistake
 
 SUFFIX = ".kept"
@@ -86,9 +88,9 @@ def _fingerprint(arm: Arm) -> bytes:
 @cache
 def _engine() -> str:
     """Of the code that plays: games of an older bot must not be mixed with those of a newer."""
-    own, dsl, interpreter = (Path(each.__path__[0]) for each in (rulesrun, rulesrun_dsl, rulesrun_interpreter))
     digest = hashlib.sha256()
-    paths = [path for folder in (dsl, interpreter, own / "bots") for path in sorted(folder.rglob("*.py"))]
-    for path in [*paths, *(own / "lab" / name for name in ("arms.py", "playing.py", "records.py"))]:
+    packages = [Path(each.__path__[0]) for each in (rulesrun_dsl, rulesrun_interpreter, rulesrun.bots)]
+    modules = [Path(inspect.getfile(each)) for each in (Arm, Player, Record)]
+    for path in [*(path for package in packages for path in sorted(package.rglob("*.py"))), *modules]:
         digest.update(path.read_bytes())
     return digest.hexdigest()

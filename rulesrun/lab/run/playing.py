@@ -14,7 +14,8 @@ from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.measures import is_ranked
 from rulesrun.lab.design.records import CRASHED, STOPPED, Record
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_interpreter.knowledge.digest import Digester
+from rulesrun_dsl.model.program import Order
+from rulesrun_interpreter.play.digest import Digester
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 
@@ -39,7 +40,7 @@ class Player:
         self._arm, self._game = arm, arm.game
         self._digester = Digester(arm.game)
         self._is_ranked = is_ranked(arm.game)
-        self._sign = -1 if arm.game.program.scoring.order == "lowest" else 1
+        self._sign = -1 if arm.game.program.scoring.order is Order.LOWEST else 1
 
     def batch(self, numbers: Sequence[int]) -> Batch:
         started = time.perf_counter()

@@ -12,7 +12,7 @@ from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.stores import Zone
 
 _DIVIDER = ink("┃", DIM)
@@ -64,7 +64,7 @@ Row = tuple[Ink, list[Ink], bool]
 
 def _clips(item: Item) -> bool:
     """One name may lose its last letters; a list of pieces may not."""
-    return item.form == TIGHT and isinstance(item.store, Zone) and item.store.kind == "slot"
+    return item.form == TIGHT and isinstance(item.store, Zone) and item.store.is_slot
 
 
 def _rows_of(seat: int, items: Sequence[Item], places: Sequence[str]) -> Iterator[Row]:
@@ -154,7 +154,7 @@ def _grid(domain: Domain, items: Sequence[Item], player: tuple[str, ...]) -> lis
         for at, name in enumerate(domain.names[: domain.columns])
     ]
     size = max(*(cell.width for cell in cells.values()), *map(len, letters))
-    is_hex = domain.shape == "hex"
+    is_hex = domain.shape is Shape.HEX
     # On a hex board each row stands half a cell to the right, so a cell needs an even width.
     size += 1 + (is_hex and size % 2 == 0) + (not is_hex and domain.columns <= 10)
     margin = 0 if numbered else len(str(domain.rows))

@@ -13,9 +13,10 @@ from rulesrun.terminal.drawing.columns import Column
 from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl.checker.display import SCORE, type_of, types_in
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.stores import Store, Zone
+from rulesrun_dsl.model.display import SCORE, types_in
+from rulesrun_dsl.model.stores import Store, Zone, ZoneKind
+from rulesrun_dsl.model.values import as_int
 
 NOTHING = ink("·", DIM)
 _LONGEST_OPEN_PILE, _MOST_REMEMBERED = 6, 4
@@ -58,10 +59,7 @@ class Item:
         if not isinstance(zone, Zone) or zone.viewers is None or seat is None or self.has_text or self.way:
             return False
         return (
-            self.owners == ("Player",)
-            and owner == f"p{seat + 1}"
-            and zone.viewers[seat] == {seat}
-            and zone.kind != "slot"
+            self.owners == ("Player",) and owner == f"p{seat + 1}" and zone.viewers[seat] == {seat} and not zone.is_slot
         )
 
     def drawn(self, owners: Sequence[str] = (), separator: str = " ") -> Ink:
@@ -88,40 +86,40 @@ class Item:
 
     def _owner_value(self, type: str, name: str) -> int:
         """`type` is the name of a type."""
-        owner = type_of(types_in(self.sight.game.program)[type])
-        return int(next(each for each in t.values_of(owner) or () if t.plain(owner, each) == name))
+        owner = t.of_declared(types_in(self.sight.game.program)[type])
+        return as_int(next(each for each in t.values_of(owner) or () if t.plain(owner, each) == name))
 
     def _zone(self, zone: Zone, content: list[str | None] | None, owners: Sequence[str], separator: str) -> Ink:
         look = self.sight.look
         if not content:
             return ink("?") if content is None else Ink()
         seen, count = [name for name in content if name is not None], ink(len(content))
-        is_stock = len(t.values_of(zone.holds) or ()) == 1 and zone.kind != "slot"
+        is_stock = len(zone.holds.pieces) == 1 and not zone.is_slot
         if self.way == "count" or is_stock:
             return count
         if self.way == "explained" and len(seen) == len(content):
             notes = ((look.thing(name, self.form), self.sight.explanation(name).styled(DIM)) for name in seen)
             return joined((joined(each).glued() for each in notes), "  ")
-        if zone.kind == "row":
+        if zone.kind is ZoneKind.ROW:
             possible = self.sight.remembered(self.name, owners)["positions"] or [None] * len(content)
             cells = [look.thing(a, self.form) if a else self._guess(b) for a, b in zip(content, possible, strict=True)]
             return joined((ink(f"{at}:", DIM) + cell.glued() for at, cell in enumerate(cells, 1)), " ")
         if not seen:
             return self._unseen(zone, len(content), self.sight.remembered(self.name, owners)["known"])
-        long_pile = zone.kind == "pile" and len(seen) > _LONGEST_OPEN_PILE and not self.way and not self.in_full
+        long_pile = zone.is_pile and len(seen) > _LONGEST_OPEN_PILE and not self.way and not self.in_full
         if self.way == "top" or long_pile or len(seen) < len(content):
             more = "" if self.way == "top" or len(content) == 1 else f"{GLUE}+{len(content) - 1}"
             return look.thing(seen[0], self.form) + ink(more, DIM)
-        if zone.kind == "pile":
+        if zone.is_pile:
             return joined((look.thing(name, self.form) for name in seen), separator)
         return look.pieces(seen, self.form, separator)
 
     def _unseen(self, zone: Zone, count: int, known: list[str]) -> Ink:
         """With what the viewer remembers to be there, if that is a few pieces in a hand and there is room."""
         pieces = self.sight.look.pieces(known, self.form)
-        if zone.kind == "slot":
+        if zone.is_slot:
             return pieces or ink("?")
-        is_brief = zone.kind == "bag" and len(known) <= _MOST_REMEMBERED and self.form != TIGHT
+        is_brief = zone.is_bag and len(known) <= _MOST_REMEMBERED and self.form != TIGHT
         return ink(count) + (" (has " + pieces + ")" if known and (is_brief or self.in_full) else "")
 
     def _guess(self, possible: list[str] | None) -> Ink:
@@ -146,7 +144,7 @@ class Item:
                     tuple(ink("?") if each is None else ink(each[face] or "") or NOTHING for each in counts),
                     "right",
                 )
-                for face in (zone.family.names[piece] for piece in t.values_of(zone.holds) or ())
+                for face in (zone.family.names[piece] for piece in zone.holds.pieces)
             ]
         cells = [
             ink(len(sight.content(self.name, [row])) or "") if self.is_private_to(row) else self.drawn([row])

@@ -10,11 +10,12 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
-from rulesrun_dsl.checker.display import Display, Template
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, Var
-from rulesrun_dsl.model.pieces import Domain, PieceType
+from rulesrun_dsl.model.display import Display, Template
+from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
+from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.words import Words
 
@@ -62,9 +63,10 @@ class Look:
     def words(self) -> Words:
         """The labels, for refusals and for typed moves."""
         labels = {
-            (category, name): self.fill(look["label"], {}).text
+            (category, name): self.fill(label, {}).text
             for (category, name), look in self.display.looks.items()
-            if category in ("thing", "zone", "action", "phase", "line") and "label" in look
+            if category in ("thing", "zone", "action", "phase", "line")
+            and isinstance(label := look.get("label"), Template)
         }
         for name, (declared, _) in self.members.items():
             if self._template(name, SPOKEN) or declared is self.game.program.players:
@@ -223,13 +225,13 @@ class Look:
     def _worked_out(
         self, template: Template, expr: Expr, values: Mapping[Var, Any], slots: list[Any] | None
     ) -> tuple[bool, Any]:
-        if expr.is_const:
-            return True, expr.data
+        if isinstance(expr, Const):
+            return True, expr.value
         needed = [var for var in (*template.given, template.viewer) if var in expr.free]
         if any(var not in values for var in needed):
             return False, None
-        if expr.op == "local":
-            return True, values[expr.data]
+        if isinstance(expr, Local):
+            return True, values[expr.var]
         try:
             if expr not in self._functions:
                 self._functions[expr] = self.game.function(needed, expr)

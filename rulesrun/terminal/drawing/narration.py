@@ -9,11 +9,12 @@ from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.terminal.drawing.grammar import YOU, as_object, capitalised, plural_verbs, without_repeats
 from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, in_a_list, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, Look
 from rulesrun.terminal.drawing.merging import merged
 from rulesrun.terminal.drawing.phrases import Phrases
+from rulesrun.terminal.drawing.second_person import YOU, as_object, capitalised, plural_verbs, without_repeats
+from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model.stores import BOX
 from rulesrun_interpreter.knowledge.events import Event
 
@@ -264,7 +265,7 @@ class _Narrator:
             self._say(where + (" is" if len(run) == 1 else " are") + " shuffled.")
         elif event.kind == "pointed":
             positions = in_a_list(map(str, event.positions or ()))
-            which = f"position{'s' * (len(event.positions or ()) > 1)} " + positions if positions else ink("nothing")
+            which = f"{noun_for(len(event.positions or ()), 'position')} " + positions if positions else ink("nothing")
             if self.is_open and self.move and self.sentences[-1].seats == [self.actor]:
                 self.sentences[-1].clauses[-1] += ": " + which
             else:

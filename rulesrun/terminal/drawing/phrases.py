@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from rulesrun.terminal.drawing.grammar import YOU, as_object, plural_verbs, possessive
 from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN, Look
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun.terminal.drawing.second_person import YOU, as_object, plural_verbs, possessive
+from rulesrun_dsl import english
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.stores import BOX, Zone
-from rulesrun_interpreter.text.words import Message, ZoneName
+from rulesrun_interpreter.text.words import Utterance, ZoneName
 
 
 @frozen
 class Phrases:
     look: Look
 
-    def message(self, message: Message) -> Ink:
+    def message(self, message: Utterance) -> Ink:
         parts = [
             ink(part)
             if isinstance(part, str)
@@ -78,7 +79,7 @@ class Phrases:
         look = self.look
         noun = types[0].lower() if len(types) == 1 else "piece"
         plural = look.display.get("piece", types[0], "plural")
-        many = look.fill(plural, {}).text if plural else noun + "s" * (noun[-1] != "s")
+        many = look.fill(plural, {}).text if plural else english.plural(noun)
         one = many[:-1] if plural and many.endswith("s") and len(types) > 1 else noun if many.isascii() else many
         return ink(f"{count or 'some'} {one if count == 1 else many}")
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from rulesrun.terminal.drawing.columns import Column, tabulated
-from rulesrun.terminal.drawing.grammar import YOU
 from rulesrun.terminal.drawing.ink import BOLD, Ink, in_a_list, ink
 from rulesrun.terminal.drawing.look import Look
+from rulesrun.terminal.drawing.second_person import YOU
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_interpreter.play.scoring import Verdict
 

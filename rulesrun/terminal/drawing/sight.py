@@ -10,10 +10,10 @@ from attrs import define, field
 
 from rulesrun.terminal.drawing.ink import Ink
 from rulesrun.terminal.drawing.look import SPOKEN, Form, Look
-from rulesrun_dsl.checker.display import Template
-from rulesrun_interpreter.game import Game
+from rulesrun_dsl.model.display import Template
 from rulesrun_interpreter.knowledge.events import Event
-from rulesrun_interpreter.knowledge.history import PUBLIC
+from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 
@@ -31,7 +31,7 @@ class Sight:
     cells: dict[object, Ink] = field(factory=dict, init=False)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> CompiledGame:
         return self._state.game
 
     @property

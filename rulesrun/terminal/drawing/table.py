@@ -12,8 +12,8 @@ from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl.checker.display import SCORE, type_of, types_in
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.display import SCORE, types_in
 
 HEADER, PLAYER = "header", "Player"
 
@@ -126,7 +126,7 @@ class _Table:
         yield self._loose(pending)
 
     def _board(self, name: str, items: Sequence[Item]) -> list[Ink]:
-        owner = type_of(types_in(self.sight.game.program)[name])
+        owner = t.of_declared(types_in(self.sight.game.program)[name])
         places = [t.plain(owner, each) for each in t.values_of(owner) or ()]
         return board(name, places, items, self.width, self.density.parts)
 

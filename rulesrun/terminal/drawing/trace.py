@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink
-from rulesrun_interpreter.knowledge.events import Event, sentence
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.text.words import PLAIN
 
 

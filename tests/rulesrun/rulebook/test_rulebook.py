@@ -13,12 +13,12 @@ import rulesrun
 from rulesrun.loading import shipped_games
 from rulesrun.rulebook import document as d
 from rulesrun.rulebook.book import rulebook
-from rulesrun.rulebook.english import plural
 from rulesrun.rulebook.instructions import INSTRUCTIONS
 from rulesrun.rulebook.pages import as_html, as_markdown
 from rulesrun.rulebook.voice import CLAUSES, VALUES
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
+from rulesrun_dsl.checker.builtins import BUILTINS
+from rulesrun_dsl.english import plural
 
 EVERYTHING = Path(__file__).with_name("everything.rules")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -12,7 +12,7 @@ from rulesrun.testing import resuming, seeds, suite
 from rulesrun.testing.setups import Setup
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.knowledge.history import Moved
+from rulesrun_interpreter.knowledge import events
 from tests.rulesrun.testing.helpers import PASSING, edited, written
 
 ORIGINAL = {name: getattr(State, name) for name in vars(State) if not name.startswith("__")}
@@ -199,7 +199,7 @@ def test_samples_that_depend_on_the_true_cards_would_give_a_telling_hint(tested,
 
 
 def test_a_log_that_names_a_hidden_card(tested, monkeypatch):
-    monkeypatch.setattr(Moved, "is_seen_by", lambda *_: True)
+    monkeypatch.setattr(events, "is_seen_by", lambda *_: True)
     open_deck = edited(PASSING, "    deal all from box to deck\n", "    deal all from box to deck\n    shuffle deck\n")
     assert "the log tells" in said(tested(open_deck), "secrets")
 

@@ -17,7 +17,7 @@ FILES = [*rulesrun.shipped_games().values(), *EXAMPLES]
 def test_it_passes_its_examples_and_the_inherited_checks(path):
     analysis = analyse(disk(), str(path))
     assert not analysis.diagnostics
-    done = run("test", path, "--games", 1, "--players", analysis.program.player_range[0], "--json")
+    done = run("test", path, "--games", 1, "--players", analysis.checked.program.player_range[0], "--json")
     assert done.status == 0, done.out
     (results,) = done.json["games"]
     assert all(check["passed"] for check in results["checks"]) and (results["examples"] or path in EXAMPLES)

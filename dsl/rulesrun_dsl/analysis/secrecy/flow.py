@@ -3,40 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import assert_never
 
 from attrs import Factory, define, evolve
 
-from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Knowledge, Secret, Shown, both, owning_player
+from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Secret, Shown, Taint, both, owning_player
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.calls import effects_of, may_choose
-from rulesrun_dsl.model.expressions import CHANCE, Expr, Var
-from rulesrun_dsl.model.program import QUEUED, Action, Program, ScoreLine, Trigger
+from rulesrun_dsl.model.expressions import CHANCE, Const, Expr, Local, Some, Var, local
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.program import QUEUED, Action, Program, ScoreLine, Trigger, When
 from rulesrun_dsl.model.statements import (
+    NAMING,
+    AnyStatement,
     Assign,
+    Audience,
+    Award,
     Block,
     Cancel,
+    Cancellable,
     Caused,
     Choose,
     DoEffect,
-    Effect,
     End,
     For,
     If,
     Let,
-    Move,
+    MovePieces,
+    News,
     Phase,
+    Pick,
+    Point,
     Require,
+    Restate,
+    Rotate,
+    Show,
+    Shuffle,
     Statement,
+    Swap,
+    Take,
+    Tell,
     Turns,
     While,
     Whole,
-    blocks_in,
-    expressions_in,
+    ZoneEffect,
+    changed_zones,
+    checked_statement,
     walk,
-    with_blocks,
 )
 from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.values import as_items
 from rulesrun_dsl.source import Span
 
 
@@ -80,19 +97,24 @@ def require_visible(program: Program, expr: Expr, viewer: Var) -> None:
         raise RulesError([Diagnostic("this would show a player what they cannot see", secret.span, secret.what)])
 
 
+# The statements that hold a block that may be left early, or run more than once.
+_Enclosing = For | While | Turns | Phase | Cancellable | Caused
+_Simple = Let | Assign | Require | Choose | End | Cancel | DoEffect | MovePieces | ZoneEffect | Tell | Award
+
+
 @define
 class _Walker:
     program: Program
     problems: list[Diagnostic]
-    told: dict[Statement, str] = Factory(dict)
+    told: dict[Statement, Audience] = Factory(dict)
     secret_heads: dict[str, bool] = Factory(dict)
-    arguments: dict[str, Knowledge] = Factory(dict)
+    arguments: dict[str, Taint] = Factory(dict)
     has_secret_exit: bool = False
     has_secret_effect: bool = False
     _choosing: dict[object, bool] = Factory(dict)
 
-    def fresh(self) -> Knowledge:
-        return Knowledge(self.program, self.problems, self.reads_secrets)
+    def fresh(self) -> Taint:
+        return Taint(self.program, self.problems, self.reads_secrets)
 
     def reads_secrets(self, name: str) -> bool:
         if name not in self.secret_heads:
@@ -102,16 +124,14 @@ class _Walker:
 
     def marked(self, block: Block, hushed: bool) -> Block:
         return tuple(
-            evolve(each, told="nobody" if hushed else self.told.get(each, "nobody"))
-            if isinstance(each, Move)
-            else with_blocks(each, lambda inner: self.marked(inner, hushed))
+            evolve(each, told=Audience.NOBODY if hushed else self.told.get(each, Audience.NOBODY))
+            if isinstance(each, MovePieces)
+            else each.with_blocks(lambda inner: self.marked(inner, hushed))
             for each in block
         )
 
     def score_line(self, line: ScoreLine) -> ScoreLine:
-        secret = self.fresh().secret(line.value)
-        seen_by = "everyone" if secret is None else "owner" if self.program.scoring.me in secret.seers else "nobody"
-        return evolve(line, seen_by=seen_by)
+        return evolve(line, seen_by=_audience_of(self.fresh().secret(line.value), self.program.scoring.me))
 
     def _action(self, action: Action) -> None:
         known = self.fresh()
@@ -130,7 +150,7 @@ class _Walker:
                 known.secrets[parameter.var] = Secret(parameter.var.span, what, frozenset([action.me]))
         self.arguments[action.name] = known
 
-    def _head(self, action: Action, head: Block, known: Knowledge) -> None:
+    def _head(self, action: Action, head: Block, known: Taint) -> None:
         for statement in head:
             if isinstance(statement, Let):
                 known.bind(statement.var, statement.value)
@@ -141,10 +161,11 @@ class _Walker:
             elif isinstance(statement, Require):
                 self._mover_sees(action, known, statement.condition, statement.reason)
                 known.assume(statement.condition)
-            elif isinstance(statement, Move):
+            else:
+                assert isinstance(statement, MovePieces), "a head holds nothing else"
                 self._mover_sees(action, known, statement.amount, statement.source, statement.reason)
 
-    def _mover_sees(self, action: Action, known: Knowledge, *exprs: Expr | None) -> None:
+    def _mover_sees(self, action: Action, known: Taint, *exprs: Expr | None) -> None:
         for expr in filter(None, exprs):
             if secret := known.secret(expr):
                 self.secret_heads[action.name] = True
@@ -155,11 +176,11 @@ class _Walker:
     def trigger(self, trigger: Trigger) -> None:
         known = self.fresh()
         zone = trigger.subject
-        if trigger.event == "after":
+        if trigger.event is When.AFTER and isinstance(zone, str):
             for var, parameter in zip(trigger.parameters, self.program.actions[zone].parameters, strict=True):
                 if parameter.secret:
                     known.secrets[var] = Secret(var.span, f"`{var.name}` is a secret argument", frozenset([trigger.me]))
-        elif trigger.names_piece and zone.viewers is not None:
+        elif trigger.names_piece and isinstance(zone, Zone) and zone.viewers is not None:
             var = trigger.parameters[-1]
             known.secrets[var] = Secret(var.span, f"not everyone sees `{zone.name}`")
         if known.secrets and trigger.event in QUEUED and (decision := self._decision_before_the_queue_is_empty()):
@@ -172,46 +193,45 @@ class _Walker:
         blocks += [trigger.body for trigger in program.triggers if trigger.event in QUEUED]
         return next((each.span for block in blocks for each in walk(block) if isinstance(each, Choose)), None)
 
-    def block(self, block: Block, known: Knowledge, branch: Secret | None, drains: bool = False) -> None:
+    def block(self, block: Block, known: Taint, branch: Secret | None, drains: bool = False) -> None:
         """`branch` is the secret, if any, that decides whether this runs. Where it `drains`, queued triggers run."""
-        for statement in block:
-            if blocks_in(statement):
-                self._compound(statement, known, branch, drains)
+        for statement in map(checked_statement, block):
+            if isinstance(statement, If):
+                self._branches(statement, known, branch, drains)
+            elif isinstance(statement, _Enclosing):
+                self._enclosing(statement, known, branch, drains)
+            elif isinstance(statement, Whole):
+                self.block(statement.body, known, branch)
             else:
                 self._simple(statement, known, branch)
-                if drains and isinstance(statement, Move | Effect | DoEffect):
-                    self._triggers_run(known, QUEUED, statement.span)
+            if drains and isinstance(statement, Whole | MovePieces | ZoneEffect | Tell | Award | DoEffect):
+                self._triggers_run(known, QUEUED, statement.span)
 
-    def _triggers_run(self, known: Knowledge, events: tuple[str, ...], span: Span) -> None:
+    def _triggers_run(self, known: Taint, events: frozenset[When], span: Span) -> None:
         triggers = [trigger for trigger in self.program.triggers if trigger.event in events]
         if events not in self._choosing:
             self._choosing[events] = any(may_choose(self.program, trigger.body) for trigger in triggers)
         if self._choosing[events]:
             self._decided(known, span)
-        shortages = [trigger for trigger in self.program.triggers if trigger.event == "short"] if triggers else []
+        shortages = [trigger for trigger in self.program.triggers if trigger.event is When.SHORT] if triggers else []
         for trigger in triggers + shortages if known.shown else ():
             for statement in walk(trigger.body):
-                _forget_what_changes(statement, known)
+                _forget_what_changes(checked_statement(statement), known)
 
-    def _decided(self, known: Knowledge, span: Span) -> None:
+    def _decided(self, known: Taint, span: Span) -> None:
         known.shown = frozenset()
         known.secrets = {var: evolve(each, outlived=each.outlived or span) for var, each in known.secrets.items()}
 
-    def _compound(self, statement: Statement, known: Knowledge, branch: Secret | None, drains: bool) -> None:
-        if isinstance(statement, If):
-            branch = both(branch, known.secret(statement.condition))
-            other, players = known.copy(), dict(known.players)
-            known.assume(statement.condition)
-            self.block(statement.body, known, branch, drains)
-            self.block(statement.otherwise, other, branch, drains)
-            _meet(known, other)
-            known.players = players
-            return
-        if isinstance(statement, Whole):
-            self.block(statement.body, known, branch)
-            if drains:
-                self._triggers_run(known, QUEUED, statement.span)
-            return
+    def _branches(self, statement: If, known: Taint, branch: Secret | None, drains: bool) -> None:
+        branch = both(branch, known.secret(statement.condition))
+        other, players = known.copy(), dict(known.players)
+        known.assume(statement.condition)
+        self.block(statement.body, known, branch, drains)
+        self.block(statement.otherwise, other, branch, drains)
+        _meet(known, other)
+        known.players = players
+
+    def _enclosing(self, statement: _Enclosing, known: Taint, branch: Secret | None, drains: bool) -> None:
         if isinstance(statement, Turns):
             known.secret(statement.first)
         before = known.copy()
@@ -230,10 +250,10 @@ class _Walker:
                     branch, known.secret(statement.condition if isinstance(statement, While) else statement.until)
                 )
             if isinstance(statement, Phase | Turns):
-                self._triggers_run(known, ("start", *QUEUED), statement.span)
-            self.block(blocks_in(statement)[0], known, branch, drains)
+                self._triggers_run(known, QUEUED | {When.START}, statement.span)
+            self.block(statement.body, known, branch, drains)
             if isinstance(statement, Phase | Turns):
-                self._triggers_run(known, ("end", *QUEUED), statement.span)
+                self._triggers_run(known, QUEUED | {When.END}, statement.span)
             if start.shown <= known.shown and all(
                 known.secrets.get(var, each) == each for var, each in start.secrets.items()
             ):
@@ -251,130 +271,160 @@ class _Walker:
                     known, next(each.span for each in walk((statement,)) if isinstance(each, Choose | DoEffect))
                 )
 
-    def _after_loop(self, loop: For, known: Knowledge, before: Knowledge, untouched: set[Zone]) -> None:
+    def _after_loop(self, loop: For, known: Taint, before: Taint, untouched: set[Zone]) -> None:
         secret = known.secrets.get(loop.var)
         if secret and secret.outlived:
             title = "this goes through a secret, which cannot be kept while a player decides"
             known.report(Diagnostic(title, loop.source.span, "", (Label(secret.outlived, "a player may decide here"),)))
-        each = Expr("local", (), loop.var.type, data=loop.var).key()
+        each = local(loop.var).key()
+        different = len(set(as_items(loop.source.value))) if isinstance(loop.source, Const) else 0
         everywhere = {
             Shown(shown.zone, EVERY_INDEX, shown.to, False)
             for shown in known.shown
-            if shown.index == each and loop.source.is_const and len(set(loop.source.data)) == shown.zone.count
+            if shown.index == each and different == shown.zone.count
             if shown.to is not loop.var and shown.zone in untouched
         }
         _meet(known, before)
         known.shown |= everywhere
 
-    def _simple(self, statement: Statement, known: Knowledge, branch: Secret | None) -> None:
-        secrets = {id(expr): known.secret(expr) for expr in expressions_in(statement)}
-        if isinstance(statement, DoEffect) and both(branch, secrets[id(statement.piece)]):
-            self.has_secret_effect = True
-        if (position := _position_in(statement)) and (secret := secrets[id(position)]):
-            title = "everyone sees which position is picked, and this one is made from a secret"
-            known.report(Diagnostic(title, position.span, "to pick unseen, pick a piece from a bag", (secret.label,)))
+    def _simple(self, statement: _Simple, known: Taint, branch: Secret | None) -> None:
+        secrets = {expr: known.secret(expr) for expr in statement.expressions()}
         match statement:
             case Let(var, value):
                 known.bind(var, value)
             case Require(condition, _):
                 known.assume(condition)
-            case Assign(target, value) if not target.data.own:
-                if secret := both(secrets[id(target)], secrets[id(value)]):
+            case Assign(target, value):
+                if not target.variable.own and (secret := both(secrets[target], secrets[value])):
+                    title = f"`{target.variable.name}` is public, and this would put a secret in it"
+                    self._leak(known, statement.span, title, secret)
+            case MovePieces(how, amount, source):
+                if how is Take.POSITION:
+                    self._picks_position(known, source.zone, amount, secrets[amount])
+                self._move(statement, known, branch, secrets[amount])
+            case Restate() | Show():
+                if statement.pick is Pick.POSITION:
+                    self._picks_position(known, statement.zone.zone, statement.which, secrets[statement.which])
+                if isinstance(statement, Show):
+                    _learn_what_is_shown(statement, known)
+            case Point(_, matching):
+                if secret := secrets[matching]:
                     self._leak(
-                        known,
-                        statement.span,
-                        f"`{target.data.name}` is public, and this would put a secret in it",
-                        secret,
+                        known, statement.span, "everyone is told this hint, and it is made from a secret", secret
                     )
-            case Move():
-                self._move(statement, known, branch, secrets[id(statement.amount)])
-            case Effect("tell", _, (message,), "say") if secret := secrets[id(message)]:
-                self._leak(known, message.span, "everyone is told this, and it would give a secret away", secret)
-            case Effect("tell", _, (message,), "value") if message.args[0].op == "local":
-                known.secrets.pop(message.args[0].data, None)
-            case Effect("point", _, (matching,)) if secret := secrets[id(matching)]:
-                self._leak(known, statement.span, "everyone is told this hint, and it is made from a secret", secret)
-            case End() | Cancel() if branch:
-                self.has_secret_exit = True
-            case Effect("show", (zone,), (_, viewers), "all") if CHANCE not in zone.reads:
-                index = zone.args[0]
-                known.shown |= {
-                    Shown(zone.data, index.key(), to, bool(index.reads)) for to in _audience(known, viewers)
-                }
-            case Effect("show", _, (which, viewers), "bag") if viewers.type is t.NONE:
-                shown = which.args[0] if which.op == "single" else which
-                shown = shown.args[0] if shown.op == "some" else shown
-                if shown.op == "local":
-                    known.secrets.pop(shown.data, None)
+            case Tell():
+                self._tell(statement, known, secrets[statement.message])
+            case End() | Cancel():
+                self.has_secret_exit |= bool(branch)
             case Choose():
-                if secret := both(branch, secrets[id(statement.player)]):
+                if secret := both(branch, secrets[statement.player]):
                     title = "being asked to choose here tells everyone something of a secret"
                     known.report(Diagnostic(title, statement.span, "", (secret.label,), severity="warning"))
                 if statement.together:
                     self._spends_only_their_own(statement, known)
                 self._decided(known, statement.span)
-            case DoEffect() if any(may_choose(self.program, each.body) for each in effects_of(self.program, statement)):
-                self._decided(known, statement.span)
+            case DoEffect(piece):
+                self.has_secret_effect |= bool(branch or secrets[piece])
+                if any(may_choose(self.program, each.body) for each in effects_of(self.program, statement)):
+                    self._decided(known, statement.span)
+            case Shuffle() | Swap() | Rotate() | Award():
+                pass
+            case _:
+                assert_never(statement)
         _forget_what_changes(statement, known)
 
-    def _leak(self, known: Knowledge, span: Span, title: str, secret: Secret) -> None:
+    def _picks_position(self, known: Taint, zone: Zone, position: Expr, secret: Secret | None) -> None:
+        if secret and zone.viewers is not None:
+            title = "everyone sees which position is picked, and this one is made from a secret"
+            known.report(Diagnostic(title, position.span, "to pick unseen, pick a piece from a bag", (secret.label,)))
+
+    def _tell(self, tell: Tell, known: Taint, secret: Secret | None) -> None:
+        match tell.news:
+            case News.SAY:
+                if secret:
+                    self._leak(
+                        known, tell.message.span, "everyone is told this, and it would give a secret away", secret
+                    )
+            case News.VALUE:
+                if isinstance(shown := tell.message.args[0], Local):
+                    known.secrets.pop(shown.var, None)
+            case News.ORDER:
+                pass
+            case _:
+                assert_never(tell.news)
+
+    def _leak(self, known: Taint, span: Span, title: str, secret: Secret) -> None:
         known.report(Diagnostic(title, span, "`show` it to everyone first, or keep it in a zone", (secret.label,)))
 
-    def _move(self, move: Move, known: Knowledge, branch: Secret | None, amount: Secret | None) -> None:
+    def _move(self, move: MovePieces, known: Taint, branch: Secret | None, amount: Secret | None) -> None:
         secret = both(branch, amount)
-        told = "everyone" if secret is None else "actor" if known.identity(move.actor) in secret.seers else "nobody"
         # What is there to be taken is itself a secret, unless the move names every piece.
-        if move.up_to or move.how not in ("piece", "bag", "list"):
-            told = "nobody"
-        order = ("nobody", "actor", "everyone")
-        self.told[move] = min(told, self.told.get(move, told), key=order.index)
+        if move.up_to or move.how not in NAMING:
+            told = Audience.NOBODY
+        else:
+            told = _audience_of(secret, known.identity(move.actor))
+        self.told[move] = min(told, self.told.get(move, told))
         if not move.spend and any(
-            trigger.event == "short" and trigger.subject is move.source.data for trigger in self.program.triggers
+            trigger.event is When.SHORT and trigger.subject is move.source.zone for trigger in self.program.triggers
         ):
             known.shown = frozenset()
 
-    def _spends_only_their_own(self, choose: Choose, known: Knowledge) -> None:
+    def _spends_only_their_own(self, choose: Choose, known: Taint) -> None:
         for action in (self.program.actions[name] for name in choose.actions):
             for move in action.head:
-                owner = owning_player(move.source.data, move.source.args[0]) if isinstance(move, Move) else None
-                if isinstance(move, Move) and (owner is None or known.identity(owner) is not action.me):
+                owner = owning_player(move.source.zone, move.source.index) if isinstance(move, MovePieces) else None
+                if isinstance(move, MovePieces) and (owner is None or known.identity(owner) is not action.me):
                     title = f"`{action.name}` is chosen together, so it may spend only from the player's own zones"
                     known.report(Diagnostic(title, move.source.span, others=(Label(choose.span, "chosen here"),)))
 
 
 def _shows(statement: Statement) -> bool:
-    return any(isinstance(each, Effect) and each.op == "show" for each in walk((statement,)))
+    return any(isinstance(each, Show) for each in walk((statement,)))
 
 
-def _position_in(statement: Statement) -> Expr | None:
-    """The position that a statement picks in a zone that is not public."""
+def _forget_what_changes(statement: AnyStatement, known: Taint) -> None:
     match statement:
-        case Move("position", position, zone) | Effect(_, (zone,), (position, _), "position" | ("position", _)):
-            return position if zone.data.viewers is not None else None
-    return None
+        case MovePieces():
+            changed = [statement.source.zone, statement.target.zone]
+        case Shuffle() | Restate() | Swap() | Rotate():
+            changed = changed_zones(statement)
+        case Assign():
+            changed = []
+        case DoEffect():
+            known.shown = frozenset()
+            return
+        case Let() | Require() | Show() | Point() | Tell() | Award() | End() | Cancel() | Choose():
+            return
+        case If() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused():
+            # Only the statements in their blocks change anything.
+            return
+        case _:
+            assert_never(statement)
+    known.shown = frozenset(each for each in known.shown if each.zone not in changed and not each.reads_state)
 
 
-def _audience(known: Knowledge, viewers: Expr) -> list[Hashable | None]:
-    if viewers.type is t.NONE:
-        return [None]
-    return [who for each in viewers.args if viewers.op == "list" and (who := known.identity(each)) is not None]
-
-
-def _forget_what_changes(statement: Statement, known: Knowledge) -> None:
-    changed: list[Zone] = []
-    if isinstance(statement, Move):
-        changed = [statement.target.data, statement.source.data]
-    elif isinstance(statement, Effect) and statement.op in ("shuffle", "restate", "swap", "rotate"):
-        changed = [statement.data] if statement.op == "rotate" else [zone.data for zone in statement.zones]
-    if isinstance(statement, DoEffect):
-        known.shown = frozenset()
-    elif changed or isinstance(statement, Assign):
-        known.shown = frozenset(each for each in known.shown if each.zone not in changed and not each.reads_state)
-
-
-def _meet(known: Knowledge, other: Knowledge) -> None:
+def _meet(known: Taint, other: Taint) -> None:
     """Keep what holds whichever of two ways was taken."""
     known.shown &= other.shown
     for var, secret in other.secrets.items():
         if var not in known.secrets or secret.outlived:
             known.secrets[var] = secret
+
+
+def _audience_of(secret: Secret | None, owner: Hashable) -> Audience:
+    if secret is None:
+        return Audience.EVERYONE
+    return Audience.OWNER if owner in secret.seers else Audience.NOBODY
+
+
+def _learn_what_is_shown(show: Show, known: Taint) -> None:
+    read, viewers = show.zone, show.viewers
+    if show.pick is Pick.ALL and CHANCE not in read.reads:
+        named = [known.identity(each) for each in viewers.args] if viewers.op is Op.LIST else []
+        audience: list[Hashable] = [None] if viewers.type is t.NONE else [who for who in named if who is not None]
+        known.shown |= {Shown(read.zone, read.index.key(), to, bool(read.index.reads)) for to in audience}
+    elif show.pick is Pick.BAG and viewers.type is t.NONE:
+        shown = show.which.args[0] if show.which.op is Op.SINGLE else show.which
+        shown = shown.args[0] if isinstance(shown, Some) else shown
+        if isinstance(shown, Local):
+            known.secrets.pop(shown.var, None)

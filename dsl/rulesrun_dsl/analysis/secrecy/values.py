@@ -3,14 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import reduce
+from typing import assert_never
 
 from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl.diagnostics import Diagnostic, Label
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.expressions import (
+    Address,
+    Apply,
+    Around,
+    Bind,
+    Binder,
+    Can,
+    Collect,
+    Collector,
+    Const,
+    Expr,
+    Local,
+    Lookup,
+    Loop,
+    MakePiece,
+    Memoised,
+    Message,
+    Metered,
+    OnBoard,
+    Part,
+    Pool,
+    Random,
+    Reach,
+    Some,
+    Var,
+    VariableRead,
+    ZoneRead,
+    exact,
+    known_int,
+)
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
 EVERY_INDEX = "every"
@@ -55,7 +88,7 @@ def both(first: Secret | None, second: Secret | None) -> Secret | None:
 
 
 @define
-class Knowledge:
+class Taint:
     """What is known of the locals, and of what has been shown, at one point of a block."""
 
     program: Program
@@ -65,7 +98,7 @@ class Knowledge:
     players: dict[Var, Who] = Factory(dict)
     shown: frozenset[Shown] = frozenset()
 
-    def copy(self) -> Knowledge:
+    def copy(self) -> Taint:
         return evolve(self, secrets=dict(self.secrets), players=dict(self.players))
 
     def report(self, problem: Diagnostic) -> None:
@@ -82,32 +115,40 @@ class Knowledge:
             self.players[var] = who
 
     def who(self, player: Expr) -> Who | None:
-        if player.op == "local":
-            return self.players.get(player.data, Who(player.data, frozenset([0])))
-        if player.is_const and isinstance(player.data, int):
-            return Who(player.data, frozenset([0]))
-        if player.op == "some":
+        if isinstance(player, Local):
+            return self.players.get(player.var, Who(player.var, frozenset([0])))
+        if (seat := known_int(player)) is not None:
+            return Who(seat, frozenset([0]))
+        if isinstance(player, Some):
             return self.who(player.args[0])
-        if player.op == "around" and player.args[1].is_const and (start := self.who(player.args[0])):
-            return Who(start.root, frozenset((offset + player.args[1].data) % player.data for offset in start.offsets))
+        if (
+            isinstance(player, Around)
+            and (steps := known_int(player.steps)) is not None
+            and (start := self.who(player.start))
+        ):
+            return Who(start.root, frozenset((offset + steps) % player.length for offset in start.offsets))
         return None
 
     def identity(self, player: Expr) -> Hashable | None:
         who = self.who(player)
         if who is None or len(who.offsets) > 1:
-            return player.data if player.op == "local" else None
+            return player.var if isinstance(player, Local) else None
         return who.root if who.offsets == {0} else (who.root, *who.offsets)
 
     def _among(self, players: Expr) -> Who | None:
         """Who the items of a list can be."""
         seats = len(self.program.players.names)
-        if players.type == t.List(t.Named(self.program.players), seats - 1, True) and players.op == "lookup":
+        if players.type == t.List(t.Named(self.program.players), seats - 1, True) and isinstance(players, Lookup):
             start = self.who(players.args[0])
-            if start and start.offsets == {0} and all(seat not in row for seat, row in enumerate(players.data)):
+            if (
+                start
+                and start.offsets == {0}
+                and all(seat not in as_items(row) for seat, row in enumerate(players.table))
+            ):
                 return Who(start.root, frozenset(range(1, seats)))
-        if players.op == "collect" and players.data == "list":
+        if isinstance(players, Collect) and players.collector is Collector.LIST:
             inner, clause = self.copy(), players.args[0]
-            while clause.op != "yield":
+            while clause.op is not Op.YIELD:
                 inner.enter(clause)
                 clause = clause.args[1]
             who = inner.who(clause.args[0])
@@ -115,54 +156,76 @@ class Knowledge:
         return None
 
     def enter(self, clause: Expr) -> None:
-        if clause.op in ("for", "let", "reach"):
-            self.bind(clause.data, clause.args[0], each=clause.op != "let")
+        if isinstance(clause, Binder):
+            self.bind(clause.var, clause.source, each=not isinstance(clause, Bind))
         else:
             self.assume(clause.args[0])
 
     def assume(self, condition: Expr) -> None:
         """Learn from a condition that holds: after `rival != me`, the rival is one of the others."""
-        if condition.op == "and":
-            self.assume(condition.args[0])
-            self.assume(condition.args[1])
-        elif condition.op == "ne" and all(arg.op == "local" for arg in condition.args):
-            one, other = sorted(condition.args, key=lambda arg: arg.data.name == "me")
-            who = self.who(other)
-            if one.type == t.Named(self.program.players) and who and who.offsets == {0}:
-                self.players[one.data] = Who(who.root, frozenset(range(1, len(self.program.players.names))))
+        match condition:
+            case Apply(op=Op.AND, args=(first, second)):
+                self.assume(first)
+                self.assume(second)
+            case Apply(op=Op.UNEQUAL, args=(Local() as first, Local() as second)):
+                one, other = sorted((first, second), key=lambda arg: arg.var.name == "me")
+                who = self.who(other)
+                if one.type == t.Named(self.program.players) and who and who.offsets == {0}:
+                    self.players[one.var] = Who(who.root, frozenset(range(1, len(self.program.players.names))))
 
     def secret(self, expr: Expr) -> Secret | None:
-        op, args = expr.op, expr.args
         if not expr.reads and not expr.free:
             return None
-        if op == "local":
-            return self._local(expr)
-        if op == "read":
-            return both(self.secret(args[0]), self._contents(expr))
-        if op == "random":
-            # What is drawn is told to everyone.
-            self.secret(args[0])
-            return None
-        if op == "can":
-            return both(self.secret(args[0]), self._asking(expr))
-        if (counted := _counted(expr)) is not None:
-            return self.secret(counted.args[0])
-        if op in ("let", "for", "reach", "where", "while", "and"):
-            first = self.secret(args[0])
-            inner = self.copy() if op in ("where", "while", "and") and args[0].op in ("ne", "and") else self
-            inner.enter(expr)
-            return inner.secret(args[1]) if op == "let" else both(first, inner.secret(args[1]))
-        result = None
-        for arg in args:
-            result = both(result, self.secret(arg))
-        return result
+        match node := exact(expr):
+            case Local():
+                return self._local(node)
+            case Apply():
+                return self._applied(node)
+            case VariableRead():
+                return self.secret(node.index)
+            case ZoneRead():
+                return both(self.secret(node.index), self._contents(node))
+            case Bind():
+                self.secret(node.source)
+                self.enter(node)
+                return self.secret(node.body)
+            case Loop() | Reach():
+                return self._under(node)
+            case Random():
+                # What is drawn is told to everyone.
+                self.secret(node.items)
+                return None
+            case Can():
+                return both(self.secret(node.player), self._asking(node))
+            case (
+                Const() | Collect() | Some() | Lookup() | Around() | OnBoard() | MakePiece() | Pool() | Part()
+                | Message() | Address() | Metered() | Memoised()
+            ):  # fmt: skip
+                return self._of_arguments(node)
+            case _:
+                assert_never(node)
 
-    def _local(self, expr: Expr) -> Secret | None:
-        secret = self.secrets.get(expr.data)
+    def _applied(self, expr: Apply) -> Secret | None:
+        if counted := _counted(expr):
+            return self.secret(counted.index)
+        return self._under(expr) if expr.op in (Op.WHERE, Op.WHILE, Op.AND) else self._of_arguments(expr)
+
+    def _under(self, expr: Expr) -> Secret | None:
+        """Of a loop or a condition, and of what stands under it."""
+        first = self.secret(expr.args[0])
+        inner = self.copy() if isinstance(expr, Apply) and expr.args[0].op in (Op.UNEQUAL, Op.AND) else self
+        inner.enter(expr)
+        return both(first, inner.secret(expr.args[1]))
+
+    def _of_arguments(self, expr: Expr) -> Secret | None:
+        return reduce(both, map(self.secret, expr.args), None)
+
+    def _local(self, expr: Local) -> Secret | None:
+        secret = self.secrets.get(expr.var)
         if secret and secret.outlived:
             self.report(
                 Diagnostic(
-                    f"`{expr.data.name}` is a secret, and cannot be kept while a player decides",
+                    f"`{expr.var.name}` is a secret, and cannot be kept while a player decides",
                     expr.span if expr.span.source.name else secret.outlived,
                     "put the pieces in a zone that only the right players see, and read them from there",
                     (secret.label, Label(secret.outlived, "a player may decide here")),
@@ -170,13 +233,13 @@ class Knowledge:
             )
         return secret
 
-    def _contents(self, read: Expr) -> Secret | None:
-        zone, index = read.data, read.args[0]
-        if not isinstance(zone, Zone) or zone.viewers is None:
+    def _contents(self, read: ZoneRead) -> Secret | None:
+        zone, index = read.zone, read.index
+        if zone.viewers is None:
             return None
         shown = [each.to for each in self.shown if each.zone is zone and each.index in (EVERY_INDEX, index.key())]
         seats = range(len(self.program.players.names))
-        possible = [zone.viewers[index.data]] if index.is_const else zone.viewers
+        possible = [zone.viewers[as_int(index.value)]] if isinstance(index, Const) else zone.viewers
         seers: set[Hashable] = {seat for seat in seats if all(seat in viewers for viewers in possible)}
         if None in shown or len(seers) == len(seats):
             return None
@@ -193,12 +256,12 @@ class Knowledge:
         seers.discard(None)
         return Secret(read.span, f"not everyone sees `{zone.name}`", frozenset(seers))
 
-    def _asking(self, can: Expr) -> Secret | None:
+    def _asking(self, can: Can) -> Secret | None:
         """An action's head reads only what its mover sees, so the answer is theirs alone if it reads any secret."""
-        if not self.reads_secrets(can.data):
+        if not self.reads_secrets(can.action):
             return None
         seers = frozenset([self.identity(can.args[0])]) - {None}
-        return Secret(can.span, f"whether `{can.data}` is legal depends on a secret", seers)
+        return Secret(can.span, f"whether `{can.action}` is legal depends on a secret", seers)
 
 
 def owning_player(zone: Zone, index: Expr) -> Expr | None:
@@ -206,21 +269,21 @@ def owning_player(zone: Zone, index: Expr) -> Expr | None:
         return None
     if len(zone.owners) == 1:
         return index
-    start = index.args[0] if index.op == "add" else index
-    return start.args[0] if start.op == "mul" else None
+    start = index.args[0] if index.op is Op.ADD else index
+    return start.args[0] if start.op is Op.MULTIPLY else None
 
 
-def _counted(expr: Expr) -> Expr | None:
+def _counted(expr: Apply) -> ZoneRead | None:
     """The zone, if the expression asks only what everyone can see of it: its count, or the top that it shows."""
     inner = expr.args[0] if expr.args else expr
-    if expr.op == "size" and inner.op == "only" and inner.args[0].op == "read" and inner.args[1].is_const:
-        zone, mask = inner.args[0].data, inner.args[1].data
-        by_type = [{bool(mask >> zone.family.width * piece & 1) for piece in type.pieces} for type in zone.holds.types]
-        return inner.args[0] if zone.is_box and all(len(each) == 1 for each in by_type) else None
-    if expr.op == "length" and inner.op == "present_ones":
-        inner = inner.args[0]
-    if inner.op != "read" or not isinstance(inner.data, Zone):
+    match expr.op, inner:
+        case Op.SIZE, Apply(op=Op.ONLY, args=(ZoneRead(zone=zone) as read, Const(value=int(mask)))):
+            by_type = [{zone.family.has(mask, piece) for piece in type.pieces} for type in zone.holds.types]
+            return read if zone.is_box and all(len(each) == 1 for each in by_type) else None
+        case Op.LENGTH, Apply(op=Op.PRESENT_ONES):
+            inner = inner.args[0]
+    if not isinstance(inner, ZoneRead):
         return None
-    if expr.op == "first" and inner.data.top_shown:
+    if expr.op is Op.FIRST and inner.zone.top_shown:
         return inner
-    return inner if expr.op in ("size", "length", "is_none") and not inner.data.count_hidden else None
+    return inner if expr.op in (Op.SIZE, Op.LENGTH, Op.IS_NONE) and not inner.zone.count_hidden else None

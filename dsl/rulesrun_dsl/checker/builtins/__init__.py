@@ -1,6 +1,15 @@
-"""The built-in functions and operations. Each keeps its name, types, meaning and documentation together."""
+"""The built-in functions. Each keeps its name, types and documentation together."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
 
 from rulesrun_dsl.checker.builtins import bags, boards, lists, numbers
-from rulesrun_dsl.checker.builtins.registry import BUILTINS, Builtin
+from rulesrun_dsl.checker.builtins.definition import Builtin
 
-__all__ = ["BUILTINS", "Builtin", "bags", "boards", "lists", "numbers"]
+BUILTINS: Mapping[str, Builtin] = {
+    each.name: each
+    for module in (numbers, bags, boards, lists)
+    for each in vars(module).values()
+    if isinstance(each, Builtin)
+}

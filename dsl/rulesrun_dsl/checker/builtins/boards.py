@@ -1,44 +1,26 @@
-"""The geometry of boards. In each operation, `data` is the board."""
+"""The geometry of boards."""
 
 from __future__ import annotations
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.registry import builtin
+from rulesrun_dsl.checker.builtins.definition import builtin
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_list, convert, list_type, mismatch, present
-from rulesrun_dsl.model.evaluator import make, operation
-from rulesrun_dsl.model.expressions import Expr, const
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.builders.conversions import as_list, convert, mismatch, present
+from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
+from rulesrun_dsl.model.folding import folded, make
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import Span
 
 # North, northeast, east and southeast: with their opposites, these are every line through a cell.
 _FORWARD = range(4)
 
-operation("toward")(lambda expr, cell, direction: expr.data.toward(cell, direction))
-operation("cell_at")(lambda expr, column, row: expr.data.at(column, row))
-operation("along")(lambda expr, place, steps: place + steps if 0 <= place + steps < len(expr.data.names) else None)
-
-
-@operation("place_numbered", may_fail=True)
-def _place_numbered(expr: Expr, number: int) -> int:
-    if not 1 <= number <= len(expr.data.names):
-        raise mistake(f"there is no {expr.data.name} {number}", expr.span, f"they go from 1 to {len(expr.data.names)}")
-    return number - 1
-
-
-@operation("ray")
-def _cells_toward(expr: Expr, cell: int | None, direction: int) -> tuple[int, ...]:
-    cells = []
-    while (cell := expr.data.toward(cell, direction)) is not None:
-        cells.append(cell)
-    return tuple(cells)
-
 
 def _grid_named(scope: Scope, node: s.Node) -> Domain:
-    board = scope.world.types.get(node.text) if isinstance(node, s.Name) else None
+    board = scope.context.symbols.types.get(node.text) if isinstance(node, s.Name) else None
     places = scope.value(node)
     if not isinstance(board, Domain) or not board.is_grid:
         raise mismatch(places, "the name of a grid or hex board")
@@ -53,14 +35,16 @@ def _neighbours(scope: Scope, span: Span, node: s.Node) -> Expr:
         raise mismatch(place, "a place on a board")
     board = place.type.domain
     places = range(len(board.names))
-    table = scope.world.table(("neighbours", board), span, lambda: tuple(map(board.neighbours, places)), len(places))
-    return make("lookup", [place], t.List(place.type, max(map(len, table)), True), span, table)
+    table = scope.context.lazy.table(
+        ("neighbours", board), span, lambda: tuple(map(board.neighbours, places)), len(places)
+    )
+    return folded(Lookup(table, place, t.List(place.type, max(map(len, table)), True), span))
 
 
 @builtin("directions(Board)")
 def _directions(scope: Scope, span: Span, node: s.Node) -> Expr:
     """The eight directions of a square grid, or the six of a hex board, clockwise from the top."""
-    return const(t.List(t.Named(scope.world.direction)), _grid_named(scope, node).directions, span)
+    return const(t.List(t.Named(scope.context.symbols.direction)), _grid_named(scope, node).directions, span)
 
 
 @builtin("ray(cell, direction)")
@@ -70,20 +54,22 @@ def _ray(scope: Scope, span: Span, node: s.Node, direction: s.Node) -> Expr:
     if not isinstance(cell.type, t.Named) or not cell.type.domain.is_grid:
         raise mismatch(cell, "a cell of a grid or hex board")
     board = cell.type.domain
-    heading = scope.typed(direction, t.Named(scope.world.direction))
-    return make("ray", [cell, heading], t.List(cell.type, max(board.columns, board.rows) - 1, True), span, board)
+    heading = scope.typed(direction, t.Named(scope.context.symbols.direction))
+    return folded(
+        OnBoard(Op.RAY, board, (cell, heading), t.List(cell.type, max(board.columns, board.rows) - 1, True), span)
+    )
 
 
 @builtin("lines(Board, length)")
 def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
     """Every straight run of so many cells, diagonals included, each as a list."""
-    board, length = _grid_named(scope, node), scope.constant(length_node, t.NUMBER).data
+    board, length = _grid_named(scope, node), scope.whole_number(length_node)
     if length < 1:
         raise mistake("a line has at least one cell", length_node.span)
     cells = 4 * len(board.names) * min(length, max(board.columns, board.rows))
     if cells > limits.LIST_ITEMS:
         raise mistake(f"these lines pass the limit of {limits.LIST_ITEMS:,} cells in all", span)
-    return scope.world.table(("lines", board, length), span, lambda: _straight_runs(board, length), cells)
+    return scope.context.lazy.table(("lines", board, length), span, lambda: _straight_runs(board, length), cells)
 
 
 def _straight_runs(board: Domain, length: int) -> Expr:
@@ -110,11 +96,11 @@ def _reachable(scope: Scope, span: Span, node: s.Node) -> Expr:
         )
     starts = present(scope.value(node.start))
     starts = (
-        as_list(starts) if isinstance(starts.type, t.List) else make("list", [starts], t.List(starts.type, 1), span)
+        as_list(starts) if isinstance(starts.type, t.List) else make(Op.LIST, [starts], t.List(starts.type, 1), span)
     )
     place = list_type(starts).item
     if not isinstance(place, t.Named):
         raise mismatch(starts, "a place, or a list of places", node.start.span)
     inner, var = scope.with_var(node.name, place)
     onward = convert(inner.value(node.onward), t.List(place), node.onward.span)
-    return Expr("reach", (starts, onward), t.List(place, len(place.domain.names), True), span, var)
+    return Reach(var, starts, onward, t.List(place, len(place.domain.names), True), span)

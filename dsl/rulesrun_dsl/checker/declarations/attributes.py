@@ -2,34 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import World
 from rulesrun_dsl.checker.declarations.options import setting
-from rulesrun_dsl.checker.declarations.pieces import maker_name
 from rulesrun_dsl.checker.declarations.types import type_of
-from rulesrun_dsl.checker.scope import Scope, already_reported
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.reporter import already_reported
+from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import stored
-from rulesrun_dsl.model.expressions import Expr, const
-from rulesrun_dsl.model.pieces import Attribute, Domain, PieceType
+from rulesrun_dsl.model.domains import Attribute, Domain
+from rulesrun_dsl.model.expressions import const
+from rulesrun_dsl.model.pieces import PieceType, maker_name
+from rulesrun_dsl.model.values import Items, Value
 
 
-def declared_attributes(world: World, owner: Domain | PieceType) -> tuple[s.Attribute, ...]:
-    node = world.rules.components.get(owner.name)
+def declared_attributes(context: Context, owner: Domain | PieceType) -> tuple[s.Attribute, ...]:
+    node = context.rules.components.get(owner.name)
     return node.attributes or () if isinstance(node, s.Piece | s.Board) else ()
 
 
-def fill_attributes(world: World, owner: Domain | PieceType, asking: s.Name | None = None) -> None:
-    world.once(("attributes", owner), asking or s.Name(owner.name, span=owner.span), lambda: _fill(world, owner))
+def fill_attributes(context: Context, owner: Domain | PieceType, asking: s.Name | None = None) -> None:
+    context.lazy.once(
+        ("attributes", owner), asking or s.Name(owner.name, span=owner.span), lambda: _fill(context, owner)
+    )
 
 
-def _fill(world: World, owner: Domain | PieceType) -> None:
-    scope, declared = Scope(world, "an attribute"), declared_attributes(world, owner)
+def _fill(context: Context, owner: Domain | PieceType) -> None:
+    scope, declared = Scope(context, Region.ATTRIBUTE), declared_attributes(context, owner)
     first = {attribute.name.text: attribute for attribute in reversed(declared)}
     for attribute in declared:
         if first[attribute.name.text] is not attribute:
@@ -40,16 +42,18 @@ def _fill(world: World, owner: Domain | PieceType) -> None:
             )
     fixed = {attribute: type_of(scope, attribute.type) for attribute in declared if not attribute.changing}
     names = owner.names if isinstance(owner, Domain) else [face.name for face in owner.faces]
-    maker = world.makers.get(maker_name(owner.name))
-    listed_values = {face: values for values, face in maker[2].items()} if maker and maker[0] is owner else {}
-    world.count(len(names) * len(fixed) // 4, owner.span)
-    table: list[list[Any]] = []
+    maker = context.symbols.makers.get(maker_name(owner.name))
+    listed_values = (
+        {face: values for values, face in maker.faces.items()} if maker and maker.piece_type is owner else {}
+    )
+    context.quota.count(len(names) * len(fixed) // 4, owner.span)
+    table: list[list[Value]] = []
     for index, name in enumerate(names):
         try:
-            row = world.rules.rows[owner.name].get(name)
+            row = context.rules.rows[owner.name].get(name)
             table.append(_values(scope, owner, name, row, fixed, listed_values.get(index)))
         except RulesError as error:
-            world.report(error)
+            context.reporter.report(error)
     if len(table) < len(names):
         raise already_reported()
     for column, (attribute, type) in enumerate(fixed.items()):
@@ -64,13 +68,12 @@ def _values(
     name: str,
     row: s.Node | None,
     fixed: dict[s.Attribute, t.Type],
-    listed_values: tuple[Any, ...] | None,
-) -> list[Any]:
+    listed_values: Items | None,
+) -> list[Value]:
     given = _given(scope, owner, row.arguments or () if isinstance(row, s.Face | s.Place) else (), list(fixed))
     listed = iter(listed_values or ())
     inner, values = evolve(scope, locals={}), []
     for attribute, type in fixed.items():
-        value: Expr
         if listed_values is not None and not attribute.default:
             value = const(type, next(listed))
         elif node := given.get(attribute.name.text, attribute.default):
@@ -81,8 +84,8 @@ def _values(
         else:
             declared = [Label(attribute.span, "this has no default")]
             raise mistake(f"`{name}` needs a `{attribute.name.text}`", row.span if row else owner.span, others=declared)
-        inner.locals[attribute.name.text] = value.retyped(value.type, attribute.name.span)
-        values.append(value.data)
+        inner.locals[attribute.name.text] = value.at(attribute.name.span)
+        values.append(value.value)
     return values
 
 
@@ -94,7 +97,7 @@ def _given(
     for position, argument in enumerate(arguments):
         if isinstance(argument, s.NamedArgument):
             if argument.name.text not in names:
-                raise scope.world.unknown(f"attribute of {owner.name}", argument.name, names)
+                raise scope.context.reporter.unknown(f"attribute of {owner.name}", argument.name, names)
             name, value = argument.name.text, argument.value
         elif position < len(names):
             name, value = names[position], argument

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import World
 from rulesrun_dsl.checker.declarations.types import add_places
-from rulesrun_dsl.checker.scope import Scope, already_reported
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.reporter import already_reported
+from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.pieces import Domain
+from rulesrun_dsl.model.domains import Domain, Shape
 
 
-def declare_board(world: World, node: s.Board) -> Domain:
+def declare_board(context: Context, node: s.Board) -> Domain:
     name = node.name.text
-    rows = [row for row in world.rules.rows[name].values() if isinstance(row, s.Place)]
-    shape = node.shape.word if node.shape else "graph" if any(row.joins for row in rows) else "list"
+    rows = [row for row in context.rules.rows[name].values() if isinstance(row, s.Place)]
+    shape = Shape(node.shape.word) if node.shape else Shape.GRAPH if any(row.joins for row in rows) else Shape.LIST
     board = Domain(name, shape, tuple(row.name.text for row in rows), span=node.name.span, doc=node.doc)
     if node.shape and node.shape.width:
-        columns, height = _size(world, node.shape.width), _size(world, node.shape.height) if node.shape.height else 1
-        _within_limit(world, columns * height, node)
+        columns, height = (
+            _size(context, node.shape.width),
+            _size(context, node.shape.height) if node.shape.height else 1,
+        )
+        _within_limit(context, columns * height, node)
         board.columns = columns
         board.names = tuple(
             f"{_column_name(column)}{row + 1}" if board.is_grid else str(column + 1)
@@ -27,9 +30,9 @@ def declare_board(world: World, node: s.Board) -> Domain:
             for column in range(columns)
         )
     else:
-        _within_limit(world, len(rows), node)
+        _within_limit(context, len(rows), node)
     if not board.names:
-        if name in world.unread or any(isinstance(row, s.Broken) for row in node.body):
+        if name in context.reporter.unread or any(isinstance(row, s.Broken) for row in node.body):
             raise already_reported()
         raise mistake(f"`{name}` has nothing in it", node.span, "list names, or give a shape such as `ring of 12`")
     index = {place: position for position, place in enumerate(board.names)}
@@ -37,28 +40,28 @@ def declare_board(world: World, node: s.Board) -> Domain:
     for row in rows:
         for place in (row.name, *(row.joins or ())):
             if place.text not in index:
-                raise world.unknown(f"{name}", place, index)
-        if row.joins and shape != "graph":
+                raise context.reporter.unknown(f"{name}", place, index)
+        if row.joins and shape is not Shape.GRAPH:
             raise mistake(f"the places of a {shape} are not joined by hand", row.span)
         for other in row.joins or ():
             links[index[row.name.text]][index[other.text]] = links[index[other.text]][index[row.name.text]] = None
     board.links = tuple(map(tuple, links))
-    add_places(world, board, "place" if board.is_board else "value")
+    add_places(context, board, "place" if board.is_board else "value")
     return board
 
 
-def _size(world: World, node: s.Node) -> int:
-    size: int = Scope(world, "a board's size").constant(node, t.NUMBER).data
+def _size(context: Context, node: s.Node) -> int:
+    size = Scope(context, Region.BOARD_SIZE).whole_number(node)
     if size < 1:
         raise mistake(f"this is {size}, and a board is at least 1 across", node.span)
     return size
 
 
-def _within_limit(world: World, places: int, node: s.Board) -> None:
-    places += world.totals["places"]
+def _within_limit(context: Context, places: int, node: s.Board) -> None:
+    places += context.quota.totals["places"]
     if places > limits.PLACES:
         raise mistake(f"this makes {places:,} places, past the limit of {limits.PLACES:,}", node.span)
-    world.totals["places"] = places
+    context.quota.totals["places"] = places
 
 
 def _column_name(column: int) -> str:

@@ -8,13 +8,15 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import World
-from rulesrun_dsl.checker.scope import Scope
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, listed, mistake, wrong_setting
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.scope import Context, Scope
+from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake, wrong_setting
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import stored
-from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.expressions import Const
 from rulesrun_dsl.model.program import Option
+from rulesrun_dsl.model.values import as_int
 from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.source import Source, Span
 
@@ -24,27 +26,27 @@ _TRUTHS = {
 }
 
 
-def option(world: World, name: s.Name) -> Option:
-    return world.once(("option", name.text), name, lambda: _declare(world, world.rules.options[name.text]))
+def option(context: Context, name: s.Name) -> Option:
+    return context.lazy.once(("option", name.text), name, lambda: _declare(context, context.rules.options[name.text]))
 
 
-def _declare(world: World, node: s.Option) -> Option:
-    scope, name = Scope(world, "an option"), node.name.text
+def _declare(context: Context, node: s.Option) -> Option:
+    scope, name = Scope(context, Region.OPTION), node.name.text
     default = scope.constant(node.default)
     type = t.widened(default.type)
     if node.low and node.high:
         default = scope.constant(node.default, t.NUMBER)
-        type = t.Number(scope.constant(node.low, t.NUMBER).data, scope.constant(node.high, t.NUMBER).data)
-        if not type.low <= default.data <= type.high:
-            raise mistake(f"`{name}` is {default.data}, and must be {allowed(type)}", node.default.span)
+        type = t.Number(scope.whole_number(node.low), scope.whole_number(node.high))
+        if not type.low <= as_int(default.value) <= type.high:
+            raise mistake(f"`{name}` is {default.value}, and must be {allowed(type)}", node.default.span)
     value = setting(scope, name, type) or default
-    world.options[name] = Option(name, type, value.data, default.data, node.name.span, node.doc)
-    return world.options[name]
+    context.symbols.options[name] = Option(name, type, value.value, default.value, node.name.span, node.doc)
+    return context.symbols.options[name]
 
 
-def setting(scope: Scope, key: str, type: t.Type) -> Expr | None:
+def setting(scope: Scope, key: str, type: t.Type) -> Const | None:
     """The value that was given for an option or for `face.attribute`, if any."""
-    given = scope.world.settings.pop(key, None)
+    given = scope.context.settings.pop(key, None)
     if given is None:
         return None
     if isinstance(given, s.Node):
@@ -86,17 +88,21 @@ def as_text(value: object) -> str:
     return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def refuse_unused_settings(world: World, title: str) -> None:
-    for key, given in world.settings.items():
-        known = list(world.options)
+def refuse_unused_settings(context: Context, title: str) -> None:
+    for key, given in context.settings.items():
+        known = list(context.symbols.options)
         if "." in key:
             known = [
                 f"{name}.{attribute}"
-                for type_name, rows in world.rules.rows.items()
-                for attribute in world.types[type_name].attributes
+                for type_name, rows in context.rules.rows.items()
+                for attribute in context.symbols.types[type_name].attributes
                 for name in rows
             ]
-        choices = f"Its options are {listed(world.options, 'and', 50)}." if world.options else "It has no options."
+        choices = (
+            f"Its options are {listed(context.symbols.options, 'and', 50)}."
+            if context.symbols.options
+            else "It has no options."
+        )
         what = "face with an attribute" if "." in key else "option"
         error = wrong_setting(f"{title} has no {what} called `{key}`", did_you_mean(key, known), choices)
         raise RulesError([evolve(error.diagnostics[0], span=given.span)]) if isinstance(given, s.Node) else error

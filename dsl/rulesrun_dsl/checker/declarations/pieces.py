@@ -7,33 +7,30 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import Any
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.context import Thing, World
 from rulesrun_dsl.checker.declarations.types import type_of
-from rulesrun_dsl.checker.scope import Scope, already_reported
+from rulesrun_dsl.checker.regions import Region
+from rulesrun_dsl.checker.reporter import already_reported
+from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import stored
 from rulesrun_dsl.model.expressions import const
-from rulesrun_dsl.model.pieces import Changing, Face, PieceType
+from rulesrun_dsl.model.index import Maker, Thing
+from rulesrun_dsl.model.pieces import Changing, Face, PieceType, maker_name
+from rulesrun_dsl.model.values import Items, Value
 
 
-def maker_name(type_name: str) -> str:
-    """What builds a piece from its attributes: `PlayingCard` has `playing_card(...)`."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type_name).lower()
-
-
-def declare_piece(world: World, node: s.Piece) -> PieceType:
-    scope, name = Scope(world, "a piece"), node.name.text
+def declare_piece(context: Context, node: s.Piece) -> PieceType:
+    scope, name = Scope(context, Region.PIECE), node.name.text
     changing = tuple(_changing(scope, attribute) for attribute in node.attributes or () if attribute.changing)
     listed_by = [attribute for attribute in node.attributes or () if not attribute.changing and not attribute.default]
     faces: list[Face] = []
-    made: dict[tuple[Any, ...], int] = {}
+    made: dict[Items, int] = {}
     types: list[t.Type] = []
-    for row in world.rules.rows[name].values():
+    for row in context.rules.rows[name].values():
         if isinstance(row, s.Face):
             faces.append(Face(row.name.text, _copies(scope, row.copies), row.name.span, row.doc))
         elif isinstance(row, s.EveryFace):
@@ -45,16 +42,16 @@ def declare_piece(world: World, node: s.Piece) -> PieceType:
         if any(isinstance(row, s.Broken) for row in node.body):
             raise already_reported()
         raise mistake(f"`{name}` has no faces left", node.name.span, "remove the piece as a whole")
-    family = world.families[name]
+    family = context.symbols.families[name]
     piece_type = PieceType(name, family, len(family.names), tuple(faces), changing, span=node.name.span, doc=node.doc)
-    _within_limits(world, piece_type, node)
-    _enter(world, piece_type)
+    _within_limits(context, piece_type, node)
+    _enter(context, piece_type)
     if made:
-        world.makers[maker_name(name)] = (piece_type, types, made)
+        context.symbols.makers[maker_name(name)] = Maker(piece_type, tuple(types), made)
     return piece_type
 
 
-def _listable(type: t.Type, attribute: s.Attribute) -> Sequence[Any]:
+def _listable(type: t.Type, attribute: s.Attribute) -> Sequence[Value]:
     values = t.values_of(type)
     if values is None:
         hint = "give it a range such as `1..6`, or a kind"
@@ -64,11 +61,7 @@ def _listable(type: t.Type, attribute: s.Attribute) -> Sequence[Any]:
             hint,
         )
     if isinstance(type, t.Piece):
-        return [
-            piece
-            for piece in values
-            if type.family.type_of[piece].piece(type.family.type_of[piece].face_of(piece)) == piece
-        ]
+        return [each.piece(face) for each in type.types for face in range(len(each.faces))]
     return values
 
 
@@ -79,14 +72,14 @@ def _changing(scope: Scope, attribute: s.Attribute) -> Changing:
     values = tuple(_listable(type, attribute))
     start = values[0]
     if attribute.default:
-        start = scope.known(stored(scope.value(attribute.default, type), type), attribute.default.span).data
+        start = scope.known(stored(scope.value(attribute.default, type), type), attribute.default.span).value
     if start not in values:
         raise mistake(f"`{attribute.name.text}` cannot start as this", attribute.span)
     return Changing(attribute.name.text, type, values, start)
 
 
 def _copies(scope: Scope, node: s.Node) -> int:
-    copies: int = scope.constant(node, t.NUMBER).data
+    copies = scope.whole_number(node)
     if copies < 0:
         raise mistake(f"this is {copies} pieces, and there cannot be fewer than 0", node.span)
     return copies
@@ -94,7 +87,7 @@ def _copies(scope: Scope, node: s.Node) -> int:
 
 def _every_face(
     scope: Scope, node: s.Piece, row: s.EveryFace, attributes: list[s.Attribute], types: list[t.Type]
-) -> Iterator[tuple[tuple[Any, ...], Face]]:
+) -> Iterator[tuple[Items, Face]]:
     if not attributes:
         hint = "name the face, as in `5 of coin`"
         raise mistake("`of each` needs an attribute with no default, to make a face for each value", row.span, hint)
@@ -115,24 +108,26 @@ def _every_face(
 
 def _spelt(scope: Scope, node: s.Node) -> str:
     value = scope.constant(node)
-    return t.spell(value.type, value.data)
+    return t.spell(value.type, value.value)
 
 
-def _within_limits(world: World, new: PieceType, node: s.Piece) -> None:
-    totals = world.totals + Counter(pieces=sum(face.copies for face in new.faces), faces=len(new.faces) * new.states)
+def _within_limits(context: Context, new: PieceType, node: s.Piece) -> None:
+    totals = context.quota.totals + Counter(
+        pieces=sum(face.copies for face in new.faces), faces=len(new.faces) * new.states
+    )
     if (pieces := totals["pieces"]) > limits.PIECES:
         raise mistake(f"this makes {pieces:,} pieces, past the limit of {limits.PIECES:,}", node.name.span)
     if (faces := totals["faces"]) > limits.PIECES:
         many = f"{faces:,}" if faces <= limits.LARGEST_NUMBER else "too many"
         raise mistake(f"this makes {many} faces and states, past the limit of {limits.PIECES:,}", node.name.span)
-    world.totals, names = totals, set()
+    context.quota.totals, names = totals, set()
     for face in new.faces:
-        if face.name in names or any(thing.category == "face" for thing in world.things.get(face.name, ())):
+        if face.name in names or any(thing.category == "face" for thing in context.symbols.things.get(face.name, ())):
             raise mistake(f"two faces are called `{face.name}`", face.span)
         names.add(face.name)
 
 
-def _enter(world: World, piece_type: PieceType) -> None:
+def _enter(context: Context, piece_type: PieceType) -> None:
     family = piece_type.family
     family.types.append(piece_type)
     for piece in piece_type.pieces:
@@ -144,4 +139,4 @@ def _enter(world: World, piece_type: PieceType) -> None:
         family.type_of.append(piece_type)
     for index, face in enumerate(piece_type.faces):
         value = const(t.Piece((piece_type,)), piece_type.piece(index))
-        world.things.setdefault(face.name, []).append(Thing(value, "face", face.span, face.doc))
+        context.symbols.things.setdefault(face.name, []).append(Thing(value, "face", face.span, face.doc))

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.lists import round_the_table
-from rulesrun_dsl.checker.builtins.registry import BUILTINS
-from rulesrun_dsl.checker.context import Thing, World
+from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.declarations import options
-from rulesrun_dsl.checker.declarations import types as components
-from rulesrun_dsl.checker.scope import Scope, already_reported, checks_value, shared, under
-from rulesrun_dsl.checker.statements import turn_order
-from rulesrun_dsl.diagnostics import Label, RulesError, listed, mistake
+from rulesrun_dsl.checker.declarations.types import may_be_undeclared_thing, named_type, store_called, things_called
+from rulesrun_dsl.checker.reporter import already_reported
+from rulesrun_dsl.checker.scope import Context, Scope
+from rulesrun_dsl.diagnostics import Label, RulesError, mistake
+from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import is_zone, piece_type_in
-from rulesrun_dsl.model.expressions import CHANCE, Expr, const, number
-from rulesrun_dsl.model.pieces import Domain, PieceType
+from rulesrun_dsl.model.builders.locals import pinned, shared, under
+from rulesrun_dsl.model.builders.seating import every, next_in_order, round_the_table
+from rulesrun_dsl.model.builders.stores import read
+from rulesrun_dsl.model.expressions import CHANCE, Expr, ZoneRead, const
+from rulesrun_dsl.model.index import Thing
 from rulesrun_dsl.model.statements import Let
-from rulesrun_dsl.model.stores import BOX, Store, Zone
+from rulesrun_dsl.model.stores import BOX
 from rulesrun_dsl.source import Span
 
 SPECIAL_NAMES = {
@@ -27,66 +28,65 @@ SPECIAL_NAMES = {
 }
 
 
-@checks_value(s.Name)
 def name_value(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
-    world, rules, text = scope.world, scope.world.rules, name.text
+    context, rules, text = scope.context, scope.context.rules, name.text
     if text in scope.locals:
         value = scope.locals[text]
         if value is None:
             raise already_reported()
-        world.refer(name, "local", value.span, value.type)
-        return value.retyped(value.type, name.span)
+        context.symbols.refer(name, "local", value.span, value.type)
+        return value.at(name.span)
     if text == "me":
         return scope.player(name.span)
     if text in rules.options:
-        option = options.option(world, name)
-        world.refer(name, "option", option.span, option.type, option.doc)
+        option = options.option(context, name)
+        context.symbols.refer(name, "option", option.span, option.type, option.doc)
         return const(option.type, option.value)
     if text in rules.terms:
         return use_term(scope, name, None, name.span)
     declared = rules.components.get(text)
-    if isinstance(declared, s.Piece | s.Board) or text == world.players.name:
-        return every(components.named_type(world, name))
-    things = components.things_called(world, name)
+    if isinstance(declared, s.Piece | s.Board) or text == context.symbols.players.name:
+        return every(named_type(context, name))
+    things = things_called(context, name)
     fitting = [thing for thing in things if want and _fits(thing, want)]
     if isinstance(declared, s.Zone | s.Variable) and not declared.owners and not fitting:
-        return read(store_called(world, name), number(0), name.span)
+        return read(store_called(context, name), span=name.span)
     if things:
-        return _one_of(world, name, fitting or things)
+        return _one_of(context, name, fitting or things)
     return _special(scope, name, want)
 
 
 def _fits(thing: Thing, want: t.Type) -> bool:
-    wanted = piece_type_in(want) or t.definite(want.item if isinstance(want, t.List) else want)
+    wanted = t.pieces_in(want) or t.definite(want.item if isinstance(want, t.List) else want)
     return t.join(thing.value.type, wanted) is not None
 
 
-def _one_of(world: World, name: s.Name, things: list[Thing]) -> Expr:
+def _one_of(context: Context, name: s.Name, things: list[Thing]) -> Expr:
     if len(things) > 1:
         spellings = [f"`{t.bare_name(thing.value.type)}.{name.text}`" for thing in things]
         raise mistake(f"more than one thing is called `{name.text}`", name.span, f"write {listed(spellings)}")
-    world.refer(name, things[0].category, things[0].span, things[0].value.type, things[0].doc)
+    context.symbols.refer(name, things[0].category, things[0].span, things[0].value.type, things[0].doc)
     return things[0].value
 
 
 def _special(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
-    world = scope.world
+    context = scope.context
     if name.text == "others":
         return round_the_table(scope.player(name.span), 1, name.span)
     if name.text == "next_player":
-        return turn_order.next_in_order(world.own, world.players, name.span)
+        return next_in_order(context.symbols.own, context.symbols.players, name.span)
     if name.text == BOX:
-        pieces = piece_type_in(want) if want else None
-        boxes = [box for family, box in world.boxes.items() if pieces is None or family is pieces.family]
+        pieces = t.pieces_in(want) if want else None
+        boxes = [box for family, box in context.symbols.boxes.items() if pieces is None or family is pieces.family]
         if len(boxes) != 1:
             raise mistake("the box holds pieces of every type", name.span, "say which, as in `count(box, Card)`")
-        return read(boxes[0], number(0), name.span)
-    declared = world.rules.components.get(name.text)
+        return read(boxes[0], span=name.span)
+    declared = context.rules.components.get(name.text)
     if isinstance(declared, s.Zone | s.Variable):
         owner = declared.owners[0].text
-        example = "me" if owner == world.players.name else owner.lower()
+        example = "me" if owner == context.symbols.players.name else owner.lower()
         raise mistake(f"each {owner} has a `{name.text}`", name.span, f"say whose, as in `{example}.{name.text}`")
-    if name.text in BUILTINS or name.text in world.makers:
+    if name.text in BUILTINS or name.text in context.symbols.makers:
         forms = BUILTINS[name.text].forms if name.text in BUILTINS else (f"{name.text}(...)",)
         hint = f"write {listed(f'`{form}`' for form in forms)}" + (
             ", or `deal 1 from PILE` to move it" * (name.text == "top")
@@ -96,39 +96,29 @@ def _special(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
 
 
 def unknown_name(scope: Scope, name: s.Name, what: str) -> RulesError:
-    world, rules = scope.world, scope.world.rules
-    if components.may_be_undeclared_thing(world, name):
+    context, rules = scope.context, scope.context.rules
+    if may_be_undeclared_thing(context, name):
         return already_reported()
     if what == "zone":
         known = [BOX, *scope.locals, *(key for key, node in rules.components.items() if isinstance(node, s.Zone))]
     else:
-        known = [*scope.locals, *rules.options, *rules.terms, *rules.components, *world.things, *world.makers]
-        known += [*SPECIAL_NAMES, *BUILTINS, world.players.name]
+        known = [
+            *scope.locals,
+            *rules.options,
+            *rules.terms,
+            *rules.components,
+            *context.symbols.things,
+            *context.symbols.makers,
+        ]
+        known += [*SPECIAL_NAMES, *BUILTINS, context.symbols.players.name]
     # Of names that differ only in case, a local is the likelier.
     folded = {each.casefold() for each in scope.locals}
     known = [each for each in known if each in scope.locals or each.casefold() not in folded]
-    return world.unknown(what, name, known, "say which, as in `each hand`" if name.text == "each" else "")
-
-
-def every(type: Domain | PieceType) -> Expr:
-    """A type's name, as a value: the list of its places, or of its faces in their starting state."""
-    if isinstance(type, Domain):
-        return const(t.List(t.Named(type)), tuple(range(len(type.names))))
-    return const(t.List(t.Piece((type,))), tuple(type.piece(face) for face in range(len(type.faces))))
-
-
-def store_called(world: World, name: s.Name) -> Store:
-    store = components.store(world, name)
-    world.refer(name, "zone" if isinstance(store, Zone) else "variable", store.span, store.type, store.doc)
-    return store
-
-
-def read(store: Store, index: Expr, span: Span) -> Expr:
-    return Expr("read", (index,), store.type, span, store)
+    return context.reporter.unknown(what, name, known, "say which, as in `each hand`" if name.text == "each" else "")
 
 
 def use_term(scope: Scope, name: s.Name, arguments: tuple[s.Node, ...] | None, span: Span) -> Expr:
-    term = scope.world.rules.terms[name.text]
+    term = scope.context.rules.terms[name.text]
     if isinstance(term, s.Step):
         raise mistake(f"`{name.text}` is a step, and has no value", name.span, "a step stands on a line of its own")
     lets: list[Let] = []
@@ -137,8 +127,8 @@ def use_term(scope: Scope, name: s.Name, arguments: tuple[s.Node, ...] | None, s
         value = inner.value(term.value)
     except RulesError as error:
         raise inner.located(error) from None
-    scope.world.refer(name, "term", term.name.span, value.type, term.doc)
-    return under(lets, value) if lets or not value.is_atom else value.retyped(value.type, span)
+    scope.context.symbols.refer(name, "term", term.name.span, value.type, term.doc)
+    return under(lets, value) if lets or not value.is_atom else value.at(span)
 
 
 def called(
@@ -153,8 +143,8 @@ def called(
     values = [scope.value(argument) for argument in arguments]
     inner = scope.entering(name)
     for parameter, value in zip(parameters, values, strict=True):
-        if is_zone(value):
-            value = value.with_args(shared(value.args[0], parameter.text, lets, value.span))
+        if isinstance(value, ZoneRead):
+            value = pinned(value, lets, parameter.text)
         elif isinstance(declared, s.Step) or value.size > 2 or CHANCE in value.reads:
             value = shared(value, parameter.text, lets, value.span)
         inner = inner.binding(parameter, value)

@@ -6,12 +6,13 @@ from attrs import evolve
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.builtins.bags import as_filter, family_of, same_family
+from rulesrun_dsl.checker.builtins.bags import as_filter, same_family
 from rulesrun_dsl.checker.builtins.lists import joined
-from rulesrun_dsl.checker.builtins.numbers import arithmetic, position_of
-from rulesrun_dsl.checker.scope import Scope, already_reported, checks_value, shared, under
+from rulesrun_dsl.checker.reporter import already_reported
+from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conditions import is_none, negated
 from rulesrun_dsl.model.builders.conversions import (
     as_bag,
     as_list,
@@ -19,55 +20,47 @@ from rulesrun_dsl.model.builders.conversions import (
     bounded,
     convert,
     in_64_bits,
-    list_type,
     mismatch,
-    piece_type_in,
     present,
 )
-from rulesrun_dsl.model.evaluator import make
-from rulesrun_dsl.model.expressions import NO, NONE, YES, Expr, const, number
+from rulesrun_dsl.model.builders.locals import shared, under
+from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
+from rulesrun_dsl.model.builders.records import message
+from rulesrun_dsl.model.domains import DIRECTIONS, Shape
+from rulesrun_dsl.model.expressions import NO, NONE, YES, Around, Expr, OnBoard, const, family_of, list_type, number
+from rulesrun_dsl.model.folding import folded, make
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import Let
 from rulesrun_dsl.source import Span
 
 
-@checks_value(s.Number)
-def _number(scope: Scope, node: s.Number, want: t.Type | None) -> Expr:
+def check_number(scope: Scope, node: s.Number, want: t.Type | None) -> Expr:
     return number(node.value)
 
 
-@checks_value(s.Literal)
-def _literal(scope: Scope, node: s.Literal, want: t.Type | None) -> Expr:
+def check_literal(scope: Scope, node: s.Literal, want: t.Type | None) -> Expr:
     return {"yes": YES, "no": NO, "none": NONE}[node.word]
 
 
-@checks_value(s.Message)
-def _message(scope: Scope, node: s.Message, want: t.Type | None) -> Expr:
-    values = tuple(in_64_bits(scope.value(part)) for part in node.parts if not isinstance(part, str))
-    return Expr("message", values, t.INTERNAL, node.span, tuple(p if isinstance(p, str) else None for p in node.parts))
+def check_message(scope: Scope, node: s.Message, want: t.Type | None) -> Expr:
+    parts = [part if isinstance(part, str) else in_64_bits(scope.value(part)) for part in node.parts]
+    return message(*parts, span=node.span)
 
 
-@checks_value(s.Not)
-def _not(scope: Scope, node: s.Not, want: t.Type | None) -> Expr:
+def check_not(scope: Scope, node: s.Not, want: t.Type | None) -> Expr:
     return negated(scope.typed(node.operand, t.TRUTH), node.span)
 
 
-def negated(condition: Expr, span: Span) -> Expr:
-    return condition.args[0] if condition.op == "not" else make("not", [condition], t.TRUTH, span)
-
-
-@checks_value(s.Minus)
-def _minus(scope: Scope, node: s.Minus, want: t.Type | None) -> Expr:
+def check_minus(scope: Scope, node: s.Minus, want: t.Type | None) -> Expr:
     return arithmetic("-", number(0), scope.value(node.operand), node.span)
 
 
-@checks_value(s.Conditional)
-def _conditional(scope: Scope, node: s.Conditional, want: t.Type | None) -> Expr:
+def check_conditional(scope: Scope, node: s.Conditional, want: t.Type | None) -> Expr:
     condition = scope.typed(node.condition, t.TRUTH)
     return either(condition, scope.value(node.then, want), scope.value(node.otherwise, want), node.span)
 
 
-@checks_value(s.Cases)
-def _cases(scope: Scope, node: s.Cases, want: t.Type | None) -> Expr:
+def check_cases(scope: Scope, node: s.Cases, want: t.Type | None) -> Expr:
     row, rest = node.rows[0], s.Cases(node.rows[1:], span=node.span)
     if any(isinstance(each, s.Broken) for each in node.rows):
         raise already_reported()
@@ -89,11 +82,10 @@ def either(condition: Expr, then: Expr, otherwise: Expr, span: Span) -> Expr:
     type = t.join(then.type, otherwise.type)
     if type is None:
         raise mismatch(otherwise, f"{t.describe(then.type)}, like `{then.span.text}`,")
-    return make("if", [condition, convert(then, type), convert(otherwise, type)], type, span)
+    return make(Op.IF, [condition, convert(then, type), convert(otherwise, type)], type, span)
 
 
-@checks_value(s.ListOf)
-def _list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
+def check_list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
     want = t.definite(want) if want else None
     wanted = want.item if isinstance(want, t.List | t.Bag) else None
     items = [scope.value(item, wanted) for item in node.items]
@@ -107,21 +99,25 @@ def _list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
         type = wider
     if any(isinstance(item, s.Binary) and item.operator == "of" for item in node.items):
         bag = t.definite(type)
-        return make("bag_sum", [make("list", [convert(item, bag) for item in items], t.List(bag))], bag, node.span)
+        return make(Op.BAG_SUM, [make(Op.LIST, [convert(item, bag) for item in items], t.List(bag))], bag, node.span)
     if not items:
         return const(t.List(t.NO_ITEM), ())
-    return make("list", [convert(item, type) for item in items], t.List(type, len(items), len(items) == 1), node.span)
+    return make(Op.LIST, [convert(item, type) for item in items], t.List(type, len(items), len(items) == 1), node.span)
 
 
-@checks_value(s.Binary)
-def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
+def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
     operator, span = node.operator, node.span
     if operator in ("and", "or"):
-        return make(operator, [scope.typed(node.left, t.TRUTH), scope.typed(node.right, t.TRUTH)], t.TRUTH, span)
+        return make(
+            Op.AND if operator == "and" else Op.OR,
+            [scope.typed(node.left, t.TRUTH), scope.typed(node.right, t.TRUTH)],
+            t.TRUTH,
+            span,
+        )
     if operator == "of":
         # NO_ITEM fits every thing, so a face is meant here rather than a zone of the same name.
         times, bag = scope.typed(node.left, t.NUMBER), as_bag(scope.value(node.right, want or t.NO_ITEM), want)
-        return make("times", [times, bag], bag.type, span, bag.op == "single")
+        return make(Op.TIMES_SINGLE if bag.op is Op.SINGLE else Op.TIMES, [times, bag], bag.type, span)
     if operator in ("in", "not in"):
         found = _contains(scope, node)
         return found if operator == "in" else negated(found, span)
@@ -137,16 +133,19 @@ def _binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
         if not (isinstance(left.type, t.Named) and left.type == right.type):
             left, right = as_number(left)[0], as_number(right)[0]
         return make(
-            "le" if "=" in operator else "lt", [left, right] if "<" in operator else [right, left], t.TRUTH, span
+            Op.AT_MOST if "=" in operator else Op.LESS,
+            [left, right] if "<" in operator else [right, left],
+            t.TRUTH,
+            span,
         )
     if operator == "within":
         left, right = as_bag(left, right.type), as_bag(right, left.type)
         same_family(left, right)
-        return make("within", [left, right], t.TRUTH, span)
+        return make(Op.WITHIN, [left, right], t.TRUTH, span)
     if operator == "..":
         (low, a), (high, b) = (as_number(in_64_bits(as_number(end)[0])) for end in (left, right))
         return make(
-            "range", [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
+            Op.RANGE, [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
         )
     return combined(operator, left, right, span)
 
@@ -161,7 +160,7 @@ def _numbered(value: Expr, other: Expr) -> Expr:
 def equality(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
     if t.NONE in (left.type, right.type):
         other = right if left.type is t.NONE else left
-        absent = make("is_none", [other], t.TRUTH, span)
+        absent = is_none(other, span)
         return absent if operator == "==" else negated(absent, span)
     if isinstance(t.definite(left.type), t.Named) and isinstance(right.type, t.Number):
         right = convert(right, left.type)
@@ -170,50 +169,50 @@ def equality(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
         raise mistake(
             f"this compares {t.describe(left.type)} with {t.describe(right.type)}", span, "they are never equal"
         )
-    return make("eq" if operator == "==" else "ne", [convert(left, type), convert(right, type)], t.TRUTH, span)
+    return make(
+        Op.EQUAL if operator == "==" else Op.UNEQUAL, [convert(left, type), convert(right, type)], t.TRUTH, span
+    )
 
 
 def _contains(scope: Scope, node: s.Binary) -> Expr:
     span = node.span
-    if isinstance(node.right, s.Name) and isinstance(scope.world.rules.components.get(node.right.text), s.Piece):
+    if isinstance(node.right, s.Name) and isinstance(scope.context.rules.components.get(node.right.text), s.Piece):
         mask = as_filter(scope, node.right)
         piece = convert(scope.value(node.left, mask.type), t.Piece(tuple(family_of(mask).types)))
-        return make("has", [mask, piece], t.TRUTH, span)
+        return make(Op.HAS, [mask, piece], t.TRUTH, span)
     items = scope.value(node.right)
     held = t.definite(items.type)
     item = scope.value(node.left, held.item if isinstance(held, t.Bag | t.List) else held)
     if isinstance(held, t.Bag):
         if isinstance(t.definite(item.type), t.Bag | t.List):
             raise mistake("`in` looks for one piece", node.left.span, "for several, write `within`")
-        if isinstance(item.type, t.Maybe) and piece_type_in(item.type):
+        if isinstance(item.type, t.Maybe) and t.pieces_in(item.type):
             lets = list[Let]()
             item = shared(item, "piece", lets, span)
             same_family(items, item)
-            there = negated(make("is_none", [item], t.TRUTH), span)
+            there = negated(is_none(item), span)
             return under(
-                lets, make("and", [there, make("has", [present(items), present(item)], t.TRUTH, span)], t.TRUTH, span)
+                lets, make(Op.AND, [there, make(Op.HAS, [present(items), present(item)], t.TRUTH, span)], t.TRUTH, span)
             )
-        piece = (
-            convert(item, t.Piece(tuple(held.family.types))) if piece_type_in(item.type) else convert(item, held.item)
-        )
-        return make("has", [present(items), piece], t.TRUTH, span)
-    if items.op == "range":
+        piece = convert(item, t.Piece(tuple(held.family.types))) if t.pieces_in(item.type) else convert(item, held.item)
+        return make(Op.HAS, [present(items), piece], t.TRUTH, span)
+    if items.op is Op.RANGE:
         lets = list[Let]()
         value = shared(as_number(item)[0], "number", lets, span)
-        ends = [make("le", pair, t.TRUTH, span) for pair in ([items.args[0], value], [value, items.args[1]])]
-        return under(lets, make("and", ends, t.TRUTH, span))
+        ends = [make(Op.AT_MOST, pair, t.TRUTH, span) for pair in ([items.args[0], value], [value, items.args[1]])]
+        return under(lets, make(Op.AND, ends, t.TRUTH, span))
     items = as_list(items)
     type = t.join(list_type(items).item, item.type)
     if type is None:
         raise mismatch(item, t.describe(list_type(items).item))
-    return make("member", [convert(item, type), convert(items, t.List(type))], t.TRUTH, span)
+    return make(Op.MEMBER, [convert(item, type), convert(items, t.List(type))], t.TRUTH, span)
 
 
 def combined(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
     """`+ - * / %` on whatever they apply to."""
     left = present(left)
     type = left.type
-    if operator == "*" and (piece_type_in(type) or piece_type_in(right.type)):
+    if operator == "*" and (t.pieces_in(type) or t.pieces_in(right.type)):
         raise mistake("pieces are not multiplied", span, "a quantity is written `3 of coin`")
     if operator not in "+-" or isinstance(type, t.Number):
         return arithmetic(operator, left, right, span)
@@ -225,15 +224,15 @@ def combined(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
         left, right = as_bag(left, right.type), as_bag(right, type)
         same_family(left, right)
         bag = t.join(left.type, right.type) or left.type
-        return make("bag_add" if operator == "+" else "bag_sub", [left, right], bag, span)
+        return make(Op.BAG_ADD if operator == "+" else Op.BAG_SUBTRACT, [left, right], bag, span)
     if isinstance(type, t.List):
         if not isinstance(right.type, t.List) or isinstance(type.item, t.List) > isinstance(right.type.item, t.List):
             right = right if isinstance(type.item, t.Maybe) else present(right)
-            right = make("list", [right], t.List(right.type, 1, True), right.span)
+            right = make(Op.LIST, [right], t.List(right.type, 1, True), right.span)
         both = joined(left, right, span)
         if operator == "+":
             return bounded(both)
-        return make("without", [left, convert(right, list_type(both))], evolve(type, exact=False), span)
+        return make(Op.WITHOUT, [left, convert(right, list_type(both))], evolve(type, exact=False), span)
     raise mismatch(left, "a number, a bag or a list")
 
 
@@ -243,11 +242,11 @@ def _stepped(operator: str, start: Expr, type: t.Named, right: Expr, span: Span)
         if not isinstance(right.type, t.Named) or right.type.domain.name != "Direction":
             raise mismatch(right, "a direction such as `north`")
         if operator == "-":
-            right = make("around", [right, number(4)], right.type, span, 8)
-        return make("toward", [start, right], t.Maybe(type), span, domain)
-    if domain.shape == "graph":
+            right = folded(Around(right, number(len(DIRECTIONS) // 2), len(DIRECTIONS), right.type, span))
+        return folded(OnBoard(Op.TOWARD, domain, (start, right), t.Maybe(type), span))
+    if domain.shape is Shape.GRAPH:
         raise mistake(f"the places of {domain.name} are in no order to count along", span, "use `neighbours`")
     steps = as_number(right)[0] if operator == "+" else arithmetic("-", number(0), right, right.span)
-    if domain.shape in ("ring", "players") or domain.name == "Direction":
-        return make("around", [start, steps], type, span, len(domain.names))
-    return make("along", [start, steps], t.Maybe(type), span, domain)
+    if domain.shape in (Shape.RING, Shape.PLAYERS) or domain.name == "Direction":
+        return folded(Around(start, steps, len(domain.names), type, span))
+    return folded(OnBoard(Op.ALONG, domain, (start, steps), t.Maybe(type), span))

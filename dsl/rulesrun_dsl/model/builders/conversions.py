@@ -7,9 +7,28 @@ from attrs import evolve
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.evaluator import Evaluator, make
-from rulesrun_dsl.model.expressions import Expr, Var, const, local
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.builders.conditions import is_none
+from rulesrun_dsl.model.builders.queries import yielding
+from rulesrun_dsl.model.evaluator import Evaluator
+from rulesrun_dsl.model.expressions import (
+    Apply,
+    Bind,
+    Collect,
+    Collector,
+    Const,
+    Expr,
+    Loop,
+    OnBoard,
+    Some,
+    Var,
+    ZoneRead,
+    const,
+    list_type,
+    local,
+)
+from rulesrun_dsl.model.folding import folded, make
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.values import as_items
 from rulesrun_dsl.source import Span
 
 
@@ -36,7 +55,7 @@ def mismatch(expr: Expr, wanted: str, span: Span | None = None) -> RulesError:
 def stored(expr: Expr, want: t.Type, span: Span | None = None) -> Expr:
     """Converted for keeping: a number must be inside the range of its place."""
     expr = convert(expr, want, span)
-    return expr if _fits(expr.type, want) else make("fit", [expr], want, span or expr.span)
+    return expr if _fits(expr.type, want) else make(Op.FIT, [expr], want, span or expr.span)
 
 
 def in_64_bits(expr: Expr) -> Expr:
@@ -44,7 +63,7 @@ def in_64_bits(expr: Expr) -> Expr:
     if not isinstance(type, t.Number) or (type.low >= limits.SMALLEST_NUMBER and type.high <= limits.LARGEST_NUMBER):
         return expr
     allowed = t.Number(max(type.low, limits.SMALLEST_NUMBER), min(type.high, limits.LARGEST_NUMBER))
-    return make("fit", [expr], allowed, expr.span)
+    return make(Op.FIT, [expr], allowed, expr.span)
 
 
 def _fits(have: t.Type, want: t.Type) -> bool:
@@ -65,43 +84,47 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
         inner = _converted(present(local(var, span)), want.inner, span)
         if inner is None:
             return None
-        absent = make("is_none", [local(var)], t.TRUTH)
-        return Expr("let", (expr, Expr("if", (absent, const(want, None), inner), want, span)), want, span, var)
+        absent = is_none(local(var))
+        return Bind(var, expr, Apply(Op.IF, (absent, const(want, None), inner), want, span), want, span)
     if isinstance(have, t.Maybe):
-        if isinstance(want, t.Bag | t.List) and is_zone(expr):
+        if isinstance(want, t.Bag | t.List) and isinstance(expr, ZoneRead):
             return _converted(as_list(expr), want, span)
         return _converted(present(expr, span), want, span)
     match have, want:
         case t.Number(), t.Named(domain) if domain.is_numbered:
-            place = Expr("place_numbered", (expr,), want, span, domain)
+            place = OnBoard(Op.PLACE_NUMBERED, domain, (expr,), want, span)
             return const(want, Evaluator().value(place, {}), span) if expr.is_const else place
         case t.Piece(), t.Piece() if set(have.types) & set(want.types):
-            return make("narrow", [expr], want, span)
+            return make(Op.NARROW, [expr], want, span)
         case t.Bag(), t.Bag() if set(have.item.types) & set(want.item.types):
-            return make("narrow", [expr], want, span)
+            return make(Op.NARROW, [expr], want, span)
         case t.Piece(), t.Bag():
             piece = _converted(expr, want.item, span)
-            return piece and make("single", [piece], bag_of(piece.type, span), span)
+            return piece and make(Op.SINGLE, [piece], bag_of(piece.type, span), span)
         case t.List(t.NO_ITEM), t.Bag():
-            return const(bag_of(want.item, span), 0, span)
+            return const(bag_of(want.item, span), want.family.pack([]), span)
         case t.List(item), t.Bag():
             of_bags = isinstance(item, t.Bag)
             items = _converted(expr, t.List(want if of_bags else want.item), span)
             if items is None or not isinstance(items.type, t.List):
                 return None
             result = items.type.item if of_bags else bag_of(items.type.item, span)
-            return make("bag_sum" if of_bags else "pack", [items], result, span)
+            return make(Op.BAG_SUM if of_bags else Op.PACK, [items], result, span)
         case t.Bag(), t.List():
             return _converted(as_list(expr), want, span)
         case t.List(item), t.List():
-            if expr.op == "list" or expr.is_const:
-                originals = [const(item, value) for value in expr.data] if expr.is_const else expr.args
+            if expr.op is Op.LIST or expr.is_const:
+                originals = (
+                    [const(item, value) for value in as_items(expr.value)] if isinstance(expr, Const) else expr.args
+                )
                 results = [_converted(each, want.item, span) for each in originals]
                 made = [each for each in results if each]
-                return make("list", made, evolve(have, item=want.item), span) if len(made) == len(results) else None
+                return make(Op.LIST, made, evolve(have, item=want.item), span) if len(made) == len(results) else None
             var = Var("item", item)
             inner = _converted(local(var, span), want.item, span)
-            return inner and collect("list", loop(var, expr, yielding(inner)), evolve(have, item=inner.type), span)
+            return inner and Collect(
+                Collector.LIST, Loop(var, expr, yielding(inner)), evolve(have, item=inner.type), span
+            )
     return None
 
 
@@ -114,8 +137,10 @@ def _same_form(have: t.Type, want: t.Type) -> bool:
             return True
         case t.Piece(), t.Piece():
             return set(have.types) <= set(want.types)
-        case (t.Bag(), t.Bag()) | (t.List(), t.List()):
-            return _same_form(have.item, want.item)  # type: ignore[union-attr]
+        case t.Bag(), t.Bag():
+            return _same_form(have.item, want.item)
+        case t.List(), t.List():
+            return _same_form(have.item, want.item)
     return have == want or have is t.NO_ITEM
 
 
@@ -126,17 +151,11 @@ def bag_of(item: t.Type, span: Span) -> t.Bag:
     return t.Bag(item)
 
 
-def is_zone(expr: Expr) -> bool:
-    return expr.op == "read" and isinstance(expr.data, Zone)
-
-
 def present(expr: Expr, span: Span | None = None) -> Expr:
     """The value, with an error in play if it turns out to be none."""
-    return (
-        make("some", [expr], expr.type.inner, span or expr.span, t.describe(expr.type.inner))
-        if isinstance(expr.type, t.Maybe)
-        else expr
-    )
+    if not isinstance(expr.type, t.Maybe):
+        return expr
+    return folded(Some(expr, t.describe(expr.type.inner), expr.type.inner, span or expr.span))
 
 
 def as_number(expr: Expr) -> tuple[Expr, t.Number]:
@@ -146,32 +165,24 @@ def as_number(expr: Expr) -> tuple[Expr, t.Number]:
 
 def as_list(expr: Expr) -> Expr:
     """The items of a list, bag or zone."""
-    if isinstance(expr.type, t.Maybe) and is_zone(expr):
-        return make("present_ones", [expr], t.List(expr.type.inner, 1, True), expr.span)
+    if isinstance(expr.type, t.Maybe) and isinstance(expr, ZoneRead):
+        return make(Op.PRESENT_ONES, [expr], t.List(expr.type.inner, 1, True), expr.span)
     expr = present(expr)
     if isinstance(expr.type, t.Bag):
         family = expr.type.family
         return make(
-            "unpack", [expr], t.List(expr.type.item, family.total if is_zone(expr) else family.capacity), expr.span
+            Op.UNPACK,
+            [expr],
+            t.List(expr.type.item, family.total if isinstance(expr, ZoneRead) else family.capacity),
+            expr.span,
         )
     if not isinstance(expr.type, t.List):
         raise mismatch(expr, "a list or a bag")
     return expr
 
 
-def list_type(expr: Expr) -> t.List:
-    assert isinstance(expr.type, t.List)
-    return expr.type
-
-
-def piece_type_in(type: t.Type) -> t.Piece | None:
-    """The type of the pieces in a piece, or in a bag or list of them."""
-    type = t.definite(type)
-    return piece_type_in(type.item) if isinstance(type, t.Bag | t.List) else type if isinstance(type, t.Piece) else None
-
-
 def as_bag(expr: Expr, want: t.Type | None = None) -> Expr:
-    item = piece_type_in(expr.type) or (piece_type_in(want) if want else None)
+    item = t.pieces_in(expr.type) or (t.pieces_in(want) if want else None)
     if item is None:
         raise mismatch(expr, "a bag of pieces")
     return convert(expr, t.Bag(item))
@@ -182,8 +193,8 @@ def as_players(expr: Expr, player: t.Type) -> Expr:
     if isinstance(t.definite(expr.type), t.List):
         return convert(expr, t.List(player))
     if isinstance(expr.type, t.Maybe) or expr.type is t.NONE:
-        return make("present_ones", [convert(expr, t.Maybe(player))], t.List(player, 1, True), expr.span)
-    return make("list", [convert(expr, player)], t.List(player, 1, True), expr.span)
+        return make(Op.PRESENT_ONES, [convert(expr, t.Maybe(player))], t.List(player, 1, True), expr.span)
+    return make(Op.LIST, [convert(expr, player)], t.List(player, 1, True), expr.span)
 
 
 def without_repeats(expr: Expr) -> Expr:
@@ -192,9 +203,9 @@ def without_repeats(expr: Expr) -> Expr:
         return expr
     values = t.values_of(type.item)
     result = t.List(type.item, type.longest if values is None else min(type.longest, len(values)), True)
-    if expr.op == "unpack":
-        return make("faces", expr.args, result, expr.span)
-    return make("distinct", [expr], result, expr.span)
+    if expr.op is Op.UNPACK:
+        return make(Op.FACES, expr.args, result, expr.span)
+    return make(Op.DISTINCT, [expr], result, expr.span)
 
 
 def bounded(expr: Expr) -> Expr:
@@ -202,20 +213,4 @@ def bounded(expr: Expr) -> Expr:
     type = list_type(expr)
     if type.longest <= limits.LIST_LENGTH:
         return expr
-    return make("bounded", [expr], evolve(type, longest=limits.LIST_LENGTH), expr.span)
-
-
-def loop(var: Var, source: Expr, body: Expr, span: Span | None = None) -> Expr:
-    return Expr("for", (source, body), t.INTERNAL, span or source.span, var)
-
-
-def where(condition: Expr, body: Expr) -> Expr:
-    return Expr("where", (condition, body), t.INTERNAL, condition.span)
-
-
-def yielding(value: Expr) -> Expr:
-    return Expr("yield", (value,), t.INTERNAL, value.span)
-
-
-def collect(kind: str, clause: Expr, type: t.Type, span: Span) -> Expr:
-    return Expr("collect", (clause,), type, span, kind)
+    return make(Op.BOUNDED, [expr], evolve(type, longest=limits.LIST_LENGTH), expr.span)

@@ -1,91 +1,89 @@
-"""One build of a game: silent for playouts, or narrating. Both use the same slots."""
+"""One build of a game in Python: silent for playouts, or narrating. Both use the same slots."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import TypeVar
 
 from rulesrun_dsl.model.expressions import Expr, Var
-from rulesrun_interpreter.backend.python import memos as tables
 from rulesrun_interpreter.backend.python import playouts
 from rulesrun_interpreter.backend.python.blocks import block, segment_function
+from rulesrun_interpreter.backend.python.dispatch import WRITERS
 from rulesrun_interpreter.backend.python.loops import refresh_steps
 from rulesrun_interpreter.backend.python.values import value
-from rulesrun_interpreter.backend.python.writer import Module, Writer
-from rulesrun_interpreter.ir.statements import FRESH_STEPS, Segment, Unit
-from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.backend.python.writer import Exit, Module, Writer
+from rulesrun_interpreter.ir.machine import FRESH_STEPS
+from rulesrun_interpreter.ir.statements import Segment
+from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.runtime.backend import Function, Runner
+from rulesrun_interpreter.runtime.layout import Layout, Slots
 
-# Importing `tables` registers how a remembered value is written.
-__all__ = ["Build", "tables"]
-
-Slots = list[Any]
-RawMove = tuple[Any, ...]
+_Key = TypeVar("_Key")
 
 
-class OnDemand(dict[int, Any]):
-    """Functions by number, each compiled when play first comes to it."""
+class OnDemand(dict[_Key, Function]):
+    """Functions, each compiled when play first comes to it."""
 
-    def __init__(self, make: Callable[[int], Any]) -> None:
+    def __init__(self, make: Callable[[_Key], Function]) -> None:
         self._make = make
 
-    def __missing__(self, number: int) -> Any:
-        function = self[number] = self._make(number)
+    def __missing__(self, key: _Key) -> Function:
+        function = self[key] = self._make(key)
         return function
 
 
-class Build:
-    """By decision, `listers` give the legal moves and `resumers` play one. A narrating function also takes `emit`."""
+class PythonBuild:
+    """A `Backend`."""
 
     def __init__(self, unit: Unit, layout: Layout, narrates: bool) -> None:
-        self.unit, self.layout, self.narrates = unit, layout, narrates
-        self.program, self.decision_slot, self.actor_slot = unit.program, layout.decision, layout.actor
-        self.module = Module(unit, layout, narrates)
-        self.module.namespace["segments"] = OnDemand(lambda number: self.segment(unit.segments[number]))
+        self._unit, self._layout, self.narrates = unit, layout, narrates
+        self._module = Module(unit, layout, narrates, WRITERS)
+        self._module.namespace["segments"] = OnDemand(self._segment)
         self.listers = OnDemand(self._lister)
         self.resumers = OnDemand(self._resumer)
+        self._runners = OnDemand(self._runner)
 
-    def segment(self, segment: Segment) -> Any:
-        return self.module.finished(segment_function(self.module, segment))
+    def runner(self, segment: Segment) -> Runner:
+        return self._runners[segment]
+
+    def function(self, parameters: Sequence[Var], expr: Expr) -> Function:
+        def write(out: Writer) -> None:
+            out.write("s[_0] = _1", self._layout.steps, FRESH_STEPS)
+            out.write("return _0", value(out, expr))
+
+        return self._compiled((expr, *parameters), ["s", *parameters], write)
 
     @cached_property
-    def setup(self) -> Any:
-        return self.segment(self.unit.setup)
+    def playout(self) -> Callable[[Slots, Sequence[int]], int]:
+        write = partial(playouts.playout, self._module.constant(self.listers), self._module.constant(self.resumers))
+        return self._compiled("playout", ["s", "numbers"], write)
 
-    def _resumer(self, decision: int) -> Any:
-        resume = self.unit.decisions[decision].resume
+    def _segment(self, number: int) -> Function:
+        return self._module.finished(segment_function(self._module, self._unit.segments[number]))
 
+    def _runner(self, segment: Segment, with_fresh_steps: bool = False) -> Function:
         def write(out: Writer) -> None:
-            refresh_steps(out)
-            block(out, resume.body)
+            out.exit = Exit.RUN_ON
+            if with_fresh_steps:
+                refresh_steps(out)
+            block(out, segment.body)
 
-        parameters: list[str | Var] = ["s", *["e"] * self.narrates, *resume.parameters]
-        return self.module.finished(self.module.function(("resume", decision), parameters, write, self.narrates))
+        return self._compiled((segment, with_fresh_steps), ["s", "e", *segment.parameters], write, self.narrates)
 
-    def _lister(self, decision: int) -> Any:
-        actions = self.unit.decisions[decision].actions
+    def _resumer(self, decision: int) -> Function:
+        return self._runner(self._unit.decisions[decision].resume, with_fresh_steps=True)
+
+    def _lister(self, decision: int) -> Function:
+        actions = self._unit.decisions[decision].actions
 
         def write(out: Writer) -> None:
             playouts.list_moves(actions, out)
             out.write("return moves")
 
-        return self.module.finished(self.module.function(actions, ["s"], write))
+        return self._compiled(actions, ["s"], write)
 
-    def function(self, parameters: Sequence[Var], expr: Expr) -> Callable[..., Any]:
-        """A function of the slots and these parameters, for an expression that changes nothing."""
-
-        def write(out: Writer) -> None:
-            out.write("s[_0] = _1", self.layout.steps, FRESH_STEPS)
-            out.write("return _0", value(out, expr))
-
-        made: Callable[..., Any] = self.module.finished(self.module.function(expr, ["s", *parameters], write))
-        return made
-
-    @cached_property
-    def playout(self) -> Callable[[Slots, Sequence[int]], int]:
-        module = self.module
-        write = partial(playouts.playout, module.constant(self.listers), module.constant(self.resumers))
-        made: Callable[[Slots, Sequence[int]], int] = module.finished(
-            module.function("playout", ["s", "numbers"], write)
-        )
-        return made
+    def _compiled(
+        self, key: object, parameters: list[str | Var], write: Callable[[Writer], None], narrates: bool = False
+    ) -> Function:
+        return self._module.finished(self._module.function(key, parameters, write, narrates))

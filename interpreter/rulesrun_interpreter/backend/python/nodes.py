@@ -9,29 +9,29 @@ from typing import Any
 
 _AT: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 _LOAD, _STORE = ast.Load(), ast.Store()
-Part = ast.expr | int | None
-_Maker = Callable[[Sequence[Any]], Any]
+Filler = ast.expr | int | None
+_Maker = Callable[[Sequence[Filler]], Any]
 
 
 def name(identifier: str) -> ast.expr:
     return ast.Name(identifier, _LOAD, **_AT)
 
 
-def literal(value: Any) -> ast.expr:
+def literal(value: int | None) -> ast.expr:
     return ast.Constant(value, **_AT)
 
 
-def expression(template: str, *parts: Part) -> ast.expr:
+def expression(template: str, *parts: Filler) -> ast.expr:
     made: ast.expr = _maker(template, "eval")(parts)
     return made
 
 
-def statements(template: str, *parts: Part) -> list[ast.stmt]:
+def statements(template: str, *parts: Filler) -> list[ast.stmt]:
     made: list[ast.stmt] = _maker(template, "exec")(parts)
     return made
 
 
-def call(function: ast.expr, *arguments: Part) -> ast.expr:
+def call(function: ast.expr, *arguments: Filler) -> ast.expr:
     return ast.Call(function, [_node(each) for each in arguments], [], **_AT)
 
 
@@ -39,8 +39,7 @@ def tuple_of(items: Sequence[ast.expr]) -> ast.expr:
     return ast.Tuple(list(items), _LOAD, **_AT)
 
 
-def either(op: str, values: Sequence[ast.expr]) -> ast.expr:
-    kind = ast.And if op == "and" else ast.Or
+def either(kind: type[ast.And | ast.Or], values: Sequence[ast.expr]) -> ast.expr:
     flat = [
         each
         for value in values
@@ -69,15 +68,16 @@ def function(identifier: str, parameters: Sequence[str], body: list[ast.stmt]) -
     return made
 
 
-def _node(part: Part) -> ast.expr:
+def _node(part: Filler) -> ast.expr:
     return part if isinstance(part, ast.expr) else literal(part)
 
 
-def _stored(target: Any) -> Any:
+def _stored(target: Filler) -> ast.expr:
     if isinstance(target, ast.Name):
         return ast.Name(target.id, _STORE, **_AT)
     if isinstance(target, ast.Tuple):
         return ast.Tuple([_stored(each) for each in target.elts], _STORE, **_AT)
+    assert isinstance(target, ast.Subscript)
     return ast.Subscript(target.value, target.slice, _STORE, **_AT)
 
 
@@ -87,7 +87,7 @@ def _maker(template: str, mode: str) -> _Maker:
     return _compiled(tree.body) or (lambda _: list(tree.body) if mode == "exec" else tree.body)
 
 
-def _compiled(node: Any) -> _Maker | None:
+def _compiled(node: object) -> _Maker | None:
     """What makes a copy of the node with its holes filled; None if it has no hole, and so can be shared."""
     if isinstance(node, ast.Name) and node.id[0] == "_":
         index = int(node.id[1:])

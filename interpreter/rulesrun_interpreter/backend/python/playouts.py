@@ -9,14 +9,15 @@ from functools import partial
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.expressions import Apply, Can, Expr, Var, is_local
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend.python import nodes
 from rulesrun_interpreter.backend.python.blocks import block
 from rulesrun_interpreter.backend.python.loops import clause, refresh_steps
 from rulesrun_interpreter.backend.python.nodes import expression as py
-from rulesrun_interpreter.backend.python.values import value, writes
-from rulesrun_interpreter.backend.python.writer import Writer
+from rulesrun_interpreter.backend.python.values import value
+from rulesrun_interpreter.backend.python.writer import Exit, Writer
 from rulesrun_interpreter.passes.metering import most_yields
 
 _MOST_WRITTEN_OUT = 12
@@ -42,16 +43,13 @@ def list_moves(actions: tuple[str, ...], out: Writer) -> None:
 
 def _reusing(expr: Expr, me: Var, listed: str) -> Expr:
     """`can ACTION`, where the moves so far are those of that action. It is read before any more are added."""
-    condition = expr.args[0] if expr.op == "where" else None
+    condition = expr.args[0] if expr.op is Op.WHERE else None
 
     def answered(part: Expr) -> Expr:
-        is_listed = part.op == "can" and part.data == listed and part.args[0].data is me
-        return Expr("any moves", (), t.TRUTH) if is_listed else part.map(answered)
+        is_listed = isinstance(part, Can) and part.action == listed and is_local(part.player, me)
+        return Apply(Op.ANY_MOVES, (), t.TRUTH) if is_listed else part.map(answered)
 
     return expr.with_args(answered(condition), _reusing(expr.args[1], me, listed)) if condition else expr
-
-
-writes("any moves")(lambda out, expr: py("moves != []"))
 
 
 def _add(out: Writer, error: Callable[[], RulesError] | None, move: Expr) -> None:
@@ -78,7 +76,7 @@ def _too_many(action: str, span: Span) -> RulesError:
 def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
     """Of `s` and `numbers`: plays a move for each number, until the end or a decision with no move; counts them."""
     decisions = out.module.unit.decisions
-    out.in_playout = True
+    out.exit = Exit.PLAY_ON
     out.write("played = 0")
     with out.block() as one_move:
         out.write("decision = s[_0]", out.layout.decision)
@@ -90,7 +88,7 @@ def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
             out.body.append(nodes.branch(py("decision == _0", decision.number), written_out))
         out.write("if decision < 0: return played\nmoves = _0[decision](s)", listers)
         _pick(out, nodes.name("move"))
-        out.go_on(py("_0[decision](s, move)", resumers))
+        out.write("_0[decision](s, None, move)", resumers)
     out.body.append(nodes.for_each(nodes.name("number"), nodes.name("numbers"), one_move))
     out.write("return played")
 

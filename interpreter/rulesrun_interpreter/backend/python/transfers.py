@@ -1,20 +1,21 @@
-"""Moving pieces. The common cases are written out; `zones.transfer` does the others, and reports every mistake."""
+"""Moving pieces. The common cases are written out; `runtime.transfers` does the others, and reports every mistake."""
 
 from __future__ import annotations
 
 import ast
 
-from rulesrun_dsl.model.builders.conversions import piece_type_in
-from rulesrun_dsl.model.statements import For
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import known_int
+from rulesrun_dsl.model.statements import For, Take
+from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.backend.python import nodes
+from rulesrun_interpreter.backend.python.bags import within
 from rulesrun_interpreter.backend.python.nodes import expression as py
-from rulesrun_interpreter.backend.python.values import slot, unit, value, within
+from rulesrun_interpreter.backend.python.values import slot, unit, value
 from rulesrun_interpreter.backend.python.writer import SLOTS, Writer
 from rulesrun_interpreter.ir.statements import Transfer
-from rulesrun_interpreter.runtime import zones
-
-# As `zones.glimpse`.
-_GLIMPSES = {"bag": "s[_0] and 1", "slot": "s[_0]", "pile": "s[_0][:1]", "row": "s[_0][:1]"}
+from rulesrun_interpreter.runtime import transfers
+from rulesrun_interpreter.runtime.raw_events import Cargo, Site
 
 
 def transfer(out: Writer, move: Transfer) -> None:
@@ -23,13 +24,13 @@ def transfer(out: Writer, move: Transfer) -> None:
     source, target = out.kept(slot(out, move.source)), out.kept(slot(out, move.target))
     actor = value(out, move.actor) if out.narrates else None
     carries = _carried(move)
-    site = out.constant(zones.Site("moved", move, out.layout, carries))
-    origin, goal = move.source.data, move.target.data
-    in_full = nodes.call(out.constant(zones.transfer), site, SLOTS, out.emit, source, target, amount, among, actor)
+    site = out.constant(Site(move, out.layout, move.span, move.cause, carries or Cargo.LIST))
+    origin, goal = move.source.zone, move.target.zone
+    in_full = nodes.call(out.constant(transfers.transfer), site, SLOTS, out.emit, source, target, amount, among, actor)
     if _is_plain_deal(move):
         out.write(
             "_0(_1, s, _2, _3, ((_4, _5),), _6, _7)",
-            out.constant(zones.deal),
+            out.constant(transfers.deal),
             site,
             out.emit,
             source,
@@ -41,7 +42,7 @@ def transfer(out: Writer, move: Transfer) -> None:
         return
     if not carries and _is_drawing(move):
         out.write(
-            "_0(_1, s, _2, _3, _4, _5, _6)", out.constant(zones.draw), site, out.emit, source, target, amount, actor
+            "_0(_1, s, _2, _3, _4, _5, _6)", out.constant(transfers.draw), site, out.emit, source, target, amount, actor
         )
         return
     if not carries:
@@ -49,31 +50,38 @@ def transfer(out: Writer, move: Transfer) -> None:
         return
     with out.block() as body:
         conditions, moved = _take(out, move, source, amount)
-        glimpses = [py(_GLIMPSES[zone.kind], at) for zone, at in ((origin, source), (goal, target))]
+        glimpses = [_glimpse(zone, at) for zone, at in ((origin, source), (goal, target))]
         if out.narrates and origin is goal:
             # The piece may be going back where it came from, and the event has what was left without it.
             glimpses[0] = out.kept(glimpses[0])
         conditions += _put(out, move, target, moved, carries)
         if out.narrates:
-            out.write("e((_0, _1, _2, _3, _4, _5, _6))", site, source, target, moved, actor, *glimpses)
+            # In the layout of `raw_events.Moved`.
+            positions = "None" if origin.is_bag else "(0,)"
+            out.write(f"e((_0, _1, _2, _3, _4, _5, _6, {positions}))", site, source, target, moved, actor, *glimpses)
     if not conditions:
         out.body += body
         return
-    condition = nodes.either("and", conditions) if len(conditions) > 1 else conditions[0]
+    condition = nodes.either(ast.And, conditions) if len(conditions) > 1 else conditions[0]
     out.body.append(nodes.branch(condition, body, nodes.statements("_0", in_full)))
 
 
+def _glimpse(zone: Zone, slot: ast.expr) -> ast.expr:
+    """As `raw_events.glimpse`."""
+    return py("s[_0] and 1" if zone.is_bag else "s[_0]" if zone.is_slot else "s[_0][:1]", slot)
+
+
 def _is_drawing(move: Transfer) -> bool:
-    origin, goal = move.source.data, move.target.data
-    is_from_top = move.how == "deal" and origin.kind in ("pile", "row")
-    is_taken = goal.kind != "slot" and not goal.is_box and set(origin.holds.types) <= set(goal.holds.types)
+    origin, goal = move.source.zone, move.target.zone
+    is_from_top = move.how is Take.DEAL and origin.is_ordered
+    is_taken = not goal.is_slot and not goal.is_box and set(origin.holds.types) <= set(goal.holds.types)
     return is_from_top and is_taken and not move.result
 
 
 def _is_plain_deal(move: Transfer) -> bool:
-    origin = move.source.data
-    is_from_bag = (move.how, origin.kind) == ("deal", "bag") and len(origin.family.types) == 1
-    return is_from_bag and not move.target.data.is_box and not move.result
+    origin = move.source.zone
+    is_from_bag = move.how is Take.DEAL and origin.is_bag and len(origin.family.types) == 1
+    return is_from_bag and not move.target.zone.is_box and not move.result
 
 
 def deal_round(out: Writer, loop: For) -> bool:
@@ -86,11 +94,11 @@ def deal_round(out: Writer, loop: For) -> bool:
     with out.block() as body:
         out.write("_0.append((_1, _2))", shares, slot(out, move.target), value(out, move.amount))
     out.body.append(nodes.for_each(out.var(loop.var), value(out, loop.source), body))
-    site = out.constant(zones.Site("moved", move, out.layout))
+    site = out.constant(Site(move, out.layout, move.span, move.cause))
     among, actor = value(out, move.among) if move.among else None, value(out, move.actor)
     out.write(
         "_0(_1, s, _2, _3, _4, _5, _6)",
-        out.constant(zones.deal),
+        out.constant(transfers.deal),
         site,
         out.emit,
         slot(out, move.source),
@@ -101,54 +109,54 @@ def deal_round(out: Writer, loop: For) -> bool:
     return True
 
 
-def _carried(move: Transfer) -> str:
+def _carried(move: Transfer) -> Cargo | None:
     """Whether the move is one of the common cases, and then whether it carries a piece or a bag."""
-    origin, goal = move.source.data, move.target.data
-    pieces = piece_type_in((move.amount if move.how in ("piece", "bag", "matching") else move.source).type)
+    origin, goal = move.source.zone, move.target.zone
+    pieces = t.pieces_in((move.amount if move.how in (Take.PIECE, Take.BAG, Take.MATCHING) else move.source).type)
     if move.result or pieces is None or not set(pieces.types) <= set(goal.holds.types):
-        return ""
-    if origin.kind == "bag" and move.how in ("bag", "all", "matching"):
-        return "bag" if goal.kind == "bag" and not (origin.family.has_state and (origin.is_box or goal.is_box)) else ""
-    if origin.kind in ("bag", "slot"):
-        return "piece" if move.how in ("piece", "all") else ""
-    return "piece" if move.how == "deal" and move.amount.is_const and move.amount.data == 1 else ""
+        return None
+    if origin.is_bag and move.how in (Take.BAG, Take.ALL, Take.MATCHING):
+        return Cargo.BAG if goal.is_bag and not (origin.family.has_state and (origin.is_box or goal.is_box)) else None
+    if not origin.is_ordered:
+        return Cargo.PIECE if move.how in (Take.PIECE, Take.ALL) else None
+    return Cargo.PIECE if move.how is Take.DEAL and known_int(move.amount) == 1 else None
 
 
 def _take(out: Writer, move: Transfer, source: ast.expr, amount: ast.expr) -> tuple[list[ast.expr], ast.expr]:
     """Write the taking, and give the conditions for it and what was taken."""
-    origin, held = move.source.data, py("s[_0]", source)
-    if origin.kind == "bag" and move.how == "piece":
+    origin, held = move.source.zone, py("s[_0]", source)
+    if origin.is_bag and move.how is Take.PIECE:
         piece = _as_boxed(out, move, amount) if origin.is_box else amount
         out.write("_0 -= _1", held, unit(out, move.source, piece))
         return [] if move.spend else [py("_0 & _1", held, unit(out, move.source, piece, origin.family.full))], amount
-    if origin.kind == "bag" and move.how == "bag":
+    if origin.is_bag and move.how is Take.BAG:
         out.write("_0 -= _1", held, amount)
         return [] if move.spend else [within(out, move.source, amount, held)], amount
     moved = out.temporary()
-    if origin.kind == "bag":
-        out.write("_1 = _0\n_0 = 0" if move.how == "all" else "_1 = _0 & _2\n_0 -= _1", held, moved, amount)
+    if origin.is_bag:
+        out.write("_1 = _0\n_0 = 0" if move.how is Take.ALL else "_1 = _0 & _2\n_0 -= _1", held, moved, amount)
         return [], moved
-    if origin.kind == "slot":
+    if origin.is_slot:
         out.write("_1 = _0\n_0 = None", held, moved)
-        return [py("_0 is not None", held) if move.how == "all" else py("_0 == _1", held, amount)], moved
+        return [py("_0 is not None", held) if move.how is Take.ALL else py("_0 == _1", held, amount)], moved
     out.write("_1 = _0[0]\n_0 = _0[1:]", held, moved)
     return [held], moved
 
 
-def _put(out: Writer, move: Transfer, target: ast.expr, moved: ast.expr, carries: str) -> list[ast.expr]:
-    goal, there = move.target.data, py("s[_0]", target)
-    if goal.kind == "bag":
-        if carries == "piece":
+def _put(out: Writer, move: Transfer, target: ast.expr, moved: ast.expr, carries: Cargo) -> list[ast.expr]:
+    goal, there = move.target.zone, py("s[_0]", target)
+    if goal.is_bag:
+        if carries is Cargo.PIECE:
             moved = unit(out, move.target, _as_boxed(out, move, moved) if goal.is_box else moved)
         out.write("_0 += _1", there, moved)
-    elif goal.kind == "slot":
+    elif goal.is_slot:
         out.write("_0 = _1", there, moved)
         return [py("_0 is None", there)]
     else:
-        out.write("_0 += (_1,)" if goal.kind == "row" or move.bottom else "_0 = (_1,) + _0", there, moved)
+        out.write("_0 += (_1,)" if not goal.is_pile or move.bottom else "_0 = (_1,) + _0", there, moved)
     return []
 
 
 def _as_boxed(out: Writer, move: Transfer, piece: ast.expr) -> ast.expr:
-    family = move.source.data.family
+    family = move.source.zone.family
     return py("_0[_1]", out.constant(family.blanks), piece) if family.has_state else piece

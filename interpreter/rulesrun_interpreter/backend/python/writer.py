@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum, auto
 from itertools import count
 from threading import RLock
 from typing import Any
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.model.expressions import Var
+from rulesrun_dsl.model.operations import Op
 from rulesrun_interpreter.backend.python import nodes
-from rulesrun_interpreter.backend.python.nodes import Part
-from rulesrun_interpreter.ir.statements import Unit
+from rulesrun_interpreter.backend.python.nodes import Filler
+from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.runtime.backend import Function
 from rulesrun_interpreter.runtime.layout import Layout
 
 SLOTS, EMIT = nodes.name("s"), nodes.name("e")
@@ -21,22 +24,33 @@ _SMALL_FAMILY = 512
 _COMPILING = RLock()
 
 
+class Exit(Enum):
+    """How a function leaves a segment."""
+
+    # It gives the function of the next segment, or None where play stops.
+    RETURN_NEXT = auto()
+    # It runs the next segments itself, and then returns.
+    RUN_ON = auto()
+    # The same, but then it picks the next move of a playout.
+    PLAY_ON = auto()
+
+
 class Module:
     """Generated code sees nothing but the constants put here under generated names: not even Python's built-ins."""
 
-    def __init__(self, unit: Unit, layout: Layout, narrates: bool) -> None:
-        self.unit, self.layout, self.narrates = unit, layout, narrates
+    def __init__(self, unit: Unit, layout: Layout, narrates: bool, writers: Mapping[Op, Write]) -> None:
+        self.unit, self.layout, self.narrates, self.writers = unit, layout, narrates, writers
         self.namespace: dict[str, Any] = {"__builtins__": {}}
         self.serial = count()
         self._shared: dict[object, ast.expr] = {}
         self._unwritten: list[tuple[str, list[str], Callable[[Writer], None], bool]] = []
 
-    def constant(self, value: Any) -> ast.expr:
+    def constant(self, value: object) -> ast.expr:
         if value is None or isinstance(value, int):
             return nodes.literal(value)
         return self.shared(id(value), lambda: value)
 
-    def shared(self, key: object, make: Callable[[], Any]) -> ast.expr:
+    def shared(self, key: object, make: Callable[[], object]) -> ast.expr:
         if key not in self._shared:
             identifier = f"k{next(self.serial)}"
             self.namespace[identifier] = make()
@@ -54,7 +68,7 @@ class Module:
             self._unwritten.append((identifier, names, write, narrates))
         return self._shared[key]
 
-    def finished(self, function: ast.expr) -> Any:
+    def finished(self, function: ast.expr) -> Function:
         """Write and compile every function that has been asked for, and give this one."""
         with _COMPILING, limits.room_to_recurse():
             written = []
@@ -66,7 +80,8 @@ class Module:
             if written:
                 exec(compile(ast.Module(written, []), "<rules>", "exec"), self.namespace)
         assert isinstance(function, ast.Name)
-        return self.namespace[function.id]
+        made: Function = self.namespace[function.id]
+        return made
 
 
 class Writer:
@@ -74,19 +89,19 @@ class Writer:
         self.module, self.layout, self.narrates = module, module.layout, narrates
         self.body: list[ast.stmt] = []
         self.constant = module.constant
-        self.in_playout = False
+        self.exit = Exit.RETURN_NEXT
 
-    def write(self, template: str, *parts: Part) -> None:
+    def write(self, template: str, *parts: Filler) -> None:
         self.body += nodes.statements(template, *parts)
 
-    def go_on(self, onward: Part) -> None:
+    def go_on(self, onward: Filler) -> None:
         """Leave a segment for the function of the next, or for a decision (None)."""
-        if not self.in_playout:
+        if self.exit is Exit.RETURN_NEXT:
             self.write("return _0", onward)
-        elif onward is None:
-            self.write("continue")
-        else:
-            self.write("onward = _0\nwhile onward: onward = onward(s)\ncontinue", onward)
+            return
+        if onward is not None:
+            self.write(f"onward = _0\nwhile onward: onward = onward({'s, e' if self.narrates else 's'})", onward)
+        self.write("return" if self.exit is Exit.RUN_ON else "continue")
 
     def var(self, var: Var) -> ast.expr:
         return nodes.name(f"v{var.serial}")
@@ -110,7 +125,7 @@ class Writer:
         return nodes.expression("(_0 := _1)", temporary, value), temporary
 
     @property
-    def emit(self) -> Part:
+    def emit(self) -> Filler:
         return EMIT if self.narrates else None
 
     @contextmanager
@@ -129,3 +144,7 @@ class Writer:
             return nodes.expression("_0 << _1 * _2", value, width, piece)
         table = self.module.shared((width, pieces, value), lambda: tuple(value << width * at for at in range(pieces)))
         return nodes.expression("_0[_1]", table, piece)
+
+
+# Writes one operation, and takes the class of expression that has it.
+Write = Callable[[Writer, Any], ast.expr]

@@ -1,4 +1,4 @@
-"""Just enough English to tell a player what they did themselves: rules and `display` speak of players by name."""
+"""Reword styled lines to tell a player what they did themselves: rules and `display` speak of players by name."""
 
 from __future__ import annotations
 
@@ -7,18 +7,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rulesrun.terminal.drawing.ink import Ink, in_a_list, ink
+from rulesrun_dsl.english import plain_verb
 
 YOU = "You"
-_IRREGULAR = {
-    "is": "are",
-    "has": "have",
-    "was": "were",
-    "does": "do",
-    "goes": "go",
-    "dies": "die",
-    "ties": "tie",
-    "lies": "lie",
-}
 _VERB_AFTER = r"({})([a-z]+s)\b(?! (?:are|were|have|go)\b)"
 _VERB, _LATER_VERB = re.compile(_VERB_AFTER.format("^ ?|, and ")), re.compile(_VERB_AFTER.format(", and "))
 
@@ -33,14 +24,7 @@ def plural_verbs(text: Ink) -> Ink:
 
 
 def _plain(found: re.Match[str]) -> str:
-    before, verb = found[1], found[2]
-    if verb in _IRREGULAR:
-        return before + _IRREGULAR[verb]
-    if verb.endswith("ies"):
-        return before + verb[:-3] + "y"
-    if verb.endswith(("sses", "shes", "ches", "xes", "zzes")):
-        return before + verb[:-2]
-    return before + (verb if verb.endswith(("ss", "us")) or verb in ("its", "his", "this", "as") else verb[:-1])
+    return found[1] + plain_verb(found[2])
 
 
 def without_repeats(clauses: Sequence[Ink]) -> list[Ink]:

@@ -1,4 +1,4 @@
-"""The little grammar that the rulebook needs."""
+"""Put phrases together in the rulebook's styled text. The grammar itself is in `rulesrun_dsl.english`."""
 
 from __future__ import annotations
 
@@ -6,33 +6,17 @@ import re
 from collections.abc import Callable, Iterable
 
 from rulesrun.rulebook.document import MARK, STYLE, text, unstyled
+from rulesrun_dsl import english
 
 YOU = "you"
 PREPOSITIONS = frozenset({"after", "as", "at", "before", "by", "for", "from", "in", "of", "on", "to", "with"})
-_PLURALS = {
-    **{"die": "dice", "mouse": "mice", "goose": "geese", "ox": "oxen", "foot": "feet", "tooth": "teeth"},
-    **{"man": "men", "woman": "women", "person": "people", "child": "children"},
-    **{word: f"{word}es" for word in ("hero", "domino", "potato", "tomato", "torpedo", "volcano")},
-}
-_F_TO_VES = re.compile("(?<=al|el|ol|ar)f$|(?<=lea|loa)f$|(?<=shea|thie)f$|(?<=kni)fe$|(?<=[lw]i)fe$")
-_UNCOUNTED = frozenset({"fruit", "fish", "sheep", "deer", "money", "gold", "wood", "food", "cash", "grain", "dice"})
-_ADJECTIVE = re.compile(
-    "[a-z]+[a-df-z]ed|aside|beaten|best|bought|built|chosen|dealt|drawn|held|hidden|kept|laid|lost|other|paid|passing|"
-    "seen|showing|shown|sold|spent|stolen|taken|whole|won|worst"
-)
 _SURFACES = (" table", " board", " track", " floor", " field", " ground")
-_WITH_YOU = {"is": "are", "has": "have", "does": "do", "goes": "go"}
 
 
 def spoken(name: str) -> str:
     """`large_cart` and `LargeCart` are both `large cart`."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name).replace("_", " ").strip()
     return text(words.lower() or name)
-
-
-def is_adjective(words: str) -> bool:
-    """Whether a name wants a noun after it, as `delivered` does."""
-    return bool(_ADJECTIVE.fullmatch(words))
 
 
 def _last_word(line: str, change: Callable[[str], str]) -> str:
@@ -43,20 +27,8 @@ def _last_word(line: str, change: Callable[[str], str]) -> str:
     return "".join(parts)
 
 
-def _plural_word(word: str) -> str:
-    if word in _UNCOUNTED or not re.search("[a-z]$", word) or looks_plural(word):
-        return word
-    if word in _PLURALS:
-        return _PLURALS[word]
-    if _F_TO_VES.search(word):
-        return _F_TO_VES.sub("ves", word)
-    if re.search("[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("es" if re.search("(s|x|z|ch|sh)$", word) else "s")
-
-
 def plural(noun: str) -> str:
-    return _last_word(noun, _plural_word)
+    return _last_word(noun, english.plural)
 
 
 def singular(words: str, noun: str) -> str | None:
@@ -70,7 +42,7 @@ def inside(place: str) -> str:
 
 
 def looks_plural(words: str) -> bool:
-    return bool(re.search("[^sui]s$", unstyled(words)))
+    return english.looks_plural(unstyled(words))
 
 
 def counted(number: int, noun: str, shown: str = "") -> str:
@@ -78,12 +50,11 @@ def counted(number: int, noun: str, shown: str = "") -> str:
 
 
 def a(noun: str) -> str:
-    return f"{'an' if re.match('(?!one|uni|use)[aeiou]', unstyled(noun)) else 'a'} {noun}"
+    return f"{english.article(unstyled(noun))} {noun}"
 
 
 def series(parts: Iterable[str], last: str = "and") -> str:
-    *others, final = [*parts] or ["nothing"]
-    return f"{', '.join(others)} {last} {final}" if others else final
+    return english.listed([*parts] or ["nothing"], last, most=None)
 
 
 def owned(owner: str, thing: str) -> str:
@@ -102,9 +73,7 @@ def verb(subject: str, does: str, many: bool = False) -> str:
 
 def bare_verb(does: str) -> str:
     word, space, rest = does.partition(" ")
-    if word not in _WITH_YOU:
-        word = re.sub(r"(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=x))es$|s$", "", re.sub("(?<=..)ies$", "y", word))
-    return _WITH_YOU.get(word, word) + space + rest
+    return english.plain_verb(word) + space + rest
 
 
 def _first_letter(line: str, change: Callable[[str], str]) -> str:

@@ -1,4 +1,4 @@
-"""The table of built-in functions."""
+"""What a built-in function is."""
 
 from __future__ import annotations
 
@@ -24,15 +24,6 @@ class Builtin:
         return any(form.count(",") + 1 == count or ("..." in form and count > 1) for form in self.forms)
 
 
-BUILTINS: dict[str, Builtin] = {}
-
-
-def builtin(*forms: str) -> Callable[[Check], Check]:
-    """Register a function under the name in its forms. Its docstring is its entry in the reference."""
-
-    def register(check: Check) -> Check:
-        name = forms[0].partition("(")[0]
-        BUILTINS[name] = Builtin(name, forms, " ".join((check.__doc__ or "").split()), check)
-        return check
-
-    return register
+def builtin(*forms: str) -> Callable[[Check], Builtin]:
+    """Make a built-in of a function, under the name in its forms. Its docstring is its entry in the reference."""
+    return lambda check: Builtin(forms[0].partition("(")[0], forms, " ".join((check.__doc__ or "").split()), check)

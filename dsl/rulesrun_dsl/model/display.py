@@ -1,0 +1,72 @@
+"""How a game looks: the checked `display` section."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import Factory, frozen
+
+from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.program import Program
+
+COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "brown", "grey", "white")
+
+
+SCORE = "score"
+
+
+_NAMING = ("label", "short", "colour")
+
+
+_PLACING = ("text", "hide", "extra", "group")
+
+
+PROPERTIES = {
+    "thing": (*_NAMING, "symbol"),
+    "piece": (*_NAMING, "symbol", "plural", "explain"),
+    "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
+    "zone": (*_NAMING, *_PLACING, "as", "told", "quiet"),
+    "note": (*_NAMING, *_PLACING),
+    "action": ("label", "told", "explain"),
+    "phase": ("label", "quiet"),
+    "line": ("label",),
+    "game": ("label", "order"),
+}
+
+
+@frozen(eq=False)
+class Phrase:
+    """An `optional` phrase is left out when a value in it is none, empty, 0 or no."""
+
+    parts: tuple[str | Expr, ...]
+    optional: bool
+
+
+@frozen(eq=False)
+class Template:
+    """A message in `display`. `given` are the values that it may name, and `viewer` is its `me`."""
+
+    phrases: tuple[Phrase, ...]
+    given: tuple[Var, ...]
+    viewer: Var
+
+
+# The value of a property.
+Look = bool | int | str | tuple[str, ...] | Template | None
+
+
+@frozen(eq=False)
+class Display:
+    """`looks` has the properties of each category and name. `notes` has what each note is a column of, or None."""
+
+    looks: dict[tuple[str, str], dict[str, Look]] = Factory(dict)
+    notes: dict[str, str | None] = Factory(dict)
+
+    def get(self, category: str, name: str, property: str) -> Any:
+        return self.looks.get((category, name), {}).get(property)
+
+
+def types_in(program: Program) -> dict[str, Domain | PieceType]:
+    return {program.players.name: program.players, **program.domains, **program.piece_types}

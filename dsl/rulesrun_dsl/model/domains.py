@@ -1,0 +1,99 @@
+"""Players, kinds and boards. A player, value or place is its position in its `Domain`."""
+
+from __future__ import annotations
+
+from enum import StrEnum, auto
+
+from attrs import define, field, frozen
+
+from rulesrun_dsl.model.values import Items, Type
+from rulesrun_dsl.source import NOWHERE, Span
+
+
+class Shape(StrEnum):
+    PLAYERS = auto()
+    KIND = auto()
+    LIST = auto()
+    RING = auto()
+    GRID = auto()
+    HEX = auto()
+    GRAPH = auto()
+
+
+DIRECTIONS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+
+
+_STEPS = {
+    Shape.GRID: ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)),
+    # Each row of a hex board stands half a cell to the right of the one below.
+    Shape.HEX: (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1)),
+}
+
+
+@frozen(eq=False)
+class Attribute:
+    """`values` has one for each place, or for each face of a piece type."""
+
+    name: str
+    type: Type
+    values: Items
+
+
+@define(eq=False)
+class Domain:
+    """Players, a kind or a board."""
+
+    name: str
+    shape: Shape
+    names: tuple[str, ...] = field(repr=False)
+    columns: int = 0
+    links: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
+    attributes: dict[str, Attribute] = field(factory=dict, repr=False)
+    span: Span = field(default=NOWHERE, repr=False)
+    doc: str = ""
+
+    @property
+    def is_board(self) -> bool:
+        return self.shape not in (Shape.PLAYERS, Shape.KIND)
+
+    @property
+    def is_grid(self) -> bool:
+        return self.shape in _STEPS
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(self.names) and self.names[0] == "1"
+
+    @property
+    def rows(self) -> int:
+        return len(self.names) // self.columns
+
+    @property
+    def directions(self) -> tuple[int, ...]:
+        return tuple(index for index, step in enumerate(_STEPS[self.shape]) if step)
+
+    def at(self, column: int, row: int) -> int | None:
+        """The cell of a grid, counting from 1 at the bottom left."""
+        inside = 1 <= column <= self.columns and 1 <= row <= self.rows
+        return (row - 1) * self.columns + column - 1 if inside else None
+
+    def toward(self, cell: int, direction: int) -> int | None:
+        step = _STEPS[self.shape][direction]
+        row, column = divmod(cell, self.columns)
+        return self.at(column + 1 + step[0], row + 1 + step[1]) if step else None
+
+    def neighbours(self, place: int) -> tuple[int, ...]:
+        if self.shape is Shape.GRAPH:
+            return self.links[place]
+        if self.is_grid:
+            sides = self.directions if self.shape is Shape.HEX else self.directions[::2]
+            return tuple(cell for side in sides if (cell := self.toward(place, side)) is not None)
+        size = len(self.names)
+        beside = [other % size if self.shape is Shape.RING else other for other in (place - 1, place + 1)]
+        return tuple(dict.fromkeys(other for other in beside if 0 <= other < size and other != place))
+
+    @property
+    def own_fields(self) -> tuple[str, ...]:
+        """What every player or place has without being declared."""
+        of_players = ("score", "eliminated") if self.shape is Shape.PLAYERS else ()
+        return ("number", *of_players, *(("column", "row") if self.is_grid else ()))

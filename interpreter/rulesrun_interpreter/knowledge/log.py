@@ -1,0 +1,63 @@
+"""An event as a line of the log."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from rulesrun_dsl.english import listed, noun_for
+from rulesrun_dsl.model import types as t
+from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.text.words import PLAIN, Words
+
+
+def sentence(event: Event, words: Words = PLAIN) -> str | None:
+    """The event as a line of the log; None for those that only tools need."""
+    who = "" if event.seat is None else words.player(event.seat)
+    where = words.zone(event.source) if event.source else ""
+    count = "some pieces" if event.count is None else f"{event.count} {noun_for(event.count, 'piece')}"
+    what = count if event.pieces is None else words.pieces(event.pieces, event.kind != "moved")
+    match event.kind:
+        case "played" | "revealed" | "chose":
+            if not event.name:
+                return f"{who} has chosen."
+            spelt = event.move.spelt(words) if event.move else _told_move(event, words)
+            return f"{who} chooses: {spelt}" if event.kind == "chose" else f"{who}: {spelt}"
+        case "moved":
+            assert event.target
+            return f"{what} from {where} to {words.zone(event.target)}"
+        case "shuffled":
+            return f"{where} is shuffled"
+        case "rolled" | "turned":
+            return f"{event.kind} in {where}: {what}"
+        case "shown":
+            audience = (
+                "everyone" if event.viewers is None else listed(map(words.player, event.viewers), "and") or "nobody"
+            )
+            at = f", position {event.positions[0]}" if event.positions else ""
+            return f"shown to {audience} from {where}{at}: {what}"
+        case "pointed":
+            return f"pointed out in {where}: " + (
+                f"position {listed(map(str, event.positions), 'and', 100)}" if event.positions else "nothing"
+            )
+        case "award":
+            return f"{who} scores {event.count} for {words.name('line', event.name or '')}" if event.count else None
+        case "phase":
+            return f"Phase: {words.name('phase', event.name or '')}"
+        case "say" | "order" | "value" | "random":
+            return words.message(event.message)
+        case "set" | "turn" | "trigger" | "line" | "branch":
+            return None
+        case _:
+            assert_never(event.kind)
+
+
+def _told_move(event: Event, words: Words) -> str:
+    values = [
+        each for value in (event.arguments or {}).values() for each in (value if isinstance(value, list) else [value])
+    ]
+    spelt = [
+        words.name("thing", t.spell(t.TRUTH, each) if isinstance(each, bool) else str(each))
+        for each in values
+        if each is not None
+    ]
+    return " ".join([words.name("action", event.name or ""), *spelt, "(in secret)"])

@@ -1,0 +1,132 @@
+"""The passes in their order, and what runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.model.evaluator import Evaluator
+from rulesrun_dsl.model.expressions import Expr
+from rulesrun_dsl.model.statements import Block
+from rulesrun_interpreter.ir.statements import parts_in
+from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.passes import (
+    fusion,
+    hoisting,
+    inlining,
+    lazy_hoisting,
+    masking,
+    memoisation,
+    metering,
+    move_caching,
+    nesting,
+    subset_index,
+    tabulation,
+    unrolling,
+)
+from rulesrun_interpreter.passes.simplify import Simplifier
+
+# A larger program is left as it is, so that loading stays quick.
+_LARGEST_OPTIMISED = 50_000
+
+
+@frozen(eq=False)
+class ValuePass:
+    """From one expression to another. It is run on each that is costly, and is given the passes that follow it."""
+
+    name: str
+    run: Callable[[Expr, Pipeline], Expr]
+
+
+@frozen(eq=False)
+class UnitPass:
+    name: str
+    run: Callable[[Unit, Evaluator], None]
+
+
+Pass = ValuePass | UnitPass
+
+
+def _simplify(expr: Expr, rest: Pipeline) -> Expr:
+    return Simplifier(rest.evaluator).value(expr)
+
+
+def _simplify_segments(unit: Unit, evaluator: Evaluator) -> None:
+    for segment in unit.segments:
+        segment.body = Simplifier(evaluator).block(segment.body)
+
+
+PASSES: list[Pass] = [
+    UnitPass("move_caching", lambda unit, _: move_caching.cache_moves(unit)),
+    ValuePass("simplify", _simplify),
+    ValuePass("masking", lambda expr, _: masking.masked(expr)),
+    ValuePass("tabulation", lambda expr, _: tabulation.tabulated(expr)),
+    ValuePass("subset_index", lambda expr, _: subset_index.indexed(expr)),
+    ValuePass("simplify", _simplify),
+    ValuePass("memoisation", lambda expr, rest: memoisation.memoised(expr, rest.value)),
+    ValuePass("fusion", lambda expr, _: fusion.fused(expr)),
+    ValuePass("simplify", _simplify),
+    ValuePass("hoisting", lambda expr, _: hoisting.hoisted(expr)),
+    ValuePass("lazy_hoisting", lambda expr, _: lazy_hoisting.lazily_hoisted(expr)),
+    ValuePass("unrolling", lambda expr, _: unrolling.unrolled(expr)),
+    ValuePass("simplify", _simplify),
+    UnitPass("inlining", lambda unit, _: inlining.inline(unit)),
+    UnitPass("simplify", _simplify_segments),
+]
+
+
+def prepare(unit: Unit, passes: Sequence[Pass]) -> None:
+    """Make a unit ready for a back end. Steps are counted last, so work that a pass removes costs nothing."""
+    nesting.refuse_deep_loops(unit)
+    size = sum(parts_in(each.body) for each in unit.segments) + sum(each.moves.size for each in unit.listings.values())
+    evaluator = Evaluator()
+    for of_values, group in groupby(
+        passes if size <= _LARGEST_OPTIMISED else (), lambda each: isinstance(each, ValuePass)
+    ):
+        run = list(group)
+        if of_values:
+            Pipeline([each for each in run if isinstance(each, ValuePass)], evaluator).unit(unit)
+        for each in run:
+            if isinstance(each, UnitPass):
+                each.run(unit, evaluator)
+    metering.meter(unit)
+
+
+def prepared(expr: Expr, passes: Sequence[Pass]) -> Expr:
+    """The same, for a value that is worked out apart from play."""
+    nesting.refuse_deep_value(expr)
+    if expr.size <= _LARGEST_OPTIMISED:
+        expr = Pipeline([each for each in passes if isinstance(each, ValuePass)], Evaluator()).if_costly(expr)
+    return metering.metered(expr)
+
+
+@frozen
+class Pipeline:
+    """Takes each expression through all of its passes before it starts on the next."""
+
+    passes: Sequence[ValuePass]
+    evaluator: Evaluator
+
+    def unit(self, unit: Unit) -> None:
+        for segment in unit.segments:
+            segment.body = self._block(segment.body)
+        for listing in unit.listings.values():
+            listing.moves = self.if_costly(listing.moves)
+
+    def _block(self, block: Block) -> Block:
+        return tuple(each.with_expressions(self.if_costly).with_blocks(self._block) for each in block)
+
+    def if_costly(self, expr: Expr) -> Expr:
+        try:
+            return self.value(expr) if self.passes and memoisation.is_costly(expr) else expr
+        except RulesError:
+            # The passes have made it longer than the limit on chains.
+            return expr
+
+    def value(self, expr: Expr) -> Expr:
+        for done, each in enumerate(self.passes, 1):
+            expr = each.run(expr, Pipeline(self.passes[done:], self.evaluator))
+        return expr

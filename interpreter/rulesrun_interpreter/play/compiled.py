@@ -1,0 +1,95 @@
+"""A game as its states need it: lowered, laid out, and built by a back end when first played."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from rulesrun_dsl import limits
+from rulesrun_dsl.compiler import Checked, Recipe
+from rulesrun_dsl.diagnostics import Diagnostic
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import Expr, Message, Var
+from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.knowledge.dealing import secretly_changing
+from rulesrun_interpreter.lowering import lower
+from rulesrun_interpreter.lowering.heads import refusal
+from rulesrun_interpreter.passes.pipeline import Pass, prepare, prepared
+from rulesrun_interpreter.play.scoring import Scorer
+from rulesrun_interpreter.runtime.backend import Backend, Function
+from rulesrun_interpreter.runtime.layout import Layout, RawMove, Slots
+from rulesrun_interpreter.text.moves import MoveTable
+from rulesrun_interpreter.text.words import Words, message_of
+
+
+class CompiledGame:
+    def __init__(
+        self, checked: Checked, passes: Sequence[Pass], backend: Callable[[Unit, Layout, bool], Backend], trace: bool
+    ) -> None:
+        self.checked, self.program, self.trace = checked, checked.program, trace
+        self._passes, self._backend = passes, backend
+        with limits.room_to_recurse():
+            self.unit = lower(self.program, trace)
+            self.layout = Layout(self.unit)
+            prepare(self.unit, passes)
+        self.move_table = MoveTable(self.program)
+        self.move_for = self.move_table.__getitem__
+        self.scorer = Scorer(self.program, self.layout.winners, self.function)
+        self._refusals: dict[int, tuple[Function, list[Message]]] = {}
+
+    @property
+    def title(self) -> str:
+        return self.program.title
+
+    @property
+    def players(self) -> int:
+        return len(self.program.players.names)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: t.plain(option.type, option.value) for name, option in self.program.options.items()}
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.checked.warnings
+
+    @property
+    def recipe(self) -> Recipe:
+        """All that is needed to load this game again, without its files."""
+        return self.checked.recipe
+
+    @cached_property
+    def secretly_changing(self) -> set[PieceType]:
+        return secretly_changing(self.program)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        return self.program.secrets.any
+
+    @cached_property
+    def narrating(self) -> Backend:
+        return self._backend(self.unit, self.layout, True)
+
+    @cached_property
+    def silent(self) -> Backend:
+        return self._backend(self.unit, self.layout, False)
+
+    def function(self, parameters: Sequence[Var], expr: Expr) -> Function:
+        """An expression that changes nothing, as a function of a state's slots and these parameters."""
+        build: Backend = vars(self).get("silent") or self.narrating
+        with limits.room_to_recurse():
+            return build.function(parameters, prepared(expr, self._passes))
+
+    def refusal(self, slots: Slots, raw: RawMove, words: Words) -> str | None:
+        """Why the head of a move's action does not hold for the player to move."""
+        case, *arguments = raw
+        if case not in self._refusals:
+            action = self.move_table.actions[case]
+            with limits.room_to_recurse():
+                expr, reasons = refusal(action)
+            self._refusals[case] = self.function([action.me, *(each.var for each in action.parameters)], expr), reasons
+        function, reasons = self._refusals[case]
+        refused = function(slots, slots[self.layout.actor], *arguments)
+        return refused and words.message(message_of(reasons[refused[0]], refused[1:]))
