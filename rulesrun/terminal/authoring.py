@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from attrs import evolve
 
 from rulesrun.saves import Save, SaveError
 from rulesrun.saves.other_rules import under_edited_files
+from rulesrun.terminal.console import Console
 from rulesrun.terminal.drawing.ink import ink, paragraphs
 from rulesrun.terminal.match import Match
 from rulesrun_dsl.analysis.secrecy.flow import require_visible
@@ -20,23 +19,20 @@ from rulesrun_dsl.syntax import Node
 from rulesrun_interpreter.examples import runner
 from rulesrun_interpreter.play.state import State
 
-if TYPE_CHECKING:
-    from rulesrun.terminal.session import Session
 
-
-def evaluate(session: Session, text: str) -> None:
+def evaluate(console: Console, text: str) -> None:
 
     if not text:
-        return session.say("Give a value after it, written as in the rules: `:eval me.score`.")
-    match, source = session.match, Source("typed", text)
+        return console.say("Give a value after it, written as in the rules: `:eval me.score`.")
+    match, source = console.match, Source("typed", text)
     node = parse_expression(Span(source, 0, len(source.text)))
     is_secret = _is_secret(match.state, node)
     if is_secret:
         # Before it is worked out: even the mistake that it runs into may tell something.
         match.mark("`:eval` showed a secret")
-        session.keep()
+        console.keep()
     type, value = runner.evaluate(match.state, node)
-    return session.say(t.spell(type, value) + "\nThat is a secret, so the save is marked." * is_secret)
+    return console.say(t.spell(type, value) + "\nThat is a secret, so the save is marked." * is_secret)
 
 
 def _is_secret(state: State, node: Node) -> bool:
@@ -60,12 +56,12 @@ def _is_secret(state: State, node: Node) -> bool:
     return False
 
 
-def reload(session: Session, _: str) -> None:
-    before = session.match.save
-    game = under_edited_files(before, trace=session.match.game.trace)
+def reload(console: Console, _: str) -> None:
+    before = console.match.save
+    game = under_edited_files(before, trace=console.match.game.trace)
     save = evolve(before, recipe=Save.of(game, before.seed).recipe)
     if save.checksum() == before.checksum():
-        return session.say("The rules files have not changed.")
+        return console.say("The rules files have not changed.")
     states: list[State] = []
     try:
         states.extend(save.states(game))
@@ -73,27 +69,27 @@ def reload(session: Session, _: str) -> None:
         if not states:
             raise
         wrong = error.diagnostics[0]
-        session.say(
+        console.say(
             f"Under the edited rules, {wrong.title}: {wrong.hint}." if isinstance(error, SaveError) else str(error)
         )
-        if not session.confirms(ink(f"Go on from before move {len(states)}, and give up the moves from there on?")):
-            return session.say("The game goes on under the rules as they were.")
-    session.match = Match(game, save, states)
-    session.match.mark("rules reloaded")
-    session.keep()
-    return session.say(f"Reloaded, with {len(states) - 1} of {len(before.moves)} moves played again.")
+        if not console.confirms(ink(f"Go on from before move {len(states)}, and give up the moves from there on?")):
+            return console.say("The game goes on under the rules as they were.")
+    console.match = Match(game, save, states)
+    console.match.mark("rules reloaded")
+    console.keep()
+    return console.say(f"Reloaded, with {len(states) - 1} of {len(before.moves)} moves played again.")
 
 
-def example(session: Session, title: str) -> None:
+def example(console: Console, title: str) -> None:
     from rulesrun.terminal.example_block import example_block
 
-    match = session.match
+    match = console.match
     lines = paragraphs(example_block(match, title.strip('"“”') or "A position"))
-    session.screen.answer(lines)
+    console.screen.answer(lines)
     if match.game.has_secrets:
         match.mark("`:example` showed the secrets")
-        session.keep()
-        session.say("# That shows every secret, so the save is marked.")
-    if session.screen.is_live:
-        session.screen.keep(lines)
-        session.say("# This is printed again when you leave, to be copied.")
+        console.keep()
+        console.say("# That shows every secret, so the save is marked.")
+    if console.screen.is_live:
+        console.screen.keep(lines)
+        console.say("# This is printed again when you leave, to be copied.")

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rulesrun.terminal import commands, offers
 from rulesrun.terminal.choices import Choice, folded
+from rulesrun.terminal.console import Console
 from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 
-if TYPE_CHECKING:
-    from rulesrun.terminal.session import Session
 
-
-def move_meant(session: Session, line: str) -> Move | None:
+def move_meant(console: Console, line: str) -> Move | None:
     try:
-        return session.match.state.parse(line, session.match.look.words)
+        return console.match.state.parse(line, console.match.look.words)
     except IllegalMove as refusal:
-        begun = Choice.of(session.sight).reached_by(line)
-        if begun and begun.words and begun.open is not None and session.screen.is_interactive:
-            return _guided(session, begun)
-        session.screen.answer([ink("  No: ", "bold red") + _sentence(_reason(session, line) or str(refusal))])
+        begun = Choice.of(console.sight).reached_by(line)
+        if begun and begun.words and begun.open is not None and console.screen.is_interactive:
+            return _guided(console, begun)
+        console.screen.answer([ink("  No: ", "bold red") + _sentence(_reason(console, line) or str(refusal))])
         return None
 
 
@@ -31,9 +28,9 @@ def _sentence(reason: str) -> str:
     return reason if reason.endswith((".", "?", "!")) else reason + "."
 
 
-def _reason(session: Session, line: str) -> str | None:
+def _reason(console: Console, line: str) -> str | None:
     """A better one than the reader's, if there is one."""
-    state, words, sight = session.match.state, session.match.look.words, session.sight
+    state, words, sight = console.match.state, console.match.look.words, console.sight
     spellings = {
         folded(each): name for name in state.game.program.actions for each in (name, words.name("action", name))
     }
@@ -46,7 +43,7 @@ def _reason(session: Session, line: str) -> str | None:
     if first.startswith(":") or not closest(folded(first), spellings):
         if meant := closest(first.lstrip(":"), commands.COMMANDS):
             return (
-                f"there is no move or command called `{first[:40]}`; did you mean `{commands.spelt(session, meant)}`?"
+                f"there is no move or command called `{first[:40]}`; did you mean `{commands.spelt(console, meant)}`?"
             )
         if first.startswith(":"):
             return f"there is no command called `{first[:40]}`; `:help` lists them"
@@ -55,7 +52,7 @@ def _reason(session: Session, line: str) -> str | None:
     return f"a move starts with its action; did you mean `{legal[0]}`?" if legal else None
 
 
-def _guided(session: Session, choice: Choice) -> Move | None:
+def _guided(console: Console, choice: Choice) -> Move | None:
     is_asked = False
     while (at := choice.open) is not None:
         choices = choice.onward()
@@ -63,25 +60,25 @@ def _guided(session: Session, choice: Choice) -> Move | None:
             choice = choices[0]
             continue
         is_asked, argument = True, choice.parameters[at].var.name.replace("_", " ")
-        session.screen.answer(
-            [ink(f"{choice.text}: which {argument}?", BOLD), *offers.numbered(choices, session.screen.width)]
+        console.screen.answer(
+            [ink(f"{choice.text}: which {argument}?", BOLD), *offers.numbered(choices, console.screen.width)]
         )
         hint = "its number or name · Enter to go back"
-        line = session.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
+        line = console.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
         if not line:
             return None
         if picked := _picked(choice, choices, line):
             choice = picked
             continue
-        state, words = session.match.state, session.match.look.words
+        state, words = console.match.state, console.match.look.words
         reason = state.why_not(f"{choice.text} {line}", words)
         if reason is None:
             return state.parse(f"{choice.text} {line}", words)
-        if commands.named(session, line.split()[0]) or Choice.of(session.sight).after(folded(line) + " "):
-            session.put_back(line)
+        if commands.named(console, line.split()[0]) or Choice.of(console.sight).after(folded(line) + " "):
+            console.put_back(line)
             return None
         is_asked = False
-        session.screen.answer(
+        console.screen.answer(
             [
                 ink("  No: ", "bold red")
                 + _sentence("that is not on the list" if line.isdigit() or choice.is_piece_by_piece else reason)

@@ -10,8 +10,8 @@ from rulesrun.saves import SaveError, save_fault
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal import commands, guiding
 from rulesrun.terminal.choices import Choice, folded
-from rulesrun.terminal.drawing.ink import BOLD, Ink, ink
-from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.terminal.console import Console
+from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits
@@ -23,18 +23,14 @@ from rulesrun_interpreter.text.moves import Move
 MOST_MOVES_UNATTENDED = limits.MAX_MOVES
 _MOST_FORCED_IN_A_ROW = 100
 _QUICK_BOTS = ("random", "greedy")
-_YES, _NO = ("y", "yes"), ("n", "no", "")
 
 
-class Session:
+class Session(Console):
     def __init__(self, match: Match, keeper: Keeper, screen: Screen, think: float | None) -> None:
-        self.match, self.keeper, self.screen, self.think = match, keeper, screen, think
-        self.is_quitting = False
+        super().__init__(match, keeper, screen, think)
         self._bots = {seat: make_bot(spec, think) for seat, spec in enumerate(match.seats) if spec != HUMAN}
         self._watcher = match.humans[0] if len(match.humans) == 1 else PUBLIC
         self._unattended = self._forced = 0
-        self._put_back: list[str] = []
-        self._news: str | None = None
 
     def run(self) -> None:
         """Until the game is over, or somebody leaves. Raises RulesError, with a save to see it in, for a mistake."""
@@ -58,15 +54,6 @@ class Session:
         if self.match.state.over:
             self.screen.show(self._scene(self._watcher if len(self.match.humans) == 1 else PUBLIC))
 
-    @property
-    def _is_private(self) -> bool:
-        """Whether the people at this keyboard have something to keep from each other."""
-        return len(self.match.humans) > 1 and self.match.needs_privacy
-
-    @property
-    def skips_forced_moves(self) -> bool:
-        return self.screen.is_live and not self._is_private
-
     def _is_played_for_them(self) -> bool:
         is_forced = len(self.match.state.moves()) == 1
         return is_forced and self.skips_forced_moves and self._forced < _MOST_FORCED_IN_A_ROW
@@ -77,19 +64,6 @@ class Session:
             return scene_of(match, match.state, None, match.state.decisions)
         since = match.last_decision(match.humans if seat == PUBLIC else [seat], forced_too=not self.skips_forced_moves)
         return scene_of(match, match.state, seat, since, offer=offer)
-
-    @property
-    def sight(self) -> Sight:
-        """That of the human who is to move."""
-        return Sight(self.match.state, self.match.look, self.match.state.to_move)
-
-    def keep(self) -> None:
-        self._news = self.keeper.try_to_keep(self.match.save) or self._news
-
-    def _tell_news(self) -> None:
-        if self._news:
-            self.screen.answer([ink(self._news, "bold red")])
-        self._news = None
 
     def play(self, move: Move) -> None:
         try:
@@ -138,10 +112,10 @@ class Session:
             help = "help" if commands.named(self, "help") else ":help"
             self.obey(self._ask("> ", f"type a move · Tab lists them · {help}", seat))
 
-    def _ask(self, prompt: str, hint: str, seat: int | None = None) -> str:
+    def _ask(self, prompt: str, hint: str, seat: int) -> str:
         if self._put_back:
             return self._put_back.pop()
-        return self.screen.ask(prompt, hint, None if seat is None else self._completions, seat).strip()
+        return self.screen.ask(prompt, hint, self._completions, seat).strip()
 
     def _hand_over(self, seat: int) -> None:
         self.screen.wipe()
@@ -162,20 +136,6 @@ class Session:
                 self.say(str(error))
         elif move := guiding.move_meant(self, line):
             self.play(move)
-
-    def say(self, text: str) -> None:
-        self.screen.answer([ink(line) for line in text.split("\n")])
-
-    def put_back(self, line: str) -> None:
-        """An answer that turns out to be a move or a command is taken as the next line."""
-        self._put_back.append(line)
-
-    def confirms(self, question: Ink) -> bool:
-        self.screen.answer([question])
-        line = self._ask("yes or no? ", "")
-        if line.casefold() not in _YES + _NO:
-            self.put_back(line)
-        return line.casefold() in _YES
 
     def _completions(self, line: str) -> Iterator[Completion]:
         word, space, rest = line.lstrip().partition(" ")

@@ -12,6 +12,7 @@ from rulesrun.testing.moves import check_copies, check_moves
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Failure, Probe, expect_same, knowledge, play_at_random, position
 from rulesrun.testing.secrets import check_secrets
+from rulesrun_interpreter.ir.verifier import verify
 from tests.hardening.outcomes import checked_text, hold_located
 
 LONGEST = 40
@@ -25,6 +26,8 @@ def hold_everything(text: str, seeds: int = 2) -> Counter[str]:
     except RulesError as error:
         hold_located(error)
         return Counter({"refused": 1, f"refused: {error.diagnostics[0].title}": 1})
+    verify(fast.unit)
+    verify(plain.unit)
     seen = Counter(loaded=1)
     for seed in range(seeds):
         hold_one_game(fast, plain, seed)

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from rulesrun import RulesError
+from rulesrun_interpreter.ir.verifier import verify
 from tests.language.cases import FOLDER, LONGEST_GAME, Case, all_cases, faults, faults_of
 
 SEEDS = (1, 2)
@@ -20,6 +21,8 @@ def test_case(case):
     if optimised is None or case.setting("slow"):
         return
     plain = case.load(optimise=False)
+    verify(optimised.unit)
+    verify(plain.unit)
     report([f"unoptimised: {each}" for each in faults_of(case, plain)])
     for seed in SEEDS:
         narrated = course(optimised, seed)

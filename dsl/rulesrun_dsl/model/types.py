@@ -250,7 +250,7 @@ def bare_name(type: Type) -> str:
         case Record(fields):
             return f"({', '.join(map(bare_name, fields))})"
         case OneOf(cases):
-            return f"one of {' | '.join(map(bare_name, cases))}"
+            return f"one of [{' | '.join(map(bare_name, cases))}]"
         case Stack(item):
             return f"stack of {bare_name(item)}"
     assert isinstance(type, Simple)

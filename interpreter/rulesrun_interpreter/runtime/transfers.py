@@ -6,7 +6,7 @@ Each function is given its site, the state's slots and, in the narrating build, 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, assert_never
+from typing import Any, Final, assert_never
 
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
@@ -22,6 +22,14 @@ from rulesrun_interpreter.runtime.raw_events import Emit, Site, glimpse
 
 # Its form follows from how the move takes its pieces.
 Amount = Any
+# Naming a member of an enum takes as long as a call, and this is the hot path.
+_PIECE: Final = Take.PIECE
+_BAG: Final = Take.BAG
+_LIST: Final = Take.LIST
+_ALL: Final = Take.ALL
+_MATCHING: Final = Take.MATCHING
+_POSITION: Final = Take.POSITION
+_DEAL: Final = Take.DEAL
 
 
 def transfer(
@@ -119,7 +127,7 @@ def _added(move: Transfer, there: tuple[int, ...], moved: list[int]) -> tuple[in
     if not move.target.zone.is_pile or move.bottom:
         return there + tuple(moved)
     # Dealt one at a time, the last piece ends on top; moved together, they keep their order.
-    return tuple(reversed(moved) if move.how is Take.DEAL else moved) + there
+    return tuple(reversed(moved) if move.how is _DEAL else moved) + there
 
 
 def _take_in_order(
@@ -146,13 +154,13 @@ def _take_from_bag(
     move = site.subject
     zone, held = move.source.zone, slots[source]
     family = zone.family
-    if move.how is Take.DEAL:
+    if move.how is _DEAL:
         pool = family.unpack(held if among is None else held & among)
         count = _how_many(site, source, amount, len(pool))
         moved = chance.draw(slots, site.layout.chance, pool, count, family.names.__getitem__)
         return moved, held - family.pack(moved)
-    if move.how in (Take.ALL, Take.MATCHING):
-        taken = held if move.how is Take.ALL else held & amount
+    if move.how in (_ALL, _MATCHING):
+        taken = held if move.how is _ALL else held & amount
         return family.unpack(taken), held - taken
     moved = _named(move, amount)
     if move.up_to or len(moved) > family.total or not family.within(_as_held(zone, moved), held):
@@ -173,30 +181,28 @@ def _as_held(zone: Zone, pieces: list[int]) -> int:
 
 
 def _named(move: Transfer, amount: Amount) -> list[int]:
-    if move.how is Take.PIECE:
+    if move.how is _PIECE:
         return [amount]
-    return move.source.zone.family.unpack(amount) if move.how is Take.BAG else list(amount)
+    return move.source.zone.family.unpack(amount) if move.how is _BAG else list(amount)
 
 
 def _positions(site: Site[Transfer], source: int, held: list[int], amount: Amount) -> Sequence[int]:
-    move = site.subject
-    match move.how:
-        case Take.DEAL:
-            return range(_how_many(site, source, amount, len(held)))
-        case Take.PIECE | Take.BAG | Take.LIST:
-            wanted = _named(move, amount)
-            found = find_pieces(held, wanted)
-            if len(found) < len(wanted) and not move.up_to:
-                raise shortage(site, source, wanted, held)
-            return found
-        case Take.ALL:
-            return range(len(held))
-        case Take.POSITION:
-            return range(checked_position(site.layout, source, held, amount, move.amount.span), amount)
-        case Take.MATCHING:
-            return [at for at, piece in enumerate(held) if move.source.zone.family.has(amount, piece)]
-        case _:
-            assert_never(move.how)
+    move, how = site.subject, site.subject.how
+    if how is _DEAL:
+        return range(_how_many(site, source, amount, len(held)))
+    if how is _ALL:
+        return range(len(held))
+    if how is _POSITION:
+        return range(checked_position(site.layout, source, held, amount, move.amount.span), amount)
+    if how is _MATCHING:
+        return [at for at, piece in enumerate(held) if move.source.zone.family.has(amount, piece)]
+    if how is _PIECE or how is _BAG or how is _LIST:
+        wanted = _named(move, amount)
+        found = find_pieces(held, wanted)
+        if len(found) < len(wanted) and not move.up_to:
+            raise shortage(site, source, wanted, held)
+        return found
+    assert_never(how)
 
 
 def _how_many(site: Site[Transfer], source: int, count: int, there: int) -> int:

@@ -29,7 +29,8 @@ def check_trigger(context: Context, node: s.Trigger, actions: dict[str, Action])
                 raise context.reporter.unknown("phase", scope_name, known)
         if event.phase and event.scope.text != "turn":
             raise mistake("only a turn's trigger is limited to a phase", event.phase.span)
-        me = Var("me", context.player)
+        # A phase or the game starts and ends with nobody acting.
+        me = Var("me", context.player if event.scope.text == "turn" else t.Maybe(context.player))
         scope = (
             Scope(context, Region.TRIGGER, local(me))
             if event.scope.text == "turn"
