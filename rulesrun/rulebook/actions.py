@@ -20,7 +20,7 @@ from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.statements import MovePieces
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.text.moves import BETWEEN_BAGS
+from rulesrun_interpreter.text.spelling import BETWEEN_BAGS
 
 _SAMPLE_DECISIONS = 400
 

@@ -15,7 +15,8 @@ from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Parameter
 from rulesrun_dsl.model.stores import Zone
-from rulesrun_interpreter.text.moves import BETWEEN_BAGS, Move
+from rulesrun_interpreter.text.moves import Move
+from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, LEFT_OUT
 
 # More bags than this, or than _MOST_OF_ONE_SIZE that are all as large, are chosen piece by piece.
 _MOST_WHOLE_BAGS, _MOST_OF_ONE_SIZE = 60, 12
@@ -49,7 +50,15 @@ class Choice:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, self.words))
+        text = " ".join(filter(None, self.words))
+        if len(self.words) < 2 or len(self.parameters) < 2 or self.open is not None:
+            return text
+        # The words of a bag, with its counts, can run into those of the next argument.
+        move = self.moves[0]
+        has_a_bag = any(isinstance(value, list) for value in move.arguments.values())
+        if move.is_spelt_in_full or (has_a_bag and not self.sight.means(text, move)):
+            return move.spelt(self.sight.look.words)
+        return text
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -154,6 +163,7 @@ class Choice:
     def after(self, typed: str) -> list[tuple[Choice, str]]:
         """Each choice that the whole words at the start of `typed` may mean, with what follows them."""
         onward = self.onward()
+        typed = self._past_marks(typed)
         whole = [
             (each, typed[len(spelling) :].lstrip())
             for each in onward
@@ -165,6 +175,14 @@ class Choice:
         begun = [each for each in begun if each.initials == word] or begun
         return whole or [(each, rest.lstrip()) for each in begun if len(begun) == 1]
 
+    def _past_marks(self, typed: str) -> str:
+        """A `/` or `-` is part of a choice only before a second bag."""
+        while typed[:2] in (f"{BETWEEN_BAGS} ", f"{LEFT_OUT} ") and not any(
+            each.word.startswith(typed[0]) for each in self.onward()
+        ):
+            typed = typed[2:].lstrip()
+        return typed
+
     def reached_by(self, line: str) -> Choice | None:
         """Where a move that is only begun has got to."""
         typed = folded(line).replace(",", " ").strip()
@@ -174,6 +192,7 @@ class Choice:
 
     def completions(self, typed: str) -> Iterator[Choice]:
         """`typed` is folded."""
+        typed = self._past_marks(typed)
         if len(self.words) != 1 or self.open is not None:
             yield from (each for each in self.onward() if each.word and each.begins_with(typed))
         for each, rest in self.after(typed):

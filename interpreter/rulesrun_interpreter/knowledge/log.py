@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import assert_never
 
 from rulesrun_dsl.english import listed, noun_for
-from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.text.spelling import short_spelling
 from rulesrun_interpreter.text.words import PLAIN, Words
 
 
@@ -52,12 +52,5 @@ def sentence(event: Event, words: Words = PLAIN) -> str | None:
 
 
 def _told_move(event: Event, words: Words) -> str:
-    values = [
-        each for value in (event.arguments or {}).values() for each in (value if isinstance(value, list) else [value])
-    ]
-    spelt = [
-        words.name("thing", t.spell(t.TRUTH, each) if isinstance(each, bool) else str(each))
-        for each in values
-        if each is not None
-    ]
+    spelt = short_spelling((event.arguments or {}).values(), words)
     return " ".join([words.name("action", event.name or ""), *spelt, "(in secret)"])

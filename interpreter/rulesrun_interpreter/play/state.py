@@ -178,6 +178,8 @@ class State:
         if self.over:
             raise IllegalMove("the game is over")
         table = self.game.move_table
+        if spelt := next((raw for raw in table.spelt_as(text) if raw in self._legal), None):
+            return table[spelt]
         readings = Reader(self.game.program, words).readings(text, self.offered)
         legal = [table[raw] for raw in readings if raw in self._legal]
         exact = [move for move in legal if move.spelt(words) == text.strip()]

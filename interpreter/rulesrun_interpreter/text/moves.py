@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.program import Action, Program
+from rulesrun_dsl.model.program import Program
 from rulesrun_interpreter.runtime.layout import RawMove
+from rulesrun_interpreter.text.spelling import Speller, full_spelling, short_spelling
 from rulesrun_interpreter.text.words import PLAIN, Words
 
 _MOST_KEPT = 50_000
-BETWEEN_BAGS = "/"
 
 
 class IllegalMove(ValueError):
@@ -18,12 +19,12 @@ class IllegalMove(ValueError):
 
 
 class Move:
-    """`str(move)` is what a player types. Two moves are equal when they read the same."""
+    """`str(move)` is what a player types. Two moves are equal when they read the same, which only one move does."""
 
-    __slots__ = ("_declared", "_text", "program", "raw")
+    __slots__ = ("_declared", "_speller", "_text", "program", "raw")
 
-    def __init__(self, program: Program, declared: Action, raw: RawMove) -> None:
-        self.program, self._declared, self.raw = program, declared, raw
+    def __init__(self, program: Program, speller: Speller, raw: RawMove) -> None:
+        self.program, self._speller, self._declared, self.raw = program, speller, speller.action, raw
         self._text: str | None = None
 
     @property
@@ -42,22 +43,14 @@ class Move:
     def secret_arguments(self) -> list[str]:
         return [each.var.name for each in self._declared.parameters if each.secret]
 
+    @property
+    def is_spelt_in_full(self) -> bool:
+        """Whether its arguments, run together, would be the text of another move."""
+        return not self._speller.keeps_short_spelling(self.raw[1:])
+
     def spelt(self, words: Words = PLAIN) -> str:
-        spelt, bags = [words.name("action", self.action)], 0
-        for value in self.arguments.values():
-            if value is None:
-                continue
-            if isinstance(value, list) and (bags := bags + 1) > 1:
-                spelt.append(BETWEEN_BAGS)
-            for each in value if isinstance(value, list) else [value]:
-                spelt.append(
-                    ("yes" if each else "no")
-                    if isinstance(each, bool)
-                    else str(each)
-                    if isinstance(each, int)
-                    else words.name("thing", each)
-                )
-        return " ".join(spelt)
+        spelling = full_spelling if self.is_spelt_in_full else short_spelling
+        return " ".join([words.name("action", self.action), *spelling(self.arguments.values(), words)])
 
     def __str__(self) -> str:
         if self._text is None:
@@ -79,9 +72,17 @@ class MoveTable(dict[RawMove, Move]):
 
     def __init__(self, program: Program) -> None:
         self.program, self.actions = program, list(program.actions.values())
+        self._spellers = [Speller(action) for action in self.actions]
+        self._numbers = {name: number for number, name in enumerate(program.actions)}
 
     def __missing__(self, raw: RawMove) -> Move:
         if len(self) >= _MOST_KEPT:
             self.clear()
-        move = self[raw] = Move(self.program, self.actions[raw[0]], raw)
+        move = self[raw] = Move(self.program, self._spellers[raw[0]], raw)
         return move
+
+    def spelt_as(self, text: str) -> Iterator[RawMove]:
+        """The moves, legal or not, that are this text word for word. The one whose own text it is comes first."""
+        action, *arguments = text.split() or [""]
+        if (number := self._numbers.get(action)) is not None:
+            yield from ((number, *each) for each in self._spellers[number].readings(arguments))

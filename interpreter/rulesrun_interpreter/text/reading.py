@@ -18,7 +18,8 @@ from rulesrun_dsl.model.program import Action, Parameter, Program
 from rulesrun_dsl.model.values import Value, as_int
 from rulesrun_dsl.source import composed, printable
 from rulesrun_interpreter.runtime.layout import RawMove
-from rulesrun_interpreter.text.moves import BETWEEN_BAGS, IllegalMove
+from rulesrun_interpreter.text.moves import IllegalMove
+from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, EMPTY_BAG, LEFT_OUT
 from rulesrun_interpreter.text.words import Words
 
 # What each word can mean: an action, by its name, or a value.
@@ -103,7 +104,8 @@ class Reader:
             self._failed(at, f"`{_shown(' '.join(typed[at:]))}` is more than `{usage}` takes")
             return
         type = parameters[0].var.type
-        ways = list(self._argument(t.definite(type), typed, at))
+        is_left_out = isinstance(type, t.Maybe) and typed[at : at + 1] == [LEFT_OUT]
+        ways = [(None, at + 1)] if is_left_out else list(self._argument(t.definite(type), typed, at))
         if at == len(typed) and not ways and not isinstance(type, t.Maybe):
             self._failed(at, f"{name} needs its {parameters[0].var.name}: type `{usage}`")
         if isinstance(type, t.Maybe):
@@ -117,7 +119,9 @@ class Reader:
                 yield (value, *rest)
 
     def _argument(self, type: t.Type, typed: list[str], at: int) -> Iterator[tuple[Value, int]]:
-        if isinstance(type, t.Bag):
+        if isinstance(type, t.Bag) and typed[at : at + 1] == [EMPTY_BAG]:
+            yield 0, at + 1
+        elif isinstance(type, t.Bag):
             yield from reversed(self._bags(type, typed, at))
         elif at < len(typed) and isinstance(type, t.Number):
             if _NUMBER.fullmatch(typed[at]) and len(typed[at]) <= limits.DIGITS + 1:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -17,6 +17,7 @@ from rulesrun.terminal.drawing.second_person import YOU, as_object, capitalised,
 from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model.stores import BOX
 from rulesrun_interpreter.knowledge.events import Event
+from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, LEFT_OUT
 
 _MOVES = ("played", "chose", "revealed")
 _MANY_ZONES, _MOST_CLAUSES = 3, 12
@@ -136,11 +137,7 @@ class _Narrator:
         template = self.look.display.get("action", event.name, "told")
         values = dict(zip(template.given, event.move.raw[1:], strict=True)) if template and event.move else {}
         told = self.look.fill(template, values, separator="and") if template else Ink()
-        arguments = (
-            self.look.pieces(each, separator="and") if isinstance(each, list) else self.look.plain(each)
-            for each in (event.arguments or {}).values()
-            if each is not None
-        )
+        arguments = self._arguments(event)
         spelt = joined([self.look.heading("action", event.name), *arguments, "" if event.move else "(in secret)"])
         if (
             goes_on
@@ -152,6 +149,21 @@ class _Narrator:
         else:
             self.sentences.append(_Sentence([event.seat], [told or spelt], bool(told)))
         self.is_open = True
+
+    def _arguments(self, event: Event) -> Iterator[Ink]:
+        """With a `/` wherever the move's own text has one."""
+        is_in_full = event.move is not None and event.move.is_spelt_in_full
+        is_after_a_bag = False
+        for at, value in enumerate((event.arguments or {}).values()):
+            if at > 0 if is_in_full else is_after_a_bag and isinstance(value, list):
+                yield ink(BETWEEN_BAGS)
+            if isinstance(value, list):
+                is_after_a_bag = True
+                yield self.look.pieces(value, separator="and") or ink("nothing")
+            elif value is not None:
+                yield self.look.plain(value)
+            elif is_in_full:
+                yield ink(LEFT_OUT)
 
     def _named(self) -> list[Any]:
         """What the move itself names."""

@@ -15,7 +15,7 @@ from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
-from rulesrun_interpreter.text.moves import Move
+from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 
 @define(slots=False)
@@ -61,6 +61,13 @@ class Sight:
     @cached_property
     def moves(self) -> list[Move]:
         return self._state.moves() if self.is_asked and self.seat is not None and self.seat == self.to_move else []
+
+    def means(self, text: str, move: Move) -> bool:
+        """Whether typing this would make that move."""
+        try:
+            return self._state.parse(text, self.look.words) == move
+        except IllegalMove:
+            return False
 
     @cached_property
     def breakdown(self) -> dict[str, list[int | None]]:
