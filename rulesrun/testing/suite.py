@@ -134,6 +134,8 @@ class _Run:
                     self._look_closely(played)
                 if number == 0:
                     self.finished.append(played)
+            if self._has_met_a_fault:
+                break
         # These two load the rules again, which is slow: unless asked for more, take only the most players.
         if self.games is None and self.finished:
             self.finished = [max(self.finished, key=lambda played: played.game.players)]
@@ -144,10 +146,15 @@ class _Run:
             with self._checking("seeds", None):
                 check_seeds(self.finished, self.max_moves)
 
+    @property
+    def _has_met_a_fault(self) -> bool:
+        """Only the first is reported, and each game that runs into a limit takes seconds."""
+        return "decisions" in self.results.findings or "ending" in self.results.findings
+
     def _finished_games(self, game: Game, enough: int) -> Iterator[RandomGame]:
         results, decisions = self.results, 0
         for number in range(self.games or _MOST_GAMES):
-            if self.games is None and number >= _FEWEST_GAMES and decisions >= enough:
+            if self._has_met_a_fault or (self.games is None and number >= _FEWEST_GAMES and decisions >= enough):
                 return
             played = play_at_random(game, self.seed + results.games, self.max_moves, narrating=game.trace)
             decisions += len(played.moves)
