@@ -53,8 +53,7 @@ class Judge:
         """All that the worth of an unfinished game depends on."""
         if not self.sign and not self.has_estimate:
             return None
-        teams = state.game.scorer.teams
-        return *self.standing(state), teams and teams(state.slots)
+        return *self.standing(state), state.game.scorer.teams(state.slots, state.over)
 
     def leads(self, state: State) -> list[float]:
         """How far each seat's side is ahead of the best other side and of their average, half and half."""

@@ -23,6 +23,7 @@ from rulesrun_dsl.english import counted
 from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.examples.runner import ExampleResult
 from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 
 CHECKS = {
@@ -165,7 +166,9 @@ class _Run:
             with self._checking("decisions", played):
                 if played.error:
                     raise played.error
-            if played.error or played.last is None:
+                if played.last and played.last.over:
+                    _work_out_the_result(played.last)
+            if self._has_met_a_fault or played.last is None:
                 continue
             with self._checking("conservation", played):
                 check_conservation(played.last)
@@ -202,6 +205,11 @@ class _Run:
             else:
                 moves = played.moves[:after] + (error.moves if isinstance(error, Failure) else [])
                 self.results.findings[name] = _with_its_save(error, played, moves)
+
+
+def _work_out_the_result(state: State) -> object:
+    """A mistake in `scoring` is raised only at the end, and only when it is asked for."""
+    return state.scores, state.verdict, state.sides, state.measures()
 
 
 def _with_its_save(error: RulesError, played: RandomGame, moves: list[Move]) -> Finding:

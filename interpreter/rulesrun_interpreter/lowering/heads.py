@@ -56,11 +56,26 @@ def listing(action: Action, move: t.OneOf, case: int) -> Listing:
     return Listing(action.me, clause, action.span)
 
 
-def refusal(action: Action) -> tuple[Expr, list[Message]]:
+@frozen
+class Reason:
+    """`unlisted` is the position of the argument, if this is the stock reason for one that is not in its list."""
+
+    wording: Message
+    unlisted: int | None
+
+
+def refusal(action: Action) -> tuple[Expr, list[Reason]]:
     """Of `me` and the arguments: none if the move is legal, else a reason's place in the list, and its values."""
-    tests = [
-        each for step in _steps(action) for each in (_argument_guards(step) if isinstance(step, Parameter) else [step])
-    ]
+    tests: list[Let | Guard] = []
+    unlisted: dict[Expr, int] = {}
+    for step in _steps(action):
+        if isinstance(step, Parameter):
+            *presence, membership = _argument_guards(step)
+            tests += [*presence, membership]
+            if membership.reason is not step.reason:
+                unlisted[membership.reason] = action.parameters.index(step)
+        else:
+            tests.append(step)
     reasons = [each for test in tests if isinstance(test, Guard) for each in _messages_in(test.reason)]
     cases = t.OneOf(tuple(t.Record(tuple(value.type for value in each.args)) for each in reasons))
     type, numbers = t.Maybe(cases), {reason: case for case, reason in enumerate(reasons)}
@@ -76,7 +91,7 @@ def refusal(action: Action) -> tuple[Expr, list[Message]]:
             result = Apply(Op.IF, (test.condition, result, refused(test.reason)), type)
         elif test.var in result.free:
             result = Bind(test.var, test.value, result, type, test.span)
-    return result, reasons
+    return result, [Reason(each, unlisted.get(each)) for each in reasons]
 
 
 def _messages_in(reason: Expr) -> list[Message]:
@@ -118,14 +133,12 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
         yield Guard(named, message(f"name the {name} as well"))
     choices = parameter.domain
     found = truth_of(Op.MEMBER, value, choices)
-    named_choices: list[str | Expr] = [choices]
     if choices.op is Op.RANGE:
         # A range of choices may be longer than any list.
         low, high = choices.args
         present = Some(value, "a number", t.NUMBER, parameter.var.span) if parameter.when else value
         found = make(Op.AND, [truth_of(Op.AT_MOST, low, present), truth_of(Op.AT_MOST, present, high)], t.TRUTH)
-        named_choices = [low, " to ", high]
-    default = message(value, f" cannot be the {name}; the choices are ", *named_choices)
+    default = message(value, f" cannot be the {name}")
     # The reason after a `where` is about that condition, and may be untrue of something that is no choice at all.
     reason = (None if parameter.where else parameter.reason) or default
     yield Guard(truth_of(Op.OR, absent, found) if parameter.when else found, reason)

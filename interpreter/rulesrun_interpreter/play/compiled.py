@@ -10,12 +10,14 @@ from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import Diagnostic
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, Message, Var
+from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.knowledge.dealing import secretly_changing
 from rulesrun_interpreter.lowering import lower
-from rulesrun_interpreter.lowering.heads import refusal
+from rulesrun_interpreter.lowering.heads import Reason, refusal
 from rulesrun_interpreter.passes.pipeline import Pass, prepare, prepared
 from rulesrun_interpreter.play.scoring import Scorer
 from rulesrun_interpreter.runtime.backend import Backend, Function
@@ -37,7 +39,7 @@ class CompiledGame:
         self.move_table = MoveTable(self.program)
         self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
-        self._refusals: dict[int, tuple[Function, list[Message]]] = {}
+        self._refusals: dict[int, tuple[Function, list[Reason]]] = {}
 
     @property
     def title(self) -> str:
@@ -76,9 +78,13 @@ class CompiledGame:
     def silent(self) -> Backend:
         return self._backend(self.unit, self.layout, False)
 
+    @property
+    def _any_build(self) -> Backend:
+        return vars(self).get("silent") or self.narrating
+
     def function(self, parameters: Sequence[Var], expr: Expr) -> Function:
         """An expression that changes nothing, as a function of a state's slots and these parameters."""
-        build: Backend = vars(self).get("silent") or self.narrating
+        build = self._any_build
         with limits.room_to_recurse():
             return build.function(parameters, prepared(expr, self._passes))
 
@@ -92,4 +98,19 @@ class CompiledGame:
             self._refusals[case] = self.function([action.me, *(each.var for each in action.parameters)], expr), reasons
         function, reasons = self._refusals[case]
         refused = function(slots, slots[self.layout.actor], *arguments)
-        return refused and words.message(message_of(reasons[refused[0]], refused[1:]))
+        if not refused:
+            return None
+        reason = reasons[refused[0]]
+        said = words.message(message_of(reason.wording, refused[1:]))
+        return said if reason.unlisted is None else f"{said}; {self._choices(slots, raw, reason.unlisted, words)}"
+
+    def _choices(self, slots: Slots, raw: RawMove, argument: int, words: Words) -> str:
+        """What an argument is in the legal moves that begin as this move does."""
+        parameter, at = self.move_table.actions[raw[0]].parameters[argument], argument + 1
+        legal = self._any_build.listers[slots[self.layout.decision]](slots)
+        values = tuple(dict.fromkeys(move[at] for move in legal if move[:at] == raw[:at]))
+        if not values:
+            return f"no {parameter.var.name} is legal here"
+        if parameter.domain.op is Op.RANGE and as_int(values[-1]) - as_int(values[0]) == len(values) - 1 > 0:
+            return f"the choices are {values[0]} to {values[-1]}"
+        return f"the choices are {words.value(t.List(t.definite(parameter.var.type)), values)}"

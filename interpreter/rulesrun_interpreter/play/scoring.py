@@ -1,4 +1,7 @@
-"""Scores, and who has won."""
+"""Scores, and who has won.
+
+A line of `scoring` need only make sense at the end. Until then, one that cannot be worked out is unknown.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import in_64_bits
 from rulesrun_dsl.model.builders.numbers import arithmetic
@@ -19,6 +23,8 @@ from rulesrun_interpreter.runtime.backend import Function
 from rulesrun_interpreter.runtime.layout import Slots
 
 Compile = Callable[[Sequence[Var], Expr], Function]
+# For each player, a number for each line: None while it is unknown.
+Rows = Sequence[Sequence[int | None]]
 
 
 class Verdict(NamedTuple):
@@ -33,6 +39,7 @@ class Scorer:
     def __init__(self, program: Program, winners_slot: int, compile: Compile) -> None:
         self.program, self.scoring, self._named, self._compile = program, program.scoring, winners_slot, compile
         self.seats = range(len(program.players.names))
+        self._for_one_player: dict[Expr, Function] = {}
 
     def _by_player(self, value: Expr) -> Function:
         clause = Loop(self.scoring.me, every(self.program.players), yielding(value), self.program.span)
@@ -44,26 +51,27 @@ class Scorer:
         return self._by_player(record(values))
 
     @cached_property
-    def _totals(self) -> Callable[[Slots], tuple[int, ...]]:
+    def totals(self) -> Callable[[Slots], tuple[int, ...]]:
+        """Raises RulesError if any line cannot be worked out."""
         total: Expr = number(0)
         for line in self.scoring.lines:
             total = arithmetic("+", total, line.value, line.span)
         return self._by_player(in_64_bits(total))
 
     @cached_property
-    def lines(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
+    def _lines(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
         return self._several([line.value for line in self.scoring.lines])
 
     @cached_property
-    def measures(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
+    def _measures(self) -> Callable[[Slots], tuple[tuple[int, ...], ...]]:
         return self._several(list(self.scoring.measures.values()))
 
     @cached_property
-    def estimates(self) -> Callable[[Slots], tuple[int, ...]] | None:
+    def _estimates(self) -> Callable[[Slots], tuple[int, ...]] | None:
         return self._by_player(self.scoring.estimate) if self.scoring.estimate else None
 
     @cached_property
-    def teams(self) -> Callable[[Slots], Items] | None:
+    def _teams(self) -> Callable[[Slots], Items] | None:
         return self._by_player(self.scoring.team) if self.scoring.team else None
 
     @cached_property
@@ -74,10 +82,58 @@ class Scorer:
     def _won_by(self) -> Callable[[Slots], tuple[int, ...]] | None:
         return self._compile([], self.scoring.winners) if self.scoring.winners else None
 
+    def _so_far(self, value: Expr, slots: Slots, seat: int) -> int | None:
+        if value not in self._for_one_player:
+            self._for_one_player[value] = self._compile([self.scoring.me], value)
+        try:
+            result: int | None = self._for_one_player[value](slots, seat)
+        except RulesError:
+            return None
+        return result
+
+    def _rows(self, at_once: Callable[[Slots], Rows], values: Sequence[Expr], slots: Slots, over: bool) -> Rows:
+        try:
+            return at_once(slots)
+        except RulesError:
+            if over:
+                raise
+        return [[self._so_far(value, slots, seat) for value in values] for seat in self.seats]
+
+    def lines(self, slots: Slots, over: bool) -> Rows:
+        return self._rows(self._lines, [line.value for line in self.scoring.lines], slots, over)
+
+    def measures(self, slots: Slots, over: bool) -> Rows:
+        return self._rows(self._measures, list(self.scoring.measures.values()), slots, over)
+
+    def estimates(self, slots: Slots) -> list[int] | None:
+        """An unknown one counts 0."""
+        if self.scoring.estimate is None or self._estimates is None:
+            return None
+        try:
+            return list(self._estimates(slots))
+        except RulesError:
+            return [self._so_far(self.scoring.estimate, slots, seat) or 0 for seat in self.seats]
+
+    def teams(self, slots: Slots, over: bool) -> Items | None:
+        """Each player's team, in a game that has them. An unknown one is none."""
+        if self.scoring.team is None or self._teams is None:
+            return None
+        try:
+            return self._teams(slots)
+        except RulesError:
+            if over:
+                raise
+        return tuple(self._so_far(self.scoring.team, slots, seat) for seat in self.seats)
+
     def scores(self, slots: Slots, over: bool) -> list[int]:
-        """A game with no scoring lines gives 1 to each winner that it names."""
+        """An unknown line counts 0. A game with no scoring lines gives 1 to each winner that it names."""
         if self.scoring.lines:
-            return list(self._totals(slots))
+            try:
+                return list(self.totals(slots))
+            except RulesError:
+                if over:
+                    raise
+            return [sum(points or 0 for points in row) for row in self.lines(slots, over)]
         scores = [0] * len(self.seats)
         if over:
             for seat in self._named_winners(slots) or ():
@@ -91,7 +147,7 @@ class Scorer:
     def verdict(self, slots: Slots) -> Verdict:
         if (named := self._named_winners(slots)) is not None:
             return Verdict(sorted(set(named)), 1.0)
-        sides = self.sides(slots)
+        sides = self.sides(slots, True)
         tie_break = None
         if self.scoring.order:
             scores = self.scores(slots, True)
@@ -108,11 +164,11 @@ class Scorer:
                     )
         return Verdict(sorted(seat for side in sides for seat in side), 1 / len(sides), tie_break)
 
-    def sides(self, slots: Slots) -> list[list[int]]:
+    def sides(self, slots: Slots, over: bool) -> list[list[int]]:
         """The teams; a player whose team is none, or who plays a game without teams, is a side alone."""
-        if self.teams is None:
+        if (teams := self.teams(slots, over)) is None:
             return [[seat] for seat in self.seats]
         sides: dict[Hashable, list[int]] = {}
-        for seat, team in enumerate(self.teams(slots)):
+        for seat, team in enumerate(teams):
             sides.setdefault(("alone", seat) if team is None else team, []).append(seat)
         return list(sides.values())

@@ -238,21 +238,20 @@ class State:
     @property
     def sides(self) -> list[list[int]]:
         """The seats of each team; without teams, each seat alone."""
-        return self.game.scorer.sides(self.slots)
+        return self.game.scorer.sides(self.slots, self.over)
 
-    def measures(self) -> dict[str, list[int]]:
-        """The rules' own `measure`s, by player."""
-        rows = self.game.scorer.measures(self.slots)
+    def measures(self) -> dict[str, list[int | None]]:
+        """The rules' own `measure`s, by player. Until the end, one that cannot be worked out is None."""
+        rows = self.game.scorer.measures(self.slots, self.over)
         return {name: [row[at] for row in rows] for at, name in enumerate(self.game.program.scoring.measures)}
 
     def estimates(self) -> list[int] | None:
         """The rules' own `estimate` of the position for each player, if they have one."""
-        estimate = self.game.scorer.estimates
-        return list(estimate(self.slots)) if estimate else None
+        return self.game.scorer.estimates(self.slots)
 
     def breakdown(self, seat: int | None = None) -> dict[str, list[int | None]]:
-        """Each scoring line, by player. For a seat, a line made from secrets is None until the end."""
-        rows = self.game.scorer.lines(self.slots)
+        """Each scoring line, by player. Until the end it is None if it cannot be worked out, or is kept from `seat`."""
+        rows = self.game.scorer.lines(self.slots, self.over)
         return {
             line.name: [
                 row[at]

@@ -100,7 +100,8 @@ class Player:
             won = [total for total, seat in totals if seat in verdict.winners]
             lost = [total for total, seat in totals if seat not in verdict.winners]
             record.margin = 0 if len(won) > 1 else won[0] - max(lost) if won and lost else None
-        record.scores, record.winners, record.measures = scores, verdict.winners, measures
+        record.scores, record.winners = scores, verdict.winners
+        record.measures = {name: [each or 0 for each in values] for name, values in measures.items()}
         record.sharing, record.tie_broken = round(1 / verdict.share), verdict.tie_break is not None
         record.lines = {name: [points or 0 for points in line] for name, line in breakdown.items()}
 
@@ -115,7 +116,7 @@ class _Lead:
 
     def changes_hands(self, state: State) -> bool:
         try:
-            if (scores := state.scores) == self._scores:
+            if (scores := list(state.game.scorer.totals(state.slots))) == self._scores:
                 return False
             sides = state.sides
         except RulesError:

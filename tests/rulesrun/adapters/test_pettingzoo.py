@@ -6,6 +6,7 @@ from pettingzoo.test import api_test, seed_test
 import rulesrun
 from rulesrun.adapters.pettingzoo import env
 from tests.rulesrun.adapters.games import AWKWARD, shipped
+from tests.rulesrun.test_unknown_scores import SOUND
 
 # The mask is empty once a game is over, as in PettingZoo's own board games.
 pytestmark = pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
@@ -95,3 +96,11 @@ def test_rendering_shows_no_secret():
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(rulesrun.SettingError, match=f"`{next(iter(wrong))}` must be"):
         env(shipped("pig"), **wrong)
+
+
+def test_a_line_that_makes_sense_only_at_the_end_spoils_no_observation(rules):
+    environment = env(rules(SOUND + "    awarded bonus\n"), returns="scores")
+    environment.reset(seed=1)
+    for _ in range(2):
+        environment.step(int(environment.last()[0]["action_mask"].argmax()))
+    assert environment.rewards == {"player_0": 7, "player_1": 7}
