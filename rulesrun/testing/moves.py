@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from rulesrun.testing.random_games import Failure, Probe, expect_same, failure, knowledge
+from rulesrun.testing.random_games import MistakeOnTheWay, Probe, expect_same, failure, knowledge
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
@@ -18,8 +18,7 @@ _MOVES_ON_A_COPY = 5
 
 def check_moves(probe: Probe) -> None:
     state, legal = probe.state, probe.state.moves()
-    if twice := [move for move, count in Counter(legal).items() if count > 1]:
-        raise failure(f"two legal moves are both written `{twice[0]}`, so a player cannot pick between them")
+    check_spellings(legal)
     for move in probe.some(legal, 6):
         _check_legal(state, move)
     before = _everything(state)
@@ -30,17 +29,34 @@ def check_moves(probe: Probe) -> None:
             expect_same(f"`{wrong}` is refused, and yet changes the game", before, _everything(attempt))
 
 
+def check_spellings(moves: Iterable[Move]) -> None:
+    """No two of these are written alike, or equal."""
+    by_text: dict[str, Move] = {}
+    by_value: dict[Move, Move] = {}
+    for move in moves:
+        if other := by_text.get(str(move)):
+            title = f"two legal moves are both written `{move}`, so a player cannot pick between them"
+        elif other := by_value.get(move):
+            title = f"`{other}` and `{move}` are different moves, and yet are equal"
+        else:
+            by_text[str(move)] = by_value[move] = move
+            continue
+        notes = f"one has:   {other.arguments}", f"the other: {move.arguments}"
+        raise failure(title, *notes, span=move.program.actions[move.action].span)
+
+
 def _check_legal(state: State, move: Move) -> None:
     if reason := state.why_not(str(move)) or state.game.refusal(state.slots, move.raw, PLAIN):
         raise failure(f"`{move}` is listed as legal, and is refused", reason)
-    if (read := state.parse(str(move))) != move:
-        raise failure(f"`{move}` is listed as legal, and when typed is read as `{read}`")
+    if (read := state.parse(str(move))).raw != move.raw:
+        notes = f"listed: {move.arguments}", f"read:   {read.arguments}"
+        raise failure(f"`{move}` is listed as legal, and when typed is read as `{read}`", *notes)
     try:
         state.copy().apply(str(move))
     except IllegalMove as refusal:
         raise failure(f"`{move}` is listed as legal, and is refused", str(refusal)) from None
     except RulesError as error:
-        raise Failure(error.diagnostics, [move]) from None
+        raise MistakeOnTheWay(error.diagnostics, [move]) from None
 
 
 def _is_refused(state: State, wrong: Move | str) -> bool:

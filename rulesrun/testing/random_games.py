@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from attrs import frozen
 
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
+from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.state import State
@@ -76,8 +77,12 @@ class Failure(RulesError):
         self.moves = list(moves)
 
 
-def failure(title: str, *notes: str, moves: Sequence[Move] = ()) -> Failure:
-    return Failure([Diagnostic(title, notes=notes)], moves)
+class MistakeOnTheWay(Failure):
+    """A mistake in the rules, which a move that a check tried ran into."""
+
+
+def failure(title: str, *notes: str, moves: Sequence[Move] = (), span: Span = NOWHERE) -> Failure:
+    return Failure([Diagnostic(title, span, notes=notes)], moves)
 
 
 def play_at_random(game: Game, seed: int, max_moves: int, *, narrating: bool = False) -> RandomGame:
@@ -132,7 +137,9 @@ def knowledge(state: State, seat: int) -> dict[str, Any]:
     return {"view": state.view(seat), "memory": state.memory(seat), "log": state.events(seat, _LATEST_DECISIONS)}
 
 
-def expect_same(title: str, first: dict[str, Any], second: dict[str, Any], moves: Sequence[Move] = ()) -> None:
+def expect_same(
+    title: str, first: dict[str, Any], second: dict[str, Any], moves: Sequence[Move] = (), span: Span = NOWHERE
+) -> None:
     """Fail, naming the first place where the two differ."""
     if first == second:
         return
@@ -143,7 +150,7 @@ def expect_same(title: str, first: dict[str, Any], second: dict[str, Any], moves
         key = next(key for key in one if one[key] != other[key])
         path, one, other = [*path, str(key)], one[key], other[key]
     notes = [f"in: {', '.join(path)}", f"one has:   {_brief(one)}", f"the other: {_brief(other)}"]
-    raise failure(title, *notes, moves=moves)
+    raise failure(title, *notes, moves=moves, span=span)
 
 
 def _brief(value: Any) -> str:

@@ -8,15 +8,17 @@ from typing import Any
 
 from attrs import evolve
 
+from rulesrun.testing.escapes import is_in_sight, may_glimpse, steps, where_memories_part
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Probe, expect_same, failure, knowledge
+from rulesrun.testing.secret_arguments import check_secret_arguments
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
-from rulesrun_interpreter.text.words import PLAIN, ZoneName
+from rulesrun_interpreter.text.words import PLAIN
 
 # In a game whose length varies widely, one long playout proves nothing.
 _PLAYOUT_TRIES = 3
@@ -33,9 +35,12 @@ def check_secrets(probe: Probe) -> None:
         # A sample is handed the seat's own moves; here they must be found again, from the other pieces.
         twin.arrive(twin.slots)
         tried, seed = probe.illegal_moves(), probe.seed()
-        expect_same(title, _all_shown(state, seat, tried, seed), _all_shown(twin, seat, tried, seed))
+        shown, other = (_all_shown(each, seat, tried, seed) for each in (state, twin))
+        if shown != other:
+            expect_same(title, shown, other, span=_line_that_tells(state, twin, seat, tried))
         if probe.later:
             _check_next_move(probe, twin, seat)
+    check_secret_arguments(probe)
 
 
 def _all_shown(state: State, seat: int, tried: list[Move], seed: int) -> dict[str, Any]:
@@ -47,6 +52,16 @@ def _all_shown(state: State, seat: int, tried: list[Move], seed: int) -> dict[st
         shown["legal moves"] = [str(move) for move in state.moves()]
         shown["refusals"] = {str(move): state.why_not(move) for move in tried}
     return shown
+
+
+def _line_that_tells(state: State, twin: State, seat: int, tried: list[Move]) -> Span:
+    """The scoring line or the action, if any, that shows the seat something else in each of the two."""
+    program, lines, others = state.game.program, state.breakdown(seat), twin.breakdown(seat)
+    spans = [line.span for line in program.scoring.lines if lines[line.name] != others[line.name]]
+    if state.to_move == seat:
+        moves = [*state.moves(), *twin.moves(), *tried]
+        spans += [program.actions[move.action].span for move in moves if state.why_not(move) != twin.why_not(move)]
+    return spans[0] if spans else NOWHERE
 
 
 def _check_next_move(probe: Probe, twin: State, seat: int) -> None:
@@ -63,15 +78,17 @@ def _check_next_move(probe: Probe, twin: State, seat: int) -> None:
     if _course(state) != _course(twin):
         return  # The rules branched on a secret, or on chance, and the table sees what follows.
     who = PLAIN.player(seat)
-    for told, other in zip(state.events(seat, 1), twin.events(seat, 1), strict=False):
+    heard = [(step.span, event) for step in steps(state, seat) for event in step.told]
+    for (span, told), other in zip(heard, twin.events(seat, 1), strict=False):
         if told != other:
             if _gives_away(state, seat, told, other):
-                raise failure(f"the log tells {who} what they cannot see", f'"{sentence(told)}"', moves=[move])
+                raise failure(
+                    f"the log tells {who} what they cannot see", f'"{sentence(told)}"', moves=[move], span=span
+                )
             return
-    # A card may be seen for a moment on top of a pile, of which nothing is told.
-    if state.view(seat) == twin.view(seat) and not any(zone.top_shown for zone in state.game.program.zones):
+    if state.view(seat) == twin.view(seat) and state.memory(seat) != twin.memory(seat) and not may_glimpse(state):
         title = f"{who} remembers something that they were never shown"
-        expect_same(title, state.memory(seat), twin.memory(seat), [move])
+        expect_same(title, state.memory(seat), twin.memory(seat), [move], where_memories_part(state, twin, seat))
 
 
 def _as_seen(state: State, move: Move, seat: int) -> object:
@@ -91,14 +108,9 @@ def _gives_away(state: State, seat: int, told: Event, other: Event) -> bool:
         return True
     if told.kind == "shown" and (told.viewers is None or seat in told.viewers):
         return False
-    unseen = not any(_is_in_sight(state, seat, zone) for zone in (told.source, told.target) if zone)
+    unseen = not any(is_in_sight(state, seat, zone) for zone in (told.source, told.target))
     only_pieces_differ = evolve(told, pieces=other.pieces) == other
     return told.kind in ("moved", "shown", "rolled", "turned") and unseen and only_pieces_differ
-
-
-def _is_in_sight(state: State, seat: int, name: ZoneName) -> bool:
-    zone = state.game.program.stores.get(name.name)
-    return isinstance(zone, Zone) and (zone.top_shown or zone.seen_by(seat, zone.owner_names().index(name.owners)))
 
 
 def check_samples(probe: Probe) -> None:

@@ -10,7 +10,8 @@ from attrs import Factory, define, evolve, frozen
 
 from rulesrun.saves import SaveError, save_fault
 from rulesrun.testing.coverage import Coverage
-from rulesrun.testing.moves import check_copies, check_moves
+from rulesrun.testing.moves import check_copies, check_moves, check_spellings
+from rulesrun.testing.orders import check_order, shuffles
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Failure, Probe, RandomGame, failure, play_at_random, probes
 from rulesrun.testing.resuming import check_saves
@@ -186,6 +187,11 @@ class _Run:
         for state in states:
             with self._checking("conservation", played, state.decisions):
                 check_conservation(state)
+            with self._checking("moves", played, state.decisions):
+                check_spellings(state.moves())
+        for number in shuffles(states):
+            with self._checking("secrets", played, number):
+                check_order(played, states, number)
         for probe in probes(played, states, self.max_moves):
             for name, check in _AT_A_DECISION.items():
                 if name not in self.results.findings:

@@ -10,7 +10,15 @@ from random import Random
 from rulesrun import Game, RulesError, State
 from rulesrun.testing.moves import check_copies, check_moves
 from rulesrun.testing.pieces import check_conservation
-from rulesrun.testing.random_games import Failure, Probe, expect_same, knowledge, play_at_random, position
+from rulesrun.testing.random_games import (
+    Failure,
+    MistakeOnTheWay,
+    Probe,
+    expect_same,
+    knowledge,
+    play_at_random,
+    position,
+)
 from rulesrun.testing.secrets import check_secrets
 from rulesrun_interpreter.ir.verifier import verify
 from tests.hardening.outcomes import checked_text, hold_located
@@ -92,7 +100,7 @@ def _unless_the_rules_fail(check: Callable[[Probe], None], probe: Probe) -> None
     try:
         check(probe)
     except RulesError as error:
-        if isinstance(error, Failure) and not error.diagnostics[0].span.source.name:
+        if isinstance(error, Failure) and not isinstance(error, MistakeOnTheWay):
             raise
         hold_located(error)
 

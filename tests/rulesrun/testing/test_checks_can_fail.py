@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from attrs import evolve
 
-from rulesrun import IllegalMove, State
+from rulesrun import IllegalMove, Move, State
 from rulesrun.saves import read_save
 from rulesrun.testing import resuming, seeds, suite
 from rulesrun.testing.setups import Setup
@@ -107,6 +107,23 @@ def test_two_moves_that_are_written_alike(tested, monkeypatch):
     assert "two legal moves are both written" in said(tested(), "moves")
 
 
+def test_two_moves_that_are_written_alike_are_told_apart_at_their_action(tested, monkeypatch):
+    monkeypatch.setattr(Move, "__str__", lambda move: move.action)
+    message = said(tested(games=1), "moves")
+    assert "both written `keep`" in message and "game.rules:16:" in message and "the other: {'held': 'card(" in message
+
+
+def test_two_moves_that_are_equal(tested, monkeypatch):
+    monkeypatch.setattr(Move, "__eq__", lambda move, other: move.action == other.action)
+    monkeypatch.setattr(Move, "__hash__", lambda move: 0)
+    assert "are different moves, and yet are equal" in said(tested(games=1), "moves")
+
+
+def test_a_move_whose_text_means_another(tested, monkeypatch):
+    monkeypatch.setattr(State, "parse", lambda state, *text: ORIGINAL["parse"](state, *text) and state.moves()[0])
+    assert "and when typed is read as" in said(tested(), "moves")
+
+
 def test_a_refusal_with_no_reason(tested, monkeypatch):
     monkeypatch.setattr(State, "why_not", lambda state, text: ORIGINAL["why_not"](state, text) and "")
     assert "is refused with no reason" in said(tested(), "moves")
@@ -190,6 +207,11 @@ def test_something_shown_that_depends_on_a_secret(tested, monkeypatch, method, l
     assert "can tell apart two positions" in (message := said(tested(), "secrets")) and where in message
 
 
+def test_a_scoring_line_that_gives_a_secret_away_is_named(tested, monkeypatch):
+    monkeypatch.setattr(State, "breakdown", lambda state, seat=None: ORIGINAL["breakdown"](state))
+    assert "│     cards = sum(" in said(tested(), "secrets")
+
+
 def test_samples_that_depend_on_the_true_cards_would_give_a_telling_hint(tested, monkeypatch):
     def sample(state, seat, seed):
         return ORIGINAL["sample"](state, seat, seed + hash(state.slots[slot_of(state, "deck")]) % 1000)
@@ -201,7 +223,8 @@ def test_samples_that_depend_on_the_true_cards_would_give_a_telling_hint(tested,
 def test_a_log_that_names_a_hidden_card(tested, monkeypatch):
     monkeypatch.setattr(events, "is_seen_by", lambda *_: True)
     open_deck = edited(PASSING, "    deal all from box to deck\n", "    deal all from box to deck\n    shuffle deck\n")
-    assert "the log tells" in said(tested(open_deck), "secrets")
+    message = said(tested(open_deck), "secrets")
+    assert "the log tells" in message and "│         move held from me.hand to me.kept" in message
 
 
 def test_a_log_that_names_a_secret_argument(tested, monkeypatch):
