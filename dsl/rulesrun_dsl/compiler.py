@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.analysis.cycles import refuse_cycles
@@ -21,11 +21,12 @@ from rulesrun_dsl.files import Bundle, Finder
 from rulesrun_dsl.merging.layers import Stack, gather
 from rulesrun_dsl.merging.variants import Rules, merge
 from rulesrun_dsl.model.display import Display
+from rulesrun_dsl.model.editions import FIRST_EDITION, LATEST_EDITION
 from rulesrun_dsl.model.index import Index
 from rulesrun_dsl.model.program import Program
 
 
-@frozen
+@frozen(getstate_setstate=False)
 class Recipe:
     """What a game was loaded from, as plain data: it loads the same after its files are edited or gone."""
 
@@ -34,9 +35,18 @@ class Recipe:
     players: int
     settings: dict[str, str]
     variants: tuple[str, ...]
+    # What was stored before there were editions does not name one.
+    edition: int = FIRST_EDITION
 
     def compile(self) -> Checked:
-        return compile_rules(self.bundle, self.reference, self.players, self.settings, self.variants)
+        return compile_rules(self.bundle, self.reference, self.players, self.settings, self.variants, self.edition)
+
+    def __getstate__(self) -> dict[str, object]:
+        return asdict(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        for name, value in {"edition": FIRST_EDITION, **state}.items():
+            object.__setattr__(self, name, value)
 
 
 @frozen(eq=False, repr=False)
@@ -69,6 +79,7 @@ def analyse(
     players: int | None = None,
     settings: Mapping[str, object] | None = None,
     variants: Sequence[str] = (),
+    edition: int = LATEST_EDITION,
 ) -> Analysis:
     """Raises SettingError for a wrong player count, option or variant; any mistake in the rules is in the result."""
     display = None
@@ -78,7 +89,7 @@ def analyse(
             problems = list(stack.problems)
             rules = merge(stack.layers, problems)
             unread = frozenset().union(*(file.unread for file in stack.files.values()))
-            program, context = check(rules, stack.game, players, settings or {}, problems, unread)
+            program, context = check(rules, stack.game, players, settings or {}, problems, unread, edition)
             program = program and _analysed(program, problems)
             if program:
                 with suppress(GiveUp):
@@ -94,7 +105,7 @@ def analyse(
     if program is None or display is None or any(each.severity == "error" for each in found):
         return Analysis(found, stack, index)
     as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}
-    recipe = Recipe(stack.bundle, reference, len(program.players.names), as_given, tuple(variants))
+    recipe = Recipe(stack.bundle, reference, len(program.players.names), as_given, tuple(variants), edition)
     checked = Checked(program, rules, index, stack, found, recipe, display, LateValues(context))
     return Analysis(found, stack, index, checked)
 
@@ -123,8 +134,9 @@ def compile_rules(
     players: int | None = None,
     settings: Mapping[str, object] | None = None,
     variants: Sequence[str] = (),
+    edition: int = LATEST_EDITION,
 ) -> Checked:
-    analysis = analyse(finder, reference, players, settings, variants)
+    analysis = analyse(finder, reference, players, settings, variants, edition)
     if analysis.checked is None:
         raise RulesError([each for each in analysis.diagnostics if each.severity == "error"])
     return analysis.checked

@@ -27,7 +27,9 @@ def under_rules(save: Save, rules: str, *, trace: bool = False) -> Game:
     variants = [fresh if header and _is_edit_of(save, each, fresh, header) else each for each in recipe.variants]
     reference = recipe.reference if fresh in variants and fresh.endswith(SUFFIX) else fresh
     finder = _OneFileAfresh(disk(), save, fresh)
-    return Game(compile_rules(finder, reference, recipe.players, recipe.settings, variants), trace=trace)
+    return Game(
+        compile_rules(finder, reference, recipe.players, recipe.settings, variants, recipe.edition), trace=trace
+    )
 
 
 def _is_edit_of(save: Save, variant: str, fresh: str, header: Header) -> bool:
@@ -41,7 +43,9 @@ def under_edited_files(save: Save, *, trace: bool = False) -> Game:
     """Every file that the game was started from, as it is now."""
     recipe = save.recipe
     with chdir(save.folder) if os.path.isdir(save.folder) else nullcontext():
-        checked = compile_rules(disk(), recipe.reference, recipe.players, recipe.settings, recipe.variants)
+        checked = compile_rules(
+            disk(), recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.edition
+        )
     return Game(checked, trace=trace)
 
 

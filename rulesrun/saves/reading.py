@@ -8,12 +8,13 @@ from pathlib import Path
 from attrs import evolve
 
 from rulesrun.loading import PathLike
-from rulesrun.saves.save import FORMAT, LARGEST, STATUSES, UNFINISHED, Save, SaveError, bad_save
+from rulesrun.saves.save import LARGEST, STATUSES, UNFINISHED, Save, SaveError, bad_save
 from rulesrun.saves.tree import Node, lookalike, parse_tree
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX, Bundle, read_text
+from rulesrun_dsl.model.editions import FIRST_EDITION, LATEST_EDITION
 from rulesrun_dsl.source import NOWHERE, Source
 
 _NEEDED = ("format", "game", "players", "seed", "moves", "given", "files")
@@ -38,7 +39,7 @@ def parse_save(source: Source) -> Save:
         begun = "# A saved game".startswith(source.text[:14])
         raise bad_save(f"`{source.name}` is {'cut short' if begun else 'not a saved game'}", NOWHERE, hint)
     version = re.search(r"^format: *([0-9]{1,9}) *$", source.text, re.MULTILINE)
-    _check_format(int(version[1]) if version else FORMAT, source)
+    _check_format(int(version[1]) if version else LATEST_EDITION, source)
     try:
         return _save(parse_tree(source), source)
     except SaveError as error:
@@ -48,10 +49,10 @@ def parse_save(source: Source) -> Save:
 
 
 def _check_format(version: int, source: Source) -> None:
-    if version > FORMAT:
-        title = f"`{source.name}` is in format {version}, from a newer rulesrun; this one reads format {FORMAT}"
+    if version > LATEST_EDITION:
+        title = f"`{source.name}` is in format {version}, from a newer rulesrun; this one reads up to {LATEST_EDITION}"
         raise bad_save(title, NOWHERE, "Upgrade rulesrun to open it.")
-    if version != FORMAT:
+    if version < FIRST_EDITION:
         raise bad_save(f"`{source.name}` says format {version}, and there is no such format")
 
 
@@ -75,6 +76,7 @@ def _save(tree: Node, source: Source) -> Save:
         players,
         _text_by_name(options, "options"),
         _texts(variants, "variants"),
+        _number(entries["format"], "format"),
     )
     save = Save(
         recipe,

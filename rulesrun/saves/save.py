@@ -16,12 +16,12 @@ from rulesrun.loading import games_folder
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.files import LIBRARY, Bundle
+from rulesrun_dsl.model.editions import FIRST_EDITION
 from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 
-FORMAT = 1
 LARGEST = 2_000_000
 UNFINISHED, FINISHED, FAULT = STATUSES = ("unfinished", "finished", "fault")
 EDITED = "The save has been edited since it was written."
@@ -95,6 +95,7 @@ class Save:
         files = {name: _digest(text) for name, text in recipe.bundle.texts.items()}
         settings = [recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.bundle.links, files]
         played = [self.seed, self.seats, self.names, self.status, self.marks, self.moves]
+        settings += [recipe.edition] if recipe.edition > FIRST_EDITION else []
         text = json.dumps([settings, played], sort_keys=True, ensure_ascii=False)
         return "sha256-" + _digest.__wrapped__(text)[:16]
 

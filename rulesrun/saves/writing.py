@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulesrun.files import replace_bytes
 from rulesrun.loading import PathLike
-from rulesrun.saves.save import FORMAT, LARGEST, Save, bad_save
+from rulesrun.saves.save import LARGEST, Save, bad_save
 
 _PLAIN = re.compile(r"[^\W\d](?:[\w./() -]*[\w)])?")
 _NOT_TEXT_TO_YAML = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
@@ -22,7 +22,7 @@ def as_yaml(save: Save) -> str:
     given = recipe.bundle.links.get("", {})
     lines = [
         "# A saved game. `rulesrun resume FILE` goes on with it, and `rulesrun replay FILE` shows it.",
-        f"format: {FORMAT}",
+        f"format: {recipe.edition}",
         f"game: {_scalar(recipe.reference)}",
         f"players: {recipe.players}",
         f"options: {_mapping(recipe.settings)}",

@@ -12,10 +12,10 @@ import pytest
 
 import rulesrun
 
-RELEASES = sorted(Path(__file__).parent.glob("release_*"))
+RELEASES = sorted(Path(__file__).parent.glob("release_*/results.json"))
 CASES = [
     pytest.param(release, case, id=f"{release.name}-{case['game']}-{case['players']}-{'+'.join(case['variants'])}")
-    for release in RELEASES
+    for release in (results.parent for results in RELEASES)
     for case in json.loads((release / "results.json").read_text(encoding="utf-8"))
 ]
 

@@ -37,6 +37,7 @@ def check(
     settings: Mapping[str, object],
     problems: list[Diagnostic],
     unread: frozenset[str],
+    edition: int,
 ) -> tuple[Program | None, Context]:
     """The program, unless there are mistakes, which are added to `problems`; and all that was learnt of its names."""
     allowed = _player_range(rules, game, players, problems)
@@ -44,7 +45,9 @@ def check(
     reporter = Reporter(rules, problems, unread)
     quota = Quota(reporter)
     lazy = Lazy(reporter, quota)
-    context = Context(rules, options.settings_from(settings), Symbols(seats), reporter, quota, lazy, Dispatch())
+    context = Context(
+        rules, options.settings_from(settings), Symbols(seats), reporter, quota, lazy, Dispatch(), edition
+    )
     try:
         with context.reporter.going_on():
             return _program(context, game, allowed), context

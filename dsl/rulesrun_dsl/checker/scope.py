@@ -70,6 +70,7 @@ class Context:
     quota: Quota
     lazy: Lazy
     checks: Checks
+    edition: int
 
     @property
     def player(self) -> t.Named:

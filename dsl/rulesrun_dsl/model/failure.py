@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import CHANCE, Apply, Expr, Some, known_int
+from rulesrun_dsl.model.expressions import CHANCE, Apply, Bind, Collect, Const, Expr, Loop, Some, known_int, local
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import NOWHERE
 
@@ -57,3 +57,36 @@ def _present_if(condition: Expr, holds: bool) -> frozenset[Hashable]:
                 Apply(end, counted.args, t.Maybe(items.item), NOWHERE).key() for end in (Op.FIRST, Op.LAST)
             )
     return frozenset()
+
+
+def never_none(items: Expr) -> bool:
+    """Whether a list is sure to hold no none, whatever its type says."""
+    match items:
+        case Const(value=tuple(values)):
+            return None not in values
+        case Collect():
+            return _yields_no_none(items.clause, frozenset(), lambda value: value)
+        case Apply(op=Op.RANKED | Op.BEST, args=(Collect() as rows,)):
+            return _yields_no_none(rows.clause, frozenset(), lambda row: row.args[-1])
+        case Bind():
+            return never_none(items.body)
+        case Apply(op=Op.BOUNDED | Op.DISTINCT | Op.REVERSED | Op.WITHOUT):
+            return never_none(items.args[0])
+        case Apply(op=Op.CONCAT | Op.IF):
+            return all(map(never_none, items.args[-2:]))
+    return isinstance(items.type, t.List) and not isinstance(items.type.item, t.Maybe)
+
+
+def rules_out_none(condition: Expr, value: Expr) -> bool:
+    return value.key() in _present_if(condition, True)
+
+
+def _yields_no_none(clause: Expr, present: frozenset[Hashable], item_of: Callable[[Expr], Expr]) -> bool:
+    if clause.op is Op.YIELD:
+        item = item_of(clause.args[0])
+        return not isinstance(item.type, t.Maybe) or item.key() in present
+    if isinstance(clause, Loop) and never_none(clause.source):
+        present |= {local(clause.var).key()}
+    elif clause.op in (Op.WHERE, Op.WHILE):
+        present |= _present_if(clause.args[0], True)
+    return clause.op is not Op.EACH and _yields_no_none(clause.args[1], present, item_of)

@@ -68,6 +68,8 @@ class _Printer:
             yield f"decision {each.number}: {', '.join(each.actions)} -> {_label(each.resume)}"
         for name, listing in unit.listings.items():
             yield f"listing {name}({self._declared([listing.me])}) = {self.value(listing.moves)}"
+            if listing.fallback:
+                yield f"    or, if that fails, {self.value(listing.fallback)}"
         for segment in unit.segments:
             kind = "plain segment" if segment.is_plain else "segment"
             yield f"{kind} {_label(segment)}({self._declared(segment.parameters)}):"

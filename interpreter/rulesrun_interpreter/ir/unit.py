@@ -30,11 +30,19 @@ class Decision:
 
 @define(eq=False)
 class Listing:
-    """`moves` is a clause that yields an action's legal moves for the player `me`."""
+    """`moves` is a clause that yields an action's legal moves for the player `me`.
+
+    It tests guards early, and so may raise an error that no move would meet. If it raises one, `fallback` gives the
+    moves in its place, or the true error. There is none where nothing that can fail is tested early.
+    """
 
     me: Var
     moves: Expr
+    fallback: Expr | None
     span: Span
+
+    def clauses(self) -> list[Expr]:
+        return [self.moves, self.fallback] if self.fallback else [self.moves]
 
 
 @define(eq=False, repr=False)

@@ -58,7 +58,8 @@ def verify(unit: Unit) -> None:
         verifier.segment(segment)
     for name, listing in unit.listings.items():
         verifier.where = f"the listing of {name}"
-        verifier.clause(listing.moves, frozenset([listing.me]), unit.machine.move)
+        for clause in listing.clauses():
+            verifier.clause(clause, frozenset([listing.me]), unit.machine.move)
 
 
 def _is_kept_as(have: t.Type, want: t.Type) -> bool:

@@ -44,16 +44,22 @@ Step = Parameter | Let | Guard
 
 
 def listing(action: Action, move: t.OneOf, case: int) -> Listing:
-    arguments = [local(parameter.var) for parameter in action.parameters]
-    clause = yielding(folded(one_of(move, case, arguments)))
-    for step in reversed(_steps(action)):
+    made = folded(one_of(move, case, [local(parameter.var) for parameter in action.parameters]))
+    early, in_place = _steps(action), _steps(action, fails_in_place=True)
+    is_same = [type(step) for step in early] == [type(step) for step in in_place]
+    return Listing(action.me, _clause(early, made), None if is_same else _clause(in_place, made), action.span)
+
+
+def _clause(steps: list[Step], move: Expr) -> Expr:
+    clause = yielding(move)
+    for step in reversed(steps):
         if isinstance(step, Parameter):
             clause = Loop(step.var, _choices(step), clause)
         elif isinstance(step, Guard):
             clause = where(step.condition, clause)
         elif step.var in clause.free:
             clause = Bind(step.var, step.value, clause, t.CLAUSE, step.span)
-    return Listing(action.me, clause, action.span)
+    return clause
 
 
 @frozen
@@ -64,11 +70,11 @@ class Reason:
     unlisted: int | None
 
 
-def refusal(action: Action) -> tuple[Expr, list[Reason]]:
+def refusal(action: Action, fails_in_place: bool) -> tuple[Expr, list[Reason]]:
     """Of `me` and the arguments: none if the move is legal, else a reason's place in the list, and its values."""
     tests: list[Let | Guard] = []
     unlisted: dict[Expr, int] = {}
-    for step in _steps(action):
+    for step in _steps(action, fails_in_place):
         if isinstance(step, Parameter):
             *presence, membership = _argument_guards(step)
             tests += [*presence, membership]
@@ -144,10 +150,11 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
     yield Guard(truth_of(Op.OR, absent, found) if parameter.when else found, reason)
 
 
-def _steps(action: Action) -> list[Step]:
+def _steps(action: Action, fails_in_place: bool = False) -> list[Step]:
     """Arguments and guards in the order of testing: each guard as soon as the arguments that it mentions are known.
 
     What can raise an error keeps its place behind the guards written before it, which may be there to prevent that.
+    With `fails_in_place`, it also stays behind every argument written before it.
     """
     levels: list[list[Step]] = [[]]
     level_of: dict[Var, int] = {}
@@ -158,7 +165,7 @@ def _steps(action: Action) -> list[Step]:
         exprs = [step.value] if isinstance(step, Let) else [step.condition, step.reason]
         level = max((level_of.get(var, 0) for expr in exprs for var in expr.free), default=0)
         if any(map(may_fail, exprs)):
-            level = max(level, protected)
+            level = len(levels) - 1 if fails_in_place else max(level, protected)
         levels[level].append(step)
         if isinstance(step, Let):
             level_of[step.var] = level

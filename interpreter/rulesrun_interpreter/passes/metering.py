@@ -53,7 +53,9 @@ def meter(unit: Unit) -> None:
         if (uncounted := _ALLOWANCE - meter.allowance) > 8 * _ALLOWANCE_IN_A_LOOP:
             segment.body = (Charge(number(uncounted // _PARTS_A_STEP)), *segment.body)
     for name, listing in unit.listings.items():
-        listing.moves = _Meter(_ALLOWANCE, what=f"listing the moves of `{name}`").value(listing.moves)
+        what = f"listing the moves of `{name}`"
+        listing.moves = _Meter(_ALLOWANCE, what=what).value(listing.moves)
+        listing.fallback = listing.fallback and _Meter(_ALLOWANCE, what=what).value(listing.fallback)
     statements = [statement for segment in unit.segments for statement in walk(segment.body)]
     exprs = [
         *(expr for each in statements for expr in each.expressions()),

@@ -8,7 +8,7 @@ from typing import Any
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
-from rulesrun_dsl.diagnostics import Diagnostic
+from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Expr, Var
 from rulesrun_dsl.model.operations import Op
@@ -39,7 +39,7 @@ class CompiledGame:
         self.move_table = MoveTable(self.program)
         self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
-        self._refusals: dict[int, tuple[Function, list[Reason]]] = {}
+        self._refusals: dict[tuple[int, bool], tuple[Function, list[Reason]]] = {}
 
     @property
     def title(self) -> str:
@@ -90,14 +90,21 @@ class CompiledGame:
 
     def refusal(self, slots: Slots, raw: RawMove, words: Words) -> str | None:
         """Why the head of a move's action does not hold for the player to move."""
-        case, *arguments = raw
-        if case not in self._refusals:
-            action = self.move_table.actions[case]
+        try:
+            return self._refusal(slots, raw, words, fails_in_place=False)
+        except RulesError:
+            # As in a listing: a guard that is tested early may fail for a move that would never come to it.
+            return self._refusal(slots, raw, words, fails_in_place=True)
+
+    def _refusal(self, slots: Slots, raw: RawMove, words: Words, fails_in_place: bool) -> str | None:
+        key = (raw[0], fails_in_place)
+        if key not in self._refusals:
+            action = self.move_table.actions[raw[0]]
             with limits.room_to_recurse():
-                expr, reasons = refusal(action)
-            self._refusals[case] = self.function([action.me, *(each.var for each in action.parameters)], expr), reasons
-        function, reasons = self._refusals[case]
-        refused = function(slots, slots[self.layout.actor], *arguments)
+                expr, reasons = refusal(action, fails_in_place)
+            self._refusals[key] = self.function([action.me, *(each.var for each in action.parameters)], expr), reasons
+        function, reasons = self._refusals[key]
+        refused = function(slots, slots[self.layout.actor], *raw[1:])
         if not refused:
             return None
         reason = reasons[refused[0]]

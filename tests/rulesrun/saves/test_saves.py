@@ -31,7 +31,7 @@ def reread(tmp_path, data):
 
 def test_any_yaml_reader_finds_the_moves_and_the_rules():
     data = yaml.safe_load(TEXT)
-    assert (data["format"], data["seed"], data["moves"], data["names"]) == (1, 7, ["put a1", "put b2"], ["민수", "no"])
+    assert (data["format"], data["seed"], data["moves"], data["names"]) == (2, 7, ["put a1", "put b2"], ["민수", "no"])
     assert data["files"][0]["text"] == rulesrun.shipped_games()["tictactoe"].read_text()
     assert "    text: |\n" in TEXT and str(ROOT) not in TEXT
 
@@ -70,7 +70,7 @@ def test_files_as_people_save_them(tmp_path, data):
     [
         ("", "is empty"),
         ("a: b", "not a saved game"),
-        (TEXT.replace("format: 1", "format: 2\nnew: &a thing"), "from a newer rulesrun"),
+        (TEXT.replace("format: 2", "format: 3\nnew: &a thing"), "from a newer rulesrun"),
         (TEXT.replace("seed: 7", "seed: seven"), "`seed` should be a whole number"),
         (TEXT.replace("seed: 7", "sead: 7"), "did you mean `seed`"),
         (TEXT.replace("seed: 7", "seed: 7\nseed: 8"), "`seed` is given twice"),

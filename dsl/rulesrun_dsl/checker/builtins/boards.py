@@ -8,7 +8,7 @@ from rulesrun_dsl.checker.builtins.definition import builtin
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_list, convert, mismatch, present
+from rulesrun_dsl.model.builders.conversions import as_list, convert, mismatch, narrowed, present
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
 from rulesrun_dsl.model.folding import folded, make
@@ -98,6 +98,7 @@ def _reachable(scope: Scope, span: Span, node: s.Node) -> Expr:
     starts = (
         as_list(starts) if isinstance(starts.type, t.List) else make(Op.LIST, [starts], t.List(starts.type, 1), span)
     )
+    starts = narrowed(starts)
     place = list_type(starts).item
     if not isinstance(place, t.Named):
         raise mismatch(starts, "a place, or a list of places", node.start.span)

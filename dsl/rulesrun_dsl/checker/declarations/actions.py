@@ -10,8 +10,11 @@ from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_list, stored, without_repeats
-from rulesrun_dsl.model.expressions import Expr, Var, list_type, local
+from rulesrun_dsl.model.builders.conditions import is_none, negated
+from rulesrun_dsl.model.builders.conversions import as_list, narrowed, stored, without_repeats
+from rulesrun_dsl.model.builders.queries import where, yielding
+from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Var, list_type, local
+from rulesrun_dsl.model.failure import rules_out_none
 from rulesrun_dsl.model.program import Action, Parameter
 from rulesrun_dsl.model.statements import Block, Cancellable, Caused, If, Let, MovePieces, Require, Statement, walk
 
@@ -100,18 +103,30 @@ def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
         return inner.certain(inner.typed(clause, t.TRUTH), "whether a move is legal") if clause else None
 
     domain = scope.settled(without_repeats(as_list(scope.certain(scope.value(node.domain), "a choice"))))
+    domain = _without_none(scope, node, narrowed(domain))
     type = list_type(domain).item
     inner_type = t.definite(type)
     if isinstance(inner_type, t.List) or inner_type in (t.NO_ITEM, t.NONE):
         hint = "an argument is a number, yes or no, a player, a place, a piece or a bag"
         raise mistake(f"a player cannot choose from {t.describe(domain.type)}", node.domain.span, hint)
     if isinstance(type, t.Maybe):
-        raise mistake(
-            "none cannot be one of the choices", node.domain.span, "to leave an argument out, add `when CONDITION`"
-        )
+        hint = f"add `where {node.name.text} != none`; or, to leave an argument out, `when CONDITION`"
+        raise mistake("none cannot be one of the choices", node.domain.span, hint)
     if isinstance(type, t.Number) and not t.NUMBER.low <= type.low <= type.high <= t.NUMBER.high:
         type, domain = t.NUMBER, stored(domain, evolve(list_type(domain), item=t.NUMBER))
     when = condition(scope, node.when)
     scope, var = scope.with_var(node.name, t.maybe(type) if when else type)
     reason = scope.certain(scope.value(node.reason), "a reason") if node.reason else None
     return scope, Parameter(var, domain, condition(scope, node.where), when, reason, bool(node.secret))
+
+
+def _without_none(scope: Scope, node: s.Parameter, domain: Expr) -> Expr:
+    """The choices but none, if the argument's own `where` refuses that."""
+    type = list_type(domain)
+    if not isinstance(type.item, t.Maybe) or node.where is None:
+        return domain
+    inner, var = scope.with_var(node.name, type.item)
+    if not rules_out_none(inner.typed(node.where, t.TRUTH), local(var)):
+        return domain
+    clause = Loop(var, domain, where(negated(is_none(local(var))), yielding(local(var))))
+    return scope.settled(Collect(Collector.LIST, clause, evolve(type, item=type.item.inner, exact=False), domain.span))

@@ -7,28 +7,35 @@ from rulesrun_dsl.checker.expressions import zones
 from rulesrun_dsl.checker.expressions.operators import combined
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
-from rulesrun_dsl.model.builders.conversions import stored
-from rulesrun_dsl.model.builders.locals import pinned
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.conversions import in_64_bits, stored
+from rulesrun_dsl.model.builders.locals import pinned, shared
+from rulesrun_dsl.model.builders.numbers import arithmetic
+from rulesrun_dsl.model.builders.queries import yielding
 from rulesrun_dsl.model.builders.stores import over_variables
-from rulesrun_dsl.model.expressions import VariableRead, ZoneRead
-from rulesrun_dsl.model.statements import Assign, Let, Statement
+from rulesrun_dsl.model.editions import each_assigns_at_once
+from rulesrun_dsl.model.expressions import (
+    CHANCE,
+    HEADS,
+    Collect,
+    Collector,
+    Expr,
+    Loop,
+    Var,
+    VariableRead,
+    ZoneRead,
+    const,
+    number,
+)
+from rulesrun_dsl.model.folding import make
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.statements import Assign, Let, Statement, Statements
 from rulesrun_dsl.model.stores import Variable
 
 
 def check_assign(scope: Scope, node: s.Assign) -> list[Statement]:
-    lets: list[Let] = []
-
-    def assign(target: VariableRead) -> list[Statement]:
-        value = scope.value(node.value, target.type)
-        if node.operator != "=":
-            target = pinned(target, lets)
-            value = combined(node.operator[0], target, value, node.span)
-        return [Assign(target, stored(value, target.variable.type, node.value.span), span=node.span)]
-
     if isinstance(node.target, s.Each):
-        variable = zones.each_store(scope, node.target, s.Variable)
-        assert isinstance(variable, Variable)
-        return over_variables(variable, node.span, assign)
+        return _assign_each(scope, node, node.target)
     if isinstance(node.target, s.Name) and not zones.is_known(scope, node.target.text):
         known = [name for name, each in scope.context.rules.components.items() if isinstance(each, s.Variable)]
         hint = did_you_mean(node.target.text, known) or "declare it in `components:`, or name a value with `let`"
@@ -43,5 +50,33 @@ def check_assign(scope: Scope, node: s.Assign) -> list[Statement]:
             hints = {"score": "write `award POINTS to PLAYER for LINE`", "eliminated": "write `eliminate PLAYER`"}
             hint = hints.get(node.target.name.text, "a piece's state is changed with `set NAME of ZONE to VALUE`")
         raise mistake(f"`{node.target.span.text}` cannot be changed", node.target.span, hint)
-    made = assign(target)
-    return [*lets, *made]
+    return _assigned(node, target, scope.value(node.value, target.type))
+
+
+def _assigned(node: s.Assign, target: VariableRead, value: Expr) -> Statements:
+    lets: list[Let] = []
+    if node.operator != "=":
+        target = pinned(target, lets)
+        value = combined(node.operator[0], target, value, node.span)
+    return [*lets, Assign(target, stored(value, target.variable.type, node.value.span), span=node.span)]
+
+
+def _assign_each(scope: Scope, node: s.Assign, each: s.Each) -> Statements:
+    """Every owner's value is worked out before any changes, and chance is drawn once an owner."""
+    variable, span = zones.each_store(scope, each, s.Variable), node.span
+    assert isinstance(variable, Variable)
+    value, lets = scope.value(node.value, variable.type), list[Let]()
+    if not value.reads & {variable, HEADS} or not each_assigns_at_once(scope.context.edition):
+        return over_variables(variable, span, lambda target: _assigned(node, target, value))
+    if CHANCE not in value.reads:
+        once = shared(value, "value", lets, span)
+        return [*lets, *over_variables(variable, span, lambda target: _assigned(node, target, once))]
+    owners = const(t.List(t.NUMBER), tuple(range(variable.count)), span)
+    draws = Loop(Var("owner", t.NUMBER), owners, yielding(in_64_bits(value)), span)
+    drawn = shared(Collect(Collector.LIST, draws, t.List(value.type, variable.count), span), "values", lets, span)
+
+    def own_draw(target: VariableRead) -> Statements:
+        position = arithmetic("+", target.index, number(1))
+        return _assigned(node, target, make(Op.ITEM, [drawn, position], value.type, value.span))
+
+    return [*lets, *over_variables(variable, span, own_draw)]

@@ -26,6 +26,7 @@ from rulesrun_dsl.model.expressions import (
     list_type,
     local,
 )
+from rulesrun_dsl.model.failure import never_none
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import as_items
@@ -214,3 +215,9 @@ def bounded(expr: Expr) -> Expr:
     if type.longest <= limits.LIST_LENGTH:
         return expr
     return make(Op.BOUNDED, [expr], evolve(type, longest=limits.LIST_LENGTH), expr.span)
+
+
+def narrowed(items: Expr) -> Expr:
+    """A list from which a test has taken every none, typed as one that has none."""
+    type = list_type(items)
+    return items.retyped(evolve(type, item=t.definite(type.item))) if never_none(items) else items

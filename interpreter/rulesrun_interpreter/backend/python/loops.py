@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import repeat
 from typing import assert_never
 
+from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import (
     Args,
@@ -28,10 +30,12 @@ from rulesrun_dsl.model.values import Items
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend.python import nodes
 from rulesrun_interpreter.backend.python.bags import pieces_of
+from rulesrun_interpreter.backend.python.nodes import Filler
 from rulesrun_interpreter.backend.python.nodes import expression as py
 from rulesrun_interpreter.backend.python.values import test, value
 from rulesrun_interpreter.backend.python.writer import SLOTS, Writer
 from rulesrun_interpreter.ir.machine import FRESH_STEPS
+from rulesrun_interpreter.ir.unit import Listing
 from rulesrun_interpreter.runtime.budget import Meter
 
 _SHORT_LIST, _LONG_LIST = 12, 256
@@ -205,11 +209,34 @@ def write_reach(out: Writer, expr: Reach) -> ast.expr:
     return nodes.call(out.constant(tuple), order)
 
 
+@contextmanager
+def falling_back(out: Writer, listing: Listing, use: str, *parts: Filler) -> Iterator[None]:
+    """If what is written in the block raises a mistake, `use` is written with the fallback's moves as its `_0`."""
+    fallback = listing.fallback
+    if fallback is None:
+        yield
+        return
+    with out.block() as body:
+        yield
+
+    def write(inner: Writer) -> None:
+        inner.write("moves = []")
+        if not out.module.unit.counts_steps:
+            # Nothing else counts steps, so nothing else starts the count.
+            inner.write("s[_0] = _1", out.layout.steps, FRESH_STEPS)
+        clause(inner, fallback, lambda move: inner.write("moves.append(_0)", value(inner, move)))
+        inner.write("return moves")
+
+    moves = nodes.call(out.module.function(fallback, ["s", listing.me], write), SLOTS, out.var(listing.me))
+    out.body.append(nodes.attempt(body, out.constant(RulesError), nodes.statements(use, moves, *parts)))
+
+
 def write_can(out: Writer, expr: Can) -> ast.expr:
     listing = out.module.unit.listings[expr.action]
 
     def write(inner: Writer) -> None:
-        clause(inner, listing.moves, lambda _: inner.write("return True"))
+        with falling_back(inner, listing, "return _0 != []"):
+            clause(inner, listing.moves, lambda _: inner.write("return True"))
         inner.write("return False")
 
     return nodes.call(

@@ -60,6 +60,10 @@ def while_so(test: ast.expr, body: list[ast.stmt]) -> ast.stmt:
     return ast.While(test, body or [ast.Pass(**_AT)], [], **_AT)
 
 
+def attempt(body: list[ast.stmt], error: ast.expr, otherwise: list[ast.stmt]) -> ast.stmt:
+    return ast.Try(body or [ast.Pass(**_AT)], [ast.ExceptHandler(error, None, otherwise, **_AT)], [], [], **_AT)
+
+
 def function(identifier: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
     made = ast.parse("def f(): pass").body[0]
     assert isinstance(made, ast.FunctionDef)

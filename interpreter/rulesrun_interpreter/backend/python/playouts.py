@@ -14,7 +14,7 @@ from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.backend.python import nodes
 from rulesrun_interpreter.backend.python.blocks import block
-from rulesrun_interpreter.backend.python.loops import clause, refresh_steps
+from rulesrun_interpreter.backend.python.loops import clause, falling_back, refresh_steps
 from rulesrun_interpreter.backend.python.nodes import expression as py
 from rulesrun_interpreter.backend.python.values import value
 from rulesrun_interpreter.backend.python.writer import Exit, Writer
@@ -30,13 +30,15 @@ def list_moves(actions: tuple[str, ...], out: Writer) -> None:
     most = 0
     for position, name in enumerate(actions):
         listing = out.module.unit.listings[name]
-        if listing.me in listing.moves.free:
+        if listing.me in listing.moves.free or listing.fallback:
             out.write("_0 = s[_1]", out.var(listing.me), out.layout.actor)
         error = partial(_too_many, name, listing.span)
         own = most_yields(listing.moves)
         moves = _reusing(listing.moves, listing.me, actions[0]) if position == 1 else listing.moves
         if_too_many = error if own > limits.CANDIDATES else None
-        clause(out, moves, partial(_add, out, if_too_many), take_all=partial(_add_all, out, if_too_many))
+        earlier = out.kept(py("_0(moves)", out.constant(len))) if position and listing.fallback else 0
+        with falling_back(out, listing, "moves[_1:] = _0", earlier):
+            clause(out, moves, partial(_add, out, if_too_many), take_all=partial(_add_all, out, if_too_many))
         if (most := most + own) > limits.CANDIDATES:
             _count_moves(out, error)
 
