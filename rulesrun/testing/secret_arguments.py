@@ -75,19 +75,22 @@ class _Comparison:
         return f"{PLAIN.player(self.seat)} can tell `{first}` from `{second}`, which differ only in a secret argument"
 
     def check(self, seed: int) -> None:
-        courses = [steps(each, self.seat, self.last) for each in (self.one, self.other)]
+        seat, courses = self.seat, [steps(each, self.last) for each in (self.one, self.other)]
         used, pieces_differ = self.one.game.program.actions[self.moves[0].action].span, False
         for number, (step, twin) in enumerate(zip_longest(*courses)):
             if step is None or twin is None or step.span != twin.span:
                 if not (pieces_differ or self._may_part(courses[0][:number])):
                     self._same_to_the_seat((step or twin).span, seed)
                 return
-            if step.whole == twin.whole or _is_a_move(step):
+            whole, others = step.whole(), twin.whole()
+            if whole == others:
+                continue
+            if any(event.kind in ("played", "chose", "revealed") for event in whole):
                 self._same_told(step, twin)
                 continue
-            if self._is_warned_of(step.span) or self._is_shown(step, twin):
+            if self._is_warned_of(step.span) or self._is_shown(whole, others):
                 return
-            if step.told != twin.told and pieces_differ and not self._names_an_argument(step.span):
+            if pieces_differ and not self._names_an_argument(step.span) and step.told(seat) != twin.told(seat):
                 return  # The rules tell of what a zone holds, which is theirs to do, whatever put it there.
             self._same_told(step, twin)
             used, pieces_differ = step.span, True
@@ -95,8 +98,9 @@ class _Comparison:
             self._same_to_the_seat(used, seed, ran_alike=pieces_differ)
 
     def _same_told(self, step: Step, twin: Step) -> None:
-        if step.told != twin.told:
-            notes = [f"after `{move}`: {_said(each.told)}" for move, each in zip(self.moves, (step, twin), strict=True)]
+        told = step.told(self.seat), twin.told(self.seat)
+        if told[0] != told[1]:
+            notes = [f"after `{move}`: {_said(each)}" for move, each in zip(self.moves, told, strict=True)]
             raise failure(self.title, *notes, moves=self.moves[:1], span=step.span)
 
     def _same_to_the_seat(self, span: Span, seed: int, ran_alike: bool = False) -> None:
@@ -124,33 +128,29 @@ class _Comparison:
         """An `if` may test a secret, and the table sees what follows. Only a trace tells that from a loop."""
         return not self.one.game.trace or any(self._is_warned_of(step.span) for step in before)
 
-    def _is_shown(self, step: Step, twin: Step) -> bool:
+    def _is_shown(self, whole: list[Event], others: list[Event]) -> bool:
         """By `show`, by an `if`, or by pieces that go where the seat sees them."""
-        for event in (*step.whole, *twin.whole):
+        for event in whole + others:
             if event.kind in ("value", "branch"):
                 return True
             if event.kind == "shown" and (event.viewers is None or self.seat in event.viewers):
                 return True
-        if _without_pieces(step) == _without_pieces(twin):
-            return any(is_in_sight(self.one, self.seat, end) for end in _ends(step))
+        if _without_pieces(whole) == _without_pieces(others):
+            return any(is_in_sight(self.one, self.seat, end) for end in _ends(whole))
         # Which zone, or how many: what the whole table sees of these needs a warning.
         table = range(self.one.game.players)
         return any(
             is_in_sight(self.one, self.seat, end) and not all(is_in_sight(self.one, seat, end) for seat in table)
-            for end in _ends(step) + _ends(twin)
+            for end in _ends(whole + others)
         )
 
 
-def _is_a_move(step: Step) -> bool:
-    return any(event.kind in ("played", "chose", "revealed") for event in step.whole)
+def _without_pieces(events: list[Event]) -> list[Event]:
+    return [evolve(event, pieces=None) for event in events]
 
 
-def _without_pieces(step: Step) -> list[Event]:
-    return [evolve(event, pieces=None) for event in step.whole]
-
-
-def _ends(step: Step) -> list[ZoneName | None]:
-    return [end for event in step.whole for end in (event.source, event.target)]
+def _ends(events: list[Event]) -> list[ZoneName | None]:
+    return [end for event in events for end in (event.source, event.target)]
 
 
 def _said(events: Sequence[Event]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from rulesrun.testing.escapes import is_in_sight, may_glimpse, steps, where_memories_part
+from rulesrun.testing.escapes import is_in_sight, may_glimpse, where_logs_part, where_memories_part
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import Probe, expect_same, failure, knowledge
 from rulesrun.testing.secret_arguments import check_secret_arguments
@@ -78,10 +78,10 @@ def _check_next_move(probe: Probe, twin: State, seat: int) -> None:
     if _course(state) != _course(twin):
         return  # The rules branched on a secret, or on chance, and the table sees what follows.
     who = PLAIN.player(seat)
-    heard = [(step.span, event) for step in steps(state, seat) for event in step.told]
-    for (span, told), other in zip(heard, twin.events(seat, 1), strict=False):
+    for told, other in zip(state.events(seat, 1), twin.events(seat, 1), strict=False):
         if told != other:
             if _gives_away(state, seat, told, other):
+                span = where_logs_part(state, twin, seat)
                 raise failure(
                     f"the log tells {who} what they cannot see", f'"{sentence(told)}"', moves=[move], span=span
                 )

@@ -3,14 +3,13 @@
 import pytest
 
 from rulesrun import State
-from rulesrun.testing import escapes, suite
+from rulesrun.testing import suite
 from rulesrun.testing.secret_arguments import check_secret_arguments
 from rulesrun.testing.setups import Setup
-from rulesrun_interpreter.knowledge.events import told
 from rulesrun_interpreter.runtime.raw_events import Moved, decode
 from tests.rulesrun.testing.helpers import edited, written
 
-VIEW = State.view
+EVENTS, VIEW = State.events, State.view
 
 STASH = """\
 game "Stash"
@@ -92,10 +91,11 @@ def test_a_secret_argument_that_is_kept_or_shown_by_the_rules_passes(found, use)
 
 
 def test_a_log_that_tells_of_a_secret_argument_is_traced_to_its_line(found, monkeypatch):
-    def tell_all_moves(raw, observer, table):
-        return told(raw, None if isinstance(decode(raw), Moved) else observer, table)
+    def with_every_piece_named(state, seat=None, last=None):
+        pairs = zip(EVENTS(state, seat, last), EVENTS(state, None, last), strict=True)
+        return [whole if whole.kind == "moved" else told for told, whole in pairs]
 
-    monkeypatch.setattr(escapes, "told", tell_all_moves)
+    monkeypatch.setattr(State, "events", with_every_piece_named)
     fault = found(STASH, "secrets", check_secret_arguments)
     assert "which differ only in a secret argument" in fault.title and line_of(fault) == KEEPING
     assert fault.notes[0].startswith("after `keep card(") and "kept" in fault.notes[0]
