@@ -82,11 +82,11 @@ def analyse(
     edition: int = LATEST_EDITION,
 ) -> Analysis:
     """Raises SettingError for a wrong player count, option or variant; any mistake in the rules is in the result."""
-    display = None
+    display, problems = None, list[Diagnostic]()
     try:
         with limits.room_to_recurse():
             stack = gather(finder, reference, variants)
-            problems = list(stack.problems)
+            problems += stack.problems
             rules = merge(stack.layers, problems)
             unread = frozenset().union(*(file.unread for file in stack.files.values()))
             program, context = check(rules, stack.game, players, settings or {}, problems, unread, edition)
@@ -98,7 +98,10 @@ def analyse(
             if program:
                 problems += find_warnings(rules, index, program)
     except SettingError:
-        raise
+        # A line that is wrong may be the very one that would allow the setting.
+        if not problems:
+            raise
+        return Analysis(_in_reading_order(problems, list(stack.files)), stack)
     except RulesError as error:
         return Analysis(error.diagnostics)
     found = _in_reading_order(problems, list(stack.files))

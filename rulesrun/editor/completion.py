@@ -36,7 +36,7 @@ _LINE_STARTS = {
     "actions": "replace|remove",
     "triggers": "replace|remove",
     "scoring": "awarded|highest wins|lowest wins|won by|teams by|zero sum|measure|estimate|replace|remove",
-    "example": "players|seed|with variant|with|chance|given|expect",
+    "example": "players|seed|with variant|with|chance|given|given at first decision:|expect",
     "variant": _TOP.partition("|use")[0] + "|use|players|replace",
 }
 _AFTER_COLON = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.files import LIBRARY
@@ -51,7 +51,13 @@ class Coverage:
                 self.marks.add((event.kind, _place(event.span), event.name if event.kind == "branch" else None))
 
     def missed(self) -> list[Part]:
-        return sorted((part for mark, part in self.parts.items() if mark not in self.marks), key=_in_reading_order)
+        """An `if` that goes neither way is listed once."""
+        missed = {mark: part for mark, part in self.parts.items() if mark not in self.marks}
+        for (kind, place, way), part in list(missed.items()):
+            if way == "yes" and (kind, place, "no") in missed:
+                del missed[kind, place, "no"]
+                missed[part.mark] = evolve(part, never=f"`{part.name}` is never reached")
+        return sorted(missed.values(), key=_in_reading_order)
 
     def totals(self) -> dict[str, tuple[int, int]]:
         """Of each kind of part, how many were reached, and how many there are."""

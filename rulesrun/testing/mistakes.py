@@ -77,9 +77,9 @@ def find_mistakes(setup: Setup) -> Mistakes:
 
 
 def _loaded(setup: Setup) -> tuple[list[Diagnostic], Game | None]:
-    """Some mistakes show only when the rules are lowered, or when the setup is run."""
+    """Some mistakes show only when the setup is run, and with the passes of play: they decide how steps are counted."""
     try:
-        game = setup.load(optimise=False)
+        game = setup.load()
         game.start(seed=0)
     except SettingError:
         raise
@@ -108,6 +108,7 @@ def _in_examples(game: Game) -> Iterator[Diagnostic]:
     """An example that is well written, and expects what does not happen, is for `rulesrun test` to report."""
     for example, result in Loads(game).examples():
         yield from (each for each in result.failures if not _is_unmet_expectation(each))
+        yield from result.warnings
         if result.state:
             yield from _unreadable_moves(result.state.game, example)
 

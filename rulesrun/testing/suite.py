@@ -62,6 +62,8 @@ class Results:
     setup: Setup
     title: str = ""
     errors: list[Diagnostic] = Factory(list)
+    # Only those that bear on what is tested: the rest are for `check`.
+    warnings: list[Diagnostic] = Factory(list)
     examples: list[ExampleResult] = Factory(list)
     findings: dict[str, Finding] = Factory(dict)
     ran: set[str] = Factory(set)
@@ -90,7 +92,9 @@ def run_suite(
     loads, header = Loads(first), first_file(first.checked.stack).body[0]
     results.title = header.title.value if isinstance(header, s.Header) else first.title
     results.examples = [result for _, result in loads.examples()]
+    results.warnings += first.size_warnings
     for example in results.examples:
+        results.warnings += example.warnings
         if results.coverage and example.state:
             results.coverage.add(example.state)
     if games != 0:

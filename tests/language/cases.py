@@ -34,7 +34,7 @@ from rulesrun import Game, RulesError
 from rulesrun.loading import disk
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import Diagnostic, render
-from rulesrun_interpreter.examples.runner import run_examples
+from rulesrun_interpreter.examples.runner import ExampleResult, run_examples
 
 FOLDER = Path(__file__).parent
 LONGEST_GAME = 60
@@ -122,11 +122,12 @@ def faults(case: Case) -> list[str]:
 def faults_of(case: Case, game: Game) -> list[str]:
     tolerated = case.setting("tolerate")
     found = [("warning", each) for each in game.warnings if not any(text in each.title for text in tolerated)]
-    return _differences(case, found + [("error in play", each) for each in _errors_in_play(case, game)])
-
-
-def _errors_in_play(case: Case, game: Game) -> list[Diagnostic]:
     results = list(run_examples(game))
+    found += [("warning", each) for result in results for each in result.warnings]
+    return _differences(case, found + [("error in play", each) for each in _errors_in_play(case, game, results)])
+
+
+def _errors_in_play(case: Case, game: Game, results: list[ExampleResult]) -> list[Diagnostic]:
     if results or not case.expects("error in play"):
         return [failure for result in results for failure in result.failures]
     try:

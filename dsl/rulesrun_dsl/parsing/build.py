@@ -129,6 +129,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "watched": lambda owner, zone, place: s.Watched(zone, (owner, place) if place else (owner,)),
     "bare_display": lambda name, properties: s.Display(None, name, properties),
     "given_here": lambda line: s.Given(None, None, _body(line)),
+    "given_at_first_decision": lambda line: s.Given(None, None, _body(line), at_first_decision=True),
     "given_phase": lambda phase, player, line: s.Given(phase, player, _body(line)),
     "given_turn": lambda player, line: s.Given(None, player, _body(line)),
 }

@@ -47,6 +47,9 @@ class Habit(NamedTuple):
 
 _TOP, _STATEMENT = ("top_line",), ("statement",)
 _SECTION = "(?:options|components|terms|setup|flow|actions|triggers|scoring|display)"
+# With their likely misspellings.
+_OF_TURNS = r"(\S+ ){0,2}▸?(t?urns?|tu?rns?|turs?|truns?|tunrs?)\b"
+_MOVE = "write `move PIECES from ZONE to ZONE`, as in `move 2 of coin from box to each purse`"
 _HABITS = (
     # Comments and operators
     Habit(r"^(?P<at>▸/ [/*]|▸?- -)", "a comment starts with `#`"),
@@ -89,6 +92,8 @@ _HABITS = (
     Habit(r"^(?P<at>return) ", "a term is its value, as in `double(x) = 2 * x`; `end turn` leaves a turn"),
     Habit(r"^(?P<at>switch|match|case) ▸", "write `if` and `elif`, or a case table", _STATEMENT),
     Habit(r"^(?P<at>draw) ▸", "write `deal 1 from ZONE to ZONE`", _STATEMENT),
+    Habit(rf"^(?P<at>take|give) (?!{_OF_TURNS}|▸?[-+=:.(\[]).*(▸| from | to )", _MOVE, _STATEMENT),
+    Habit(r"^(?P<at>steal|transfer|place|send|get|gain|receive) ▸\w", _MOVE, _STATEMENT),
     Habit(r"^(?P<at>move all ▸?from)\b", "to move all that a zone holds, write `move ZONE to ZONE`"),
     Habit(r"^(move|deal|spend) .*▸(into|onto)\b", "write `to`"),
     Habit(r"^deal (up to )?\d+ ▸\w+ from", "only the number is needed, as in `deal 2 from deck`"),
@@ -102,6 +107,7 @@ _HABITS = (
     # The file
     Habit(r'^(?P<word>game|library|example) ▸[^"]', 'the title goes in quotes: `{word} "..."`', _TOP),
     Habit(r"^players (▸[:=]|\d+ ▸(-|\.\.))", "write `players 2`, or `players 2 to 4`", _TOP),
+    Habit(r"^(?P<at>replace) ▸players ", "leave it out: a variant's `players` line replaces the game's", _TOP),
     Habit(r"^▸(import|include|require)\b", "write `use`", _TOP),
     Habit(
         rf"^(?P<at>▸?{_SECTION}) ▸?:( ▸)?$",

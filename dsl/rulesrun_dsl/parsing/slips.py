@@ -78,12 +78,13 @@ def unexpected(source: Source, tokens: Sequence[Token], position: int, expected:
         closer = CLOSERS[OPENERS.index(opener)]
         stop = [] if at_end else [Label(_span(source, token), "the line could be read up to here")]
         return mistake(f"this `{opener}` is never closed", _span(source, opener), f"add a `{closer}`", stop)
-    if habit := habits.advice_for(tokens, position, start):
-        first, last, advice = habit
-        return _misfit(Span(source, start_of(tokens[first]), end_of(tokens[last])), advice)
+    if habit := _habit(source, tokens, position, start):
+        return habit
     # From here on, a statement that follows a colon is judged as a line of its own.
     if inner := _inner_statement(tokens, position, start):
         tokens, position, start = tokens[inner:], position - inner, "statement"
+        if habit := _habit(source, tokens, position, start):
+            return habit
     hint = "" if at_end else _likely_fix(tokens, position, expected, start)
     if not hint and (misspelt := _misspelt_opening(source, tokens, position, start)):
         return misspelt
@@ -100,6 +101,14 @@ def unexpected(source: Source, tokens: Sequence[Token], position: int, expected:
     if token in _JOINERS:
         return mistake("this line stops too soon", span, "a line goes on to the next only inside brackets")
     return mistake("this line stops too soon", span, f"expected {wanted}", notes=form)
+
+
+def _habit(source: Source, tokens: Sequence[Token], position: int, start: str) -> RulesError | None:
+    habit = habits.advice_for(tokens, position, start)
+    if habit is None:
+        return None
+    first, last, advice = habit
+    return _misfit(Span(source, start_of(tokens[first]), end_of(tokens[last])), advice)
 
 
 def _misfit(span: Span, hint: str, notes: Sequence[str] = ()) -> RulesError:

@@ -36,6 +36,7 @@ class Given(Node):
     phase: Name | None
     player: Name | None
     body: Body
+    at_first_decision: bool = False
 
 
 @node

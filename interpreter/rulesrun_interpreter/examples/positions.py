@@ -8,11 +8,12 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.diagnostics import did_you_mean, mistake
+from rulesrun_dsl.diagnostics import Diagnostic, did_you_mean, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import convert, stored
 from rulesrun_dsl.model.expressions import Expr, Read, ZoneRead
 from rulesrun_dsl.model.stores import Store, Zone
+from rulesrun_interpreter.examples.overwriting import Placed, overwritten
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.knowledge.history import Restart
 from rulesrun_interpreter.knowledge.memory import blank_memory
@@ -23,8 +24,11 @@ from rulesrun_interpreter.runtime import chance
 from rulesrun_interpreter.runtime.layout import Slots
 
 
-def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script) -> State:
-    """Run the setup, arrange the position, and enter the flow: at its start, at a phase, or at a player's turn."""
+def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script) -> tuple[State, list[Diagnostic]]:
+    """Run the setup, arrange the position, and enter the flow: at its start, at a phase, or at a player's turn.
+
+    The warnings are for what the flow replaces on its way to the first decision.
+    """
     unit, layout, build = game.unit, game.layout, game.narrating
     phase = given.phase.text if given.phase else None
     if given.phase and phase not in game.program.phase_docs:
@@ -44,10 +48,42 @@ def arranged_start(game: Game, seed: int, given: s.Given, script: chance.Script)
     if given.player:
         player = convert(game.checked.late_values.question(given.player), t.Named(game.program.players))
         slots[layout.start[game.program.own.turn]] = game.function([], player)(slots)
-    _arrange(state, slots, given)
+    placed = _arrange(state, slots, given)
+    as_given = slots[:]
     state.history = state.run(slots, build.runner(unit.entries[phase, bool(given.player)]), script)
     state.arrive(slots)
-    return state
+    return state, overwritten(state, given, as_given, placed)
+
+
+def check_placing(game: CompiledGame, line: s.Placing) -> None:
+    """Its names and types alone."""
+    late_values = game.checked.late_values
+    for node in line.targets:
+        stores = _whole_stores(game, node) or [_target(game, node).store]
+        late_values.given(line.value, _wanted(stores[0]))
+
+
+def _wanted(store: Store) -> t.Type:
+    return t.List(store.holds) if isinstance(store, Zone) else store.type
+
+
+def _whole_stores(game: CompiledGame, node: s.Node) -> list[Store]:
+    """What `each NAME`, or the name of a local of the flow, stands for. Empty for any other target."""
+    if isinstance(node, s.Each):
+        store = game.program.stores.get(node.name.text)
+        if store is None:
+            raise game.checked.late_values.unknown("zone or variable", node.name, game.program.stores)
+        return [store]
+    if isinstance(node, s.Name) and node.text not in game.program.stores:
+        return [each for each in game.unit.flow_frames if each.name == node.text]
+    return []
+
+
+def _target(game: CompiledGame, node: s.Node) -> Read:
+    target = game.checked.late_values.target(node)
+    if not isinstance(target, Read) or (isinstance(target, ZoneRead) and target.zone.is_box):
+        raise mistake("only a zone, a variable or an awarded line can be given", node.span)
+    return target
 
 
 def arranged(before: State, given: s.Given) -> State:
@@ -59,7 +95,7 @@ def arranged(before: State, given: s.Given) -> State:
     return state
 
 
-def _arrange(state: State, slots: Slots, given: s.Given) -> None:
+def _arrange(state: State, slots: Slots, given: s.Given) -> dict[int, Placed]:
     game = state.game
     position = _Position(game, slots)
     for line in given.body:
@@ -68,6 +104,7 @@ def _arrange(state: State, slots: Slots, given: s.Given) -> None:
     position.settle()
     memory = blank_memory(game.layout, game.program.zones, slots, PUBLIC)
     state.history = (state.history, Restart(None, {PUBLIC: memory}))
+    return position.placed
 
 
 @define
@@ -75,10 +112,11 @@ class _Position:
     game: CompiledGame
     slots: Slots
     wanted: dict[int, tuple[list[int], s.Node]] = Factory(dict)
+    placed: dict[int, Placed] = Factory(dict)
 
     def place(self, line: s.Placing) -> None:
         for store, slot in (each for target in line.targets for each in self._targets(target)):
-            want = t.List(store.holds) if isinstance(store, Zone) else store.type
+            self.placed[slot], want = Placed(store, line.span), _wanted(store)
             value = self.game.checked.late_values.given(line.value, want)
             if not isinstance(store, Zone):
                 self.slots[slot] = self._now(stored(value, want, line.value.span))
@@ -99,17 +137,9 @@ class _Position:
 
     def _targets(self, node: s.Node) -> list[tuple[Store, int]]:
         game, layout = self.game, self.game.layout
-        if isinstance(node, s.Each):
-            store = game.program.stores.get(node.name.text)
-            if store is None:
-                raise game.checked.late_values.unknown("zone or variable", node.name, game.program.stores)
-            return [(store, slot) for slot in layout.slots(store)]
-        frames = [each for each in game.unit.flow_frames if isinstance(node, s.Name) and each.name == node.text]
-        if frames and frames[0].name not in game.program.stores:
-            return [(each, layout.start[each]) for each in frames]
-        target = game.checked.late_values.target(node)
-        if not isinstance(target, Read) or (isinstance(target, ZoneRead) and target.zone.is_box):
-            raise mistake("only a zone, a variable or an awarded line can be given", node.span)
+        if stores := _whole_stores(game, node):
+            return [(store, slot) for store in stores for slot in layout.slots(store)]
+        target = _target(game, node)
         return [(target.store, layout.start[target.store] + self._now(target.index))]
 
     def settle(self) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from attrs import Factory, define, evolve, frozen
 
@@ -11,10 +12,11 @@ from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, mistake
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Var, const
+from rulesrun_dsl.model.expressions import Expr, Var, const
 from rulesrun_dsl.model.values import Value
-from rulesrun_interpreter.examples.positions import arranged, arranged_start
+from rulesrun_interpreter.examples.positions import arranged, arranged_start, check_placing
 from rulesrun_interpreter.game import Game
+from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove
 
@@ -33,6 +35,7 @@ class ExampleResult:
     title: str
     failures: tuple[Diagnostic, ...]
     state: State | None
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def run_examples(game: Game) -> Iterator[ExampleResult]:
@@ -53,21 +56,26 @@ def run_examples(game: Game) -> Iterator[ExampleResult]:
 
 
 def run_example(example: s.Example, load: Loader) -> ExampleResult:
-    run = None
+    run, failures = None, tuple[Diagnostic, ...]()
     try:
         run = _Run(*_settings(example, load))
-        for line in example.body:
+        for done, line in enumerate(example.body):
             try:
                 run.line(line)
             except RulesError as error:
-                raise _met_at(error, line, example) from None
+                met = _met_at(error, line, example).diagnostics
+                known = {each.span for each in met}
+                more = [each for rest in example.body[done:] for each in run.miswritten(rest) if each.span not in known]
+                raise RulesError([*met, *more]) from None
         if run.outcomes:
             raise mistake("chance never came to this outcome", run.outcomes[0].span)
         if not any(isinstance(line, s.Expect | s.Play | s.Refused | s.OnlyMoves | s.Told) for line in example.body):
             raise mistake("this example tests nothing", example.span, "add a move, or `expect`")
     except RulesError as error:
-        return ExampleResult(example.title.value, error.diagnostics, run.started if run else None)
-    return ExampleResult(example.title.value, (), run.started)
+        failures = error.diagnostics
+    if run is None:
+        return ExampleResult(example.title.value, failures, None)
+    return ExampleResult(example.title.value, failures, run.started, tuple(run.warnings))
 
 
 def _met_at(error: RulesError, line: s.Node, example: s.Example) -> RulesError:
@@ -104,6 +112,7 @@ class _Run:
     seed: int
     started: State | None = None
     outcomes: list[s.Text] = Factory(list)
+    warnings: list[Diagnostic] = Factory(list)
 
     @property
     def state(self) -> State:
@@ -128,8 +137,11 @@ class _Run:
         match line:
             case s.Chance(outcomes):
                 self.outcomes += outcomes
-            case s.Given() if self.started is None:
-                self.started = arranged_start(self.game, self.seed, line, self._outcome)
+            case s.Given(at_first_decision=True) if self.started and self.started.decisions:
+                raise mistake("the first decision is past", line.span, "write `given:`")
+            case s.Given(at_first_decision=False) if self.started is None:
+                self.started, overwritten = arranged_start(self.game, self.seed, line, self._outcome)
+                self.warnings += overwritten
             case s.Given():
                 self.started = arranged(self.state, line)
             case s.Play(player, move):
@@ -155,6 +167,24 @@ class _Run:
                     )
             case s.Expect(condition):
                 self._expect(condition)
+
+    def miswritten(self, line: s.Node) -> list[Diagnostic]:
+        """The mistakes of a line that need no position to show, for what is left of an example that has failed."""
+        checks: list[Callable[[], object]] = []
+        match line:
+            case s.Expect(condition):
+                checks = [partial(_question, self.game, condition)]
+            case s.Given():
+                checks = [partial(check_placing, self.game, each) for each in line.body if isinstance(each, s.Placing)]
+            case s.Play(player) | s.Refused(player) | s.OnlyMoves(player) | s.Told(player):
+                checks = [partial(self._seat, player)]
+        found: list[Diagnostic] = []
+        for check in checks:
+            try:
+                check()
+            except RulesError as error:
+                found += error.diagnostics
+        return found
 
     def _seat(self, player: s.Name) -> int:
         names = self.game.program.players.names
@@ -198,20 +228,25 @@ class _Run:
 
 def evaluate(state: State, node: s.Node) -> tuple[t.Type, Value]:
     """A value in this position. Beside the rules' own names it may use `over`, `winners` and `to_move`, who is `me`."""
-    game = state.game
+    me, expr = _question(state.game, node, state.over, state.winners, state.to_move)
+    return expr.type, state.game.function([me], expr)(state.slots, state.to_move)
+
+
+def _question(
+    game: CompiledGame, node: s.Node, over: bool = False, winners: Sequence[int] = (), to_move: int | None = 0
+) -> tuple[Var, Expr]:
     player = t.Named(game.program.players)
     known = {
-        "over": const(t.TRUTH, state.over),
-        "winners": const(t.List(player), tuple(state.winners)),
-        "to_move": const(t.Maybe(player), state.to_move),
+        "over": const(t.TRUTH, over),
+        "winners": const(t.List(player), tuple(winners)),
+        "to_move": const(t.Maybe(player), to_move),
     }
     rules = game.checked.rules
     known = {
         name: value for name, value in known.items() if name not in {*rules.components, *rules.terms, *rules.options}
     }
     me = Var("me", player)
-    expr = game.checked.late_values.question(node, None if state.over else me, known)
-    return expr.type, game.function([me], expr)(state.slots, state.to_move)
+    return me, game.checked.late_values.question(node, None if over else me, known)
 
 
 def _unlike(node: s.Node, expected: str, actual: str) -> RulesError:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from attrs import frozen
 
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model.evaluator import Evaluator
 from rulesrun_dsl.model.expressions import Expr
-from rulesrun_dsl.model.statements import Block
-from rulesrun_interpreter.ir.statements import parts_in
+from rulesrun_dsl.model.statements import Block, walk
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.passes import (
     fusion,
@@ -29,8 +28,8 @@ from rulesrun_interpreter.passes import (
 )
 from rulesrun_interpreter.passes.simplify import Simplifier
 
-# A larger program is left as it is, so that loading stays quick.
-_LARGEST_OPTIMISED = 50_000
+# The parts of costly values that are taken through the passes: no more, so that loading stays quick.
+MOST_OPTIMISED = 50_000
 
 
 @frozen(eq=False)
@@ -78,28 +77,29 @@ PASSES: list[Pass] = [
 ]
 
 
-def prepare(unit: Unit, passes: Sequence[Pass]) -> None:
-    """Make a unit ready for a back end. Steps are counted last, so work that a pass removes costs nothing."""
+def prepare(unit: Unit, passes: Sequence[Pass]) -> list[Expr]:
+    """Make a unit ready for a back end, and give the values that had to go without the passes.
+
+    Steps are counted last, so work that a pass removes costs nothing.
+    """
     nesting.refuse_deep_loops(unit)
-    size = sum(parts_in(each.body) for each in unit.segments) + sum(each.moves.size for each in unit.listings.values())
-    evaluator = Evaluator()
-    for of_values, group in groupby(
-        passes if size <= _LARGEST_OPTIMISED else (), lambda each: isinstance(each, ValuePass)
-    ):
+    evaluator, left_out = Evaluator(), list[Expr]()
+    for of_values, group in groupby(passes, lambda each: isinstance(each, ValuePass)):
         run = list(group)
         if of_values:
-            Pipeline([each for each in run if isinstance(each, ValuePass)], evaluator).unit(unit)
+            left_out += Pipeline([each for each in run if isinstance(each, ValuePass)], evaluator).unit(unit)
         for each in run:
             if isinstance(each, UnitPass):
                 each.run(unit, evaluator)
     metering.meter(unit)
+    return left_out
 
 
 def prepared(expr: Expr, passes: Sequence[Pass]) -> Expr:
     """The same, for a value that is worked out apart from play."""
     nesting.refuse_deep_value(expr)
-    if expr.size <= _LARGEST_OPTIMISED:
-        expr = Pipeline([each for each in passes if isinstance(each, ValuePass)], Evaluator()).if_costly(expr)
+    if expr.size <= MOST_OPTIMISED:
+        expr = Pipeline([each for each in passes if isinstance(each, ValuePass)], Evaluator()).if_costly(expr) or expr
     return metering.metered(expr)
 
 
@@ -110,23 +110,44 @@ class Pipeline:
     passes: Sequence[ValuePass]
     evaluator: Evaluator
 
-    def unit(self, unit: Unit) -> None:
+    def unit(self, unit: Unit) -> list[Expr]:
+        """Gives the costly values that are left as they were."""
+        left_out, beyond_means = list[Expr](), _beyond_means(unit)
+
+        def change(expr: Expr) -> Expr:
+            changed = None if id(expr) in beyond_means else self.if_costly(expr)
+            if changed is None:
+                left_out.append(expr)
+            return changed or expr
+
+        def block(statements: Block) -> Block:
+            return tuple(each.with_expressions(change).with_blocks(block) for each in statements)
+
         for segment in unit.segments:
-            segment.body = self._block(segment.body)
+            segment.body = block(segment.body)
         for listing in unit.listings.values():
-            listing.moves = self.if_costly(listing.moves)
+            listing.moves = change(listing.moves)
+        return left_out
 
-    def _block(self, block: Block) -> Block:
-        return tuple(each.with_expressions(self.if_costly).with_blocks(self._block) for each in block)
-
-    def if_costly(self, expr: Expr) -> Expr:
+    def if_costly(self, expr: Expr) -> Expr | None:
+        """None if the passes make it longer than the limit on chains."""
         try:
             return self.value(expr) if self.passes and memoisation.is_costly(expr) else expr
         except RulesError:
-            # The passes have made it longer than the limit on chains.
-            return expr
+            return None
 
     def value(self, expr: Expr) -> Expr:
         for done, each in enumerate(self.passes, 1):
             expr = each.run(expr, Pipeline(self.passes[done:], self.evaluator))
         return expr
+
+
+def _beyond_means(unit: Unit) -> dict[int, Expr]:
+    """By identity, the largest costly values, which are left out so that all the rest can be afforded."""
+    values = [expr for segment in unit.segments for each in walk(segment.body) for expr in each.expressions()]
+    values += [listing.moves for listing in unit.listings.values()]
+    if sum(each.size for each in values) <= MOST_OPTIMISED:
+        return {}
+    costly = sorted(filter(memoisation.is_costly, values), key=lambda each: each.size)
+    totals = accumulate(each.size for each in costly)
+    return {id(each): each for each, total in zip(costly, totals, strict=True) if total > MOST_OPTIMISED}

@@ -18,6 +18,7 @@ from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.knowledge.dealing import secretly_changing
 from rulesrun_interpreter.lowering import lower
 from rulesrun_interpreter.lowering.heads import Reason, refusal
+from rulesrun_interpreter.passes.left_out import warn_of_left_out
 from rulesrun_interpreter.passes.pipeline import Pass, prepare, prepared
 from rulesrun_interpreter.play.scoring import Scorer
 from rulesrun_interpreter.runtime.backend import Backend, Function
@@ -35,7 +36,8 @@ class CompiledGame:
         with limits.room_to_recurse():
             self.unit = lower(self.program, trace)
             self.layout = Layout(self.unit)
-            prepare(self.unit, passes)
+            left_out = prepare(self.unit, passes)
+        self.size_warnings = warn_of_left_out(self.program, left_out) if passes else ()
         self.move_table = MoveTable(self.program)
         self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
@@ -55,7 +57,7 @@ class CompiledGame:
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return self.checked.warnings
+        return self.checked.warnings + self.size_warnings
 
     @property
     def recipe(self) -> Recipe:

@@ -52,8 +52,8 @@ def command(
         everything = []
         for setup in setups:
             everything.append(results := run_suite(setup, games, seed, max_moves, coverage))
-            if results.errors:
-                complain(f"{RulesError(results.errors)}\n")
+            if found := results.errors + results.warnings:
+                complain(f"{RulesError(found)}\n")
             if not json:
                 say("\n" * (len(everything) > 1) + "\n".join(as_text(results)))
         passed = all(each.passed for each in everything)

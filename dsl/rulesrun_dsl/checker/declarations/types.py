@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import mistake
@@ -10,7 +12,7 @@ from rulesrun_dsl.model.builders.conversions import bag_of
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import const
 from rulesrun_dsl.model.index import Thing
-from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.pieces import PieceType, maker_name
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_dsl.source import NOWHERE
 
@@ -60,8 +62,15 @@ def things_called(context: Context, name: s.Name) -> list[Thing]:
             if name.text in context.rules.rows[key] if listing_it else name.text not in context.symbols.things:
                 declared = context.rules.components[key]
                 assert isinstance(declared, s.Declaration)
-                named_type(context, declared.name)
+                if listing_it or _surely_makes(declared, name.text):
+                    named_type(context, declared.name)
+                else:
+                    context.lazy.attempt(("type", key), partial(named_type, context, declared.name))
     return context.symbols.things.get(name.text, [])
+
+
+def _surely_makes(declared: s.Declaration, name: str) -> bool:
+    return isinstance(declared, s.Piece) and name == maker_name(declared.name.text)
 
 
 def may_be_undeclared_thing(context: Context, name: s.Name) -> bool:
