@@ -9,7 +9,9 @@ from attrs import asdict, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.analysis.cycles import refuse_cycles
+from rulesrun_dsl.analysis.misreadings import misread_values
 from rulesrun_dsl.analysis.secrecy.flow import check_secrecy, require_visible
+from rulesrun_dsl.analysis.turn_order import turn_order_surprises
 from rulesrun_dsl.analysis.warnings import find_warnings
 from rulesrun_dsl.checker.declarations.options import as_text
 from rulesrun_dsl.checker.display import check_display
@@ -22,7 +24,7 @@ from rulesrun_dsl.merging.layers import Stack, gather
 from rulesrun_dsl.merging.variants import Rules, merge
 from rulesrun_dsl.model.display import Display
 from rulesrun_dsl.model.editions import FIRST_EDITION, LATEST_EDITION
-from rulesrun_dsl.model.index import Index
+from rulesrun_dsl.model.index import Index, Occurrence
 from rulesrun_dsl.model.program import Program
 
 
@@ -62,6 +64,10 @@ class Checked:
     display: Display
     late_values: LateValues
 
+    def warnings_of(self, occurrences: Sequence[Occurrence]) -> list[Diagnostic]:
+        """For what `late_values` has recorded."""
+        return misread_values(occurrences, self.rules, self.program)
+
 
 @frozen(eq=False, repr=False)
 class Analysis:
@@ -97,6 +103,8 @@ def analyse(
             index = context.symbols.index(stack.files.values())
             if program:
                 problems += find_warnings(rules, index, program)
+                problems += misread_values(index.occurrences, rules, program)
+                problems += turn_order_surprises(rules, index, program)
     except SettingError:
         # A line that is wrong may be the very one that would allow the setting.
         if not problems:

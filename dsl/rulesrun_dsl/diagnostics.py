@@ -61,6 +61,12 @@ def mistake(
     return RulesError([Diagnostic(title, span, hint, tuple(others), tuple(notes))])
 
 
+def warning(
+    title: str, span: Span, hint: str = "", others: Iterable[Label] = (), notes: Iterable[str] = ()
+) -> Diagnostic:
+    return Diagnostic(title, span, hint, tuple(others), tuple(notes), "warning")
+
+
 def wrong_setting(title: str, *notes: str) -> SettingError:
     return SettingError([Diagnostic(title, notes=tuple(note for note in notes if note))])
 

@@ -27,7 +27,7 @@ _STATEMENTS = (
     "let|if|elif|else:|for|repeat while|repeat until|repeat|phase|take turns|take turns once|as|"
     "choose|together:|require|spend|move|"
     "move all|move up to|deal|deal all|deal up to|shuffle|roll|set|swap|rotate|show|point out|say|award|do effect of|"
-    "end|cancel|skip|give turn to|reverse turns|eliminate|reinstate|each"
+    "end|cancel|skip|give turn to|give extra turn to|reverse turns|eliminate|reinstate|each"
 )
 _LINE_STARTS = {
     "options": "replace|remove",
@@ -266,7 +266,7 @@ class _Cursor:
     def _types_of(self, name: str) -> list[str]:
         """The names of the types that a word may have, or none if that is not known."""
         index, study = self.study.alone.index, self.study
-        if name in ("me", "next_player", "owner") or (index and name in index.players.names):
+        if name in ("me", "next_player", "next_to_play", "owner") or (index and name in index.players.names):
             return ["Player"]
         references = [each for each in study.references if each.name == name and each.type]
         if binding := next((each for each in self._bindings() if each[0] == name), None):

@@ -18,6 +18,7 @@ from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.syntax.statements import EXTRA_TURN
 
 _Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
 ABOUT_TO_MOVE = "the player about to move"
@@ -320,6 +321,7 @@ def _cancel(voice: Voice, node: s.Cancel) -> str:
 @instructs(s.TurnOrder)
 def _turn_order(voice: Voice, node: s.TurnOrder) -> str:
     does = {"skip": "misses a turn", "eliminate": "is out of the game", "reinstate": "is back in the game"}
+    does[EXTRA_TURN] = "gets an extra turn"
     if any(isinstance(each, s.TurnOrder) and each.verb == "reinstate" for each in voice.facts.nodes):
         does |= {"eliminate": "is out, until a rule says otherwise", "reinstate": "is back in"}
     return _players(voice, node.players, does[node.verb])

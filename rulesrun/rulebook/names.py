@@ -12,7 +12,12 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.stores import Store, Zone
 
-_SPECIAL = {"others": "the other players", "next_player": "the next player", "box": "the box"}
+_SPECIAL = {
+    "others": "the other players",
+    "next_player": "the next player",
+    "next_to_play": "the next player who does not miss a turn",
+    "box": "the box",
+}
 
 
 def _is_amount(words: str) -> bool:

@@ -60,7 +60,7 @@ class Dispatch:
             case s.Walk():
                 return calls.check_walk(scope, node, want)
             case s.Query():
-                return queries.query(scope, node, want)
+                return operators.marked_as_gathered(queries.query(scope, node, want), node)
             case _:
                 assert_never(node)
 

@@ -13,11 +13,22 @@ from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Expr, Var, local
+from rulesrun_dsl.model.index import Occurrence
 
 
 class LateValues:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._record: list[Occurrence] | None = None
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Occurrence]]:
+        """Gathers the expressions that are checked meanwhile."""
+        self._record = []
+        try:
+            yield self._record
+        finally:
+            self._record = None
 
     def question(self, node: s.Node, me: Var | None = None, known: Mapping[str, Expr] | None = None) -> Expr:
         """`known` are further names that it may use."""
@@ -40,6 +51,7 @@ class LateValues:
     @contextmanager
     def _scope(self, region: Region, me: Var | None = None, known: Mapping[str, Expr] | None = None) -> Iterator[Scope]:
         context = self._context
+        known_before = len(context.symbols.occurrences)
         context.quota.start_afresh()
         try:
             with limits.room_to_recurse():
@@ -48,4 +60,6 @@ class LateValues:
             raise RulesError([context.reporter.problems.pop()]) from None
         finally:
             # The index is made already, and a long session should not grow.
+            if self._record is not None:
+                self._record += context.symbols.occurrences[known_before:]
             context.symbols.occurrences.clear()

@@ -17,6 +17,7 @@ from rulesrun_dsl.checker.quota import Quota
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import GiveUp, Reporter
 from rulesrun_dsl.checker.scope import Context, Scope
+from rulesrun_dsl.checker.statements.turn_order import gives_extra_turns
 from rulesrun_dsl.checker.symbols import Symbols
 from rulesrun_dsl.checker.unused_terms import check_unused_terms
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, mistake, wrong_setting
@@ -46,7 +47,14 @@ def check(
     quota = Quota(reporter)
     lazy = Lazy(reporter, quota)
     context = Context(
-        rules, options.settings_from(settings), Symbols(seats), reporter, quota, lazy, Dispatch(), edition
+        rules,
+        options.settings_from(settings),
+        Symbols(seats, gives_extra_turns(rules)),
+        reporter,
+        quota,
+        lazy,
+        Dispatch(),
+        edition,
     )
     try:
         with context.reporter.going_on():

@@ -100,7 +100,4 @@ class Reporter:
 
     @cached_property
     def _mentions(self) -> list[s.Name]:
-        rules = self.rules
-        tables = (rules.options, rules.components, rules.terms, rules.actions, rules.triggers, rules.scoring)
-        lines = [*rules.setup, *rules.flow, *(node for table in tables for node in table.values())]
-        return [each for line in lines for each in s.descendants(line) if isinstance(each, s.Name)]
+        return [each for line in self.rules.lines() for each in s.descendants(line) if isinstance(each, s.Name)]

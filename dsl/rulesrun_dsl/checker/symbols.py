@@ -21,6 +21,7 @@ from rulesrun_dsl.source import Span
 @define(eq=False, repr=False)
 class Symbols:
     players: Domain
+    has_extra_turns: bool = False
     direction: Domain = Factory(lambda: Domain("Direction", Shape.KIND, DIRECTIONS))
     options: dict[str, Option] = Factory(dict)
     types: dict[str, Domain | PieceType] = Factory(dict)
@@ -46,13 +47,15 @@ class Symbols:
     @cached_property
     def own(self) -> OwnVariables:
         anyone, each = t.Maybe(self.player), self.each_player
+        tally = t.Number(0, limits.LARGEST_NUMBER)
         return OwnVariables(
             turn=Variable("turn", anyone, None, True),
             direction=Variable("direction", t.Number(-1, 1), 1, True),
             given_turn=Variable("given turn", anyone, None, True),
-            skips=Variable("skips", t.Number(0, limits.LARGEST_NUMBER), 0, True, owners=each),
+            skips=Variable("skips", tally, 0, True, owners=each),
             eliminated=Variable("eliminated", t.TRUTH, False, True, owners=each),
             winners=Variable("winners", t.Maybe(t.List(self.player)), None, True),
+            extra_turns=Variable("extra turns", tally, 0, True, owners=each) if self.has_extra_turns else None,
         )
 
     def refer(self, name: s.Name, category: str, declared: Span, type: t.Type | None = None, doc: str = "") -> None:

@@ -55,6 +55,11 @@ class Rules:
     changes: list[Change] = Factory(list)
     libraries: set[str] = Factory(set)
 
+    def lines(self) -> list[s.Node]:
+        """The outermost lines of every section but `display`."""
+        tables = (self.options, self.components, self.terms, self.actions, self.triggers, self.scoring)
+        return [*self.setup, *self.flow, *(node for table in tables for node in table.values())]
+
     def removal_of(self, name: str) -> Change | None:
         return next((change for change in self.changes if change.verb == "remove" and change.name == name), None)
 

@@ -140,6 +140,8 @@ class OwnVariables:
     skips: Variable
     eliminated: Variable
     winners: Variable
+    # A game that gives none has no slots for them.
+    extra_turns: Variable | None = None
 
 
 @frozen

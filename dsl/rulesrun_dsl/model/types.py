@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, cast
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.english import with_article
@@ -60,6 +60,8 @@ class List(Type):
     distinct: bool = False
     # Whether it always has `longest` items.
     exact: bool = False
+    # Bags that were gathered by a query or from zones, which an author may take for one bag. Only warnings ask.
+    gathered: bool = field(default=False, eq=False, repr=False)
 
 
 @frozen
@@ -209,7 +211,7 @@ def of_constant(type: Type, value: Value) -> Type:
         lengths = {len(as_items(each)) for each in items}
         item = evolve(item, longest=max(lengths), exact=len(lengths) == 1)
     is_small = most_items(List(item, len(items))) <= limits.LIST_ITEMS
-    return List(item, len(items), is_small and len(set(items)) == len(items))
+    return List(item, len(items), is_small and len(set(items)) == len(items), gathered=type.gathered)
 
 
 def describe(type: Type) -> str:

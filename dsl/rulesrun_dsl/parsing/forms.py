@@ -12,7 +12,7 @@ _FORMS = {
         "do": "do effect of CARD",
         "end": "end turn`, `end PHASE` or `end game won by PLAYERS",
         "for": "for NAME in LIST:",
-        "give": "give turn to PLAYER",
+        "give": "give turn to PLAYER` or `give extra turn to PLAYER",
         "let": "let NAME = VALUE",
         "move": "move PIECES from ZONE to ZONE` or `move ZONE to ZONE",
         "phase": "phase NAME:",

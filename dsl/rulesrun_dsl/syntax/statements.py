@@ -222,6 +222,9 @@ class Cancel(Node):
     pass
 
 
+EXTRA_TURN = "give extra turn to"
+
+
 @node
 class TurnOrder(Node):
     verb: str

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.diagnostics import Diagnostic, Label
+from rulesrun_dsl.diagnostics import Diagnostic, Label, warning
 from rulesrun_dsl.model.statements import Assign, Block, Phase, Take, walk
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_dsl.source import Span
@@ -33,9 +33,7 @@ def overwritten(state: State, given: s.Given, as_given: Slots, placed: Mapping[i
             store, span = placed[slot]
             title = f"the flow replaces this `{store.name}` before the first decision"
             hint = "to set it after the deal, write `given at first decision:`"
-            warnings.setdefault(
-                span, Diagnostic(title, span, hint, (Label(cause, "by this line"),), severity="warning")
-            )
+            warnings.setdefault(span, warning(title, span, hint, [Label(cause, "by this line")]))
     return list(warnings.values())
 
 

@@ -61,7 +61,7 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
         run = _Run(*_settings(example, load))
         for done, line in enumerate(example.body):
             try:
-                run.line(line)
+                run.watched_line(line)
             except RulesError as error:
                 met = _met_at(error, line, example).diagnostics
                 known = {each.span for each in met}
@@ -132,6 +132,15 @@ class _Run:
                 notes=[_IN_THE_SETUP] * (self.started is None),
             )
         return known.index(name)
+
+    def watched_line(self, line: s.Node) -> None:
+        """An example's values get the warnings that those of the rules do, whether or not the line fails."""
+        checked = self.game.checked
+        with checked.late_values.recording() as occurrences:
+            try:
+                self.line(line)
+            finally:
+                self.warnings += checked.warnings_of(occurrences)
 
     def line(self, line: s.Node) -> None:
         match line:

@@ -87,5 +87,5 @@ class Unit:
         """In the order of their slots. The largest goes first, where its index needs no offset."""
         program = self.program
         declared = sorted([*program.stores.values(), *program.boxes.values()], key=lambda store: -store.count)
-        own = [*program.awards.values(), *astuple(program.own, recurse=False), *self.machine.variables()]
+        own = [*program.awards.values(), *filter(None, astuple(program.own, recurse=False)), *self.machine.variables()]
         return [*declared, *own, *self.flow_frames, *self.inner_frames]

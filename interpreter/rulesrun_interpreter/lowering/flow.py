@@ -8,12 +8,12 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import is_none, negated, truth_of
 from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
 from rulesrun_dsl.model.builders.records import message, record
-from rulesrun_dsl.model.builders.seating import next_in_order
+from rulesrun_dsl.model.builders.seating import goes_again, next_in_order
 from rulesrun_dsl.model.builders.stores import over_variables, read_variable
 from rulesrun_dsl.model.expressions import NO, NONE, Address, Around, Expr, Var, const, local, number
 from rulesrun_dsl.model.folding import make
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.program import When
+from rulesrun_dsl.model.program import OwnVariables, When
 from rulesrun_dsl.model.statements import Assign, Block, Choose, End, If, Let, News, Phase, Turns
 from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
@@ -149,7 +149,12 @@ class FlowLowering:
         self.turn_players.add(turns.me)
         head, leave = segmenter.segment("turns"), segmenter.jump((Assign(turn, NONE), *segmenter.jump(after)))
         was_given, gone = Var("given", given.type), None
-        irregular = self.changed & {variables.direction, variables.given_turn, variables.eliminated}
+        irregular = self.changed & {
+            variables.direction,
+            variables.given_turn,
+            variables.eliminated,
+            variables.extra_turns,
+        }
         if irregular:
             nobody = If(is_none(turn), leave)
             advance: Block = (
@@ -171,6 +176,8 @@ class FlowLowering:
             stays = make(Op.AND, [truth_of(Op.EQUAL, turn, me), is_none(local(was_given))], t.TRUTH)
             finished = make(Op.OR, [truth_of(Op.AT_MOST, number(seats), gone), stays], t.TRUTH)
             advance = (Let(was_given, given), *advance, passed, If(finished, leave))
+        if variables.extra_turns in self.changed:
+            advance = (_extra_turn(variables, me, span), *advance)
         without_deciding = (Charge(number(1), span=span), *advance, Jump(head))
         sure = always_decides(turns.body) and "turn" not in self.depths
         closing = self._open("turn", me, (*advance, Jump(head)) if sure else without_deciding, span)
@@ -192,8 +199,8 @@ class FlowLowering:
         segmenter.unit.entries.update({(name, True): entry for name in (None, *(each.name for each in self.open))})
         fresh = [
             step
-            for variable in (variables.direction, variables.given_turn, variables.skips)
-            if variable in self.changed
+            for variable in (variables.direction, variables.given_turn, variables.skips, variables.extra_turns)
+            if variable and variable in self.changed
             for step in over_variables(
                 variable, span, lambda slot: [Assign(slot, const(slot.type, slot.variable.initial))]
             )
@@ -219,3 +226,11 @@ class FlowLowering:
 
     def together(self, choose: Choose, after: Block) -> Block:
         return lower_together(self.segmenter, choose, after)
+
+
+def _extra_turn(variables: OwnVariables, me: Expr, span: Span) -> If:
+    """One that is owed becomes a given turn."""
+    assert variables.extra_turns
+    owed = read_variable(variables.extra_turns, span, me)
+    taken = (Assign(owed, arithmetic("-", owed, number(1))), Assign(read_variable(variables.given_turn), me))
+    return If(goes_again(variables, span), taken)

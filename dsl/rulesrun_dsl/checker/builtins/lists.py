@@ -60,8 +60,8 @@ def _items(scope: Scope, node: s.Node) -> tuple[Expr, t.List]:
     return items, list_type(items)
 
 
-def _numbers(scope: Scope, node: s.Node) -> tuple[Expr, t.Number, int]:
-    clause, type = clauses_of(scope.value(node))
+def _numbers(items: Expr, node: s.Node) -> tuple[Expr, t.Number, int]:
+    clause, type = clauses_of(items)
     item = t.definite(type.item)
     if not isinstance(item, t.Number) and item is not t.NO_ITEM:
         raise mistake(f"this gives {t.describe(type)}, where numbers are needed", node.span)
@@ -87,10 +87,13 @@ def _count(scope: Scope, span: Span, node: s.Node, which: s.Node | None = None) 
     return size_of(items, span)
 
 
-@builtin("sum(numbers)")
+@builtin("sum(numbers)", "sum(bags)")
 def _sum(scope: Scope, span: Span, node: s.Node) -> Expr:
-    """The total of a list or query of numbers; 0 if there are none."""
-    clause, item, longest = _numbers(scope, node)
+    """The total of a list or query of numbers; 0 if there are none. Of bags, one bag with all their pieces."""
+    items = scope.value(node)
+    if isinstance(items.type, t.List) and isinstance(items.type.item, t.Bag):
+        return make(Op.BAG_SUM, [items], items.type.item, span)
+    clause, item, longest = _numbers(items, node)
     return in_64_bits(
         Collect(Collector.SUM, clause, t.Number(min(0, item.low * longest), max(0, item.high * longest)), span)
     )
@@ -100,7 +103,7 @@ def _extreme(collector: Collector, scope: Scope, span: Span, nodes: tuple[s.Node
     if len(nodes) > 1:
         op: Literal[Op.SMALLER, Op.LARGER] = Op.SMALLER if collector is Collector.MIN else Op.LARGER
         return reduce(lambda left, right: extreme(op, left, right, span), map(scope.value, nodes))
-    clause, item, _ = _numbers(scope, nodes[0])
+    clause, item, _ = _numbers(scope.value(nodes[0]), nodes[0])
     return Collect(collector, clause, t.Maybe(item), span)
 
 

@@ -12,7 +12,7 @@ from rulesrun_dsl.diagnostics import Label, RulesError, mistake
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.locals import pinned, shared, under
-from rulesrun_dsl.model.builders.seating import every, next_in_order, round_the_table
+from rulesrun_dsl.model.builders.seating import every, next_in_order, next_to_play, round_the_table
 from rulesrun_dsl.model.builders.stores import read
 from rulesrun_dsl.model.expressions import CHANCE, Expr, ZoneRead, const
 from rulesrun_dsl.model.index import Thing
@@ -23,7 +23,8 @@ from rulesrun_dsl.source import Span
 SPECIAL_NAMES = {
     "me": "The player whose turn or action it is.",
     "others": "The other players, in seat order from the one after `me`.",
-    "next_player": "Who takes the next turn, as things stand.",
+    "next_player": "Who takes the next turn, as things stand, even if they are to miss it.",
+    "next_to_play": "Who plays next, as things stand, passing over those who are to miss a turn.",
     BOX: "The hidden zone where every piece starts. Its count of each piece type is public.",
 }
 
@@ -75,6 +76,8 @@ def _special(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
         return round_the_table(scope.player(name.span), 1, name.span)
     if name.text == "next_player":
         return next_in_order(context.symbols.own, context.symbols.players, name.span)
+    if name.text == "next_to_play":
+        return next_to_play(context.symbols.own, context.symbols.players, name.span)
     if name.text == BOX:
         pieces = t.pieces_in(want) if want else None
         boxes = [box for family, box in context.symbols.boxes.items() if pieces is None or family is pieces.family]

@@ -27,7 +27,19 @@ from rulesrun_dsl.model.builders.locals import shared, under
 from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
 from rulesrun_dsl.model.builders.records import message
 from rulesrun_dsl.model.domains import DIRECTIONS, Shape
-from rulesrun_dsl.model.expressions import NO, NONE, YES, Around, Expr, OnBoard, const, family_of, list_type, number
+from rulesrun_dsl.model.expressions import (
+    NO,
+    NONE,
+    YES,
+    Around,
+    Expr,
+    OnBoard,
+    ZoneRead,
+    const,
+    family_of,
+    list_type,
+    number,
+)
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import Let
@@ -102,7 +114,15 @@ def check_list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
         return make(Op.BAG_SUM, [make(Op.LIST, [convert(item, bag) for item in items], t.List(bag))], bag, node.span)
     if not items:
         return const(t.List(t.NO_ITEM), ())
-    return make(Op.LIST, [convert(item, type) for item in items], t.List(type, len(items), len(items) == 1), node.span)
+    gathered = isinstance(type, t.Bag) and all(isinstance(item, ZoneRead) for item in items)
+    result = t.List(type, len(items), len(items) == 1, gathered=gathered)
+    return make(Op.LIST, [convert(item, type) for item in items], result, node.span)
+
+
+def marked_as_gathered(items: Expr, query: s.Query) -> Expr:
+    """A query that makes bags, as against one that only picks among those of a list."""
+    type, picks = list_type(items), isinstance(query.element, s.Name) or not isinstance(query.clauses[0], s.ForClause)
+    return items.retyped(evolve(type, gathered=True)) if isinstance(type.item, t.Bag) and not picks else items
 
 
 def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:

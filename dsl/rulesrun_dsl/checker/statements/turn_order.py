@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.scope import Scope
+from rulesrun_dsl.merging.variants import Rules
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_players, stored
 from rulesrun_dsl.model.builders.locals import shared
@@ -16,7 +17,9 @@ from rulesrun_dsl.model.expressions import NO, YES, Expr, Var, local, number
 from rulesrun_dsl.model.folding import make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import Assign, For, If, Let, News, Statement, Tell
+from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.syntax.statements import EXTRA_TURN
 
 
 def for_each_player(scope: Scope, node: s.Node, body: Callable[[Expr], list[Statement]]) -> list[Statement]:
@@ -34,9 +37,10 @@ def check_turn_order(scope: Scope, node: s.TurnOrder) -> list[Statement]:
 
     def change(player: Expr) -> list[Statement]:
         if node.verb == "skip":
-            skips = read_variable(variables.skips, span, player)
-            more = stored(arithmetic("+", skips, number(1), span), variables.skips.type)
-            return [Assign(skips, more, span=span), tell_order(span, player, " will miss a turn.")]
+            return [_one_more(variables.skips, player, span), tell_order(span, player, " will miss a turn.")]
+        if node.verb == EXTRA_TURN:
+            assert variables.extra_turns
+            return [_one_more(variables.extra_turns, player, span), tell_order(span, player, " gets an extra turn.")]
         out = node.verb == "eliminate"
         eliminated, wanted = read_variable(variables.eliminated, span, player), YES if out else NO
         changing = (
@@ -46,6 +50,18 @@ def check_turn_order(scope: Scope, node: s.TurnOrder) -> list[Statement]:
         return [If(make(Op.UNEQUAL, [eliminated, wanted], t.TRUTH), changing)]
 
     return for_each_player(scope, node.players, change)
+
+
+def _one_more(variable: Variable, player: Expr, span: Span) -> Assign:
+    tally = read_variable(variable, span, player)
+    return Assign(tally, stored(arithmetic("+", tally, number(1), span), variable.type), span=span)
+
+
+def gives_extra_turns(rules: Rules) -> bool:
+    lines = [*rules.lines(), *(row for rows in rules.rows.values() for row in rows.values())]
+    return any(
+        isinstance(each, s.TurnOrder) and each.verb == EXTRA_TURN for line in lines for each in s.descendants(line)
+    )
 
 
 def check_give_turn(scope: Scope, node: s.GiveTurn) -> Iterator[Statement]:
