@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from attrs import evolve
+
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.analysis.one_turn import blocks_of_turn, repeated_in_a_turn
 from rulesrun_dsl.diagnostics import Diagnostic, Label, warning
 from rulesrun_dsl.merging.variants import Rules
-from rulesrun_dsl.model.expressions import Local
+from rulesrun_dsl.model.expressions import Const, Local
 from rulesrun_dsl.model.index import Index
+from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Program, When
-from rulesrun_dsl.model.statements import Assign, Block, Statement, Turns, walk
+from rulesrun_dsl.model.statements import Assign, Block, If, Statement, Turns, walk
 from rulesrun_dsl.model.stores import Variable
 
 
@@ -52,13 +55,24 @@ def _reversed_rounds(program: Program) -> Iterator[Diagnostic]:
         return
     for turns in walk(program.flow):
         if isinstance(turns, Turns) and turns.once:
-            for reverse in _changes(blocks_of_turn(program, turns), program.own.direction):
+            later = evolve(turns, body=tuple(each for each in turns.body if not _is_for_the_first(each, turns)))
+            for reverse in _changes(blocks_of_turn(program, later), program.own.direction):
                 yield warning(
                     "reversing part of the way round gives some players a second turn, and others none",
                     reverse.span,
                     "to give each one turn, keep a list of who has `played`, and write `if me in played: end turn`",
                     [Label(turns.span, "and here, `take turns until count(played) == count(Player)`")],
                 )
+
+
+def _is_for_the_first(statement: Statement, turns: Turns) -> bool:
+    """Whether it is `if me == p1:`, of the player who starts. From there, either way round reaches everyone."""
+    if not isinstance(statement, If) or statement.otherwise or statement.condition.op is not Op.EQUAL:
+        return False
+    match *statement.condition.args, turns.first:
+        case Local() as player, Const() as seat, Const() as first:
+            return player.var is turns.me and seat.value == first.value
+    return False
 
 
 def _replaced_winners(program: Program) -> Iterator[Diagnostic]:

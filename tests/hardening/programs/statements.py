@@ -170,7 +170,9 @@ class Statements:
         ]
 
     def _turn_order(self) -> Lines | None:
-        verb = self.plan.pick(["skip", "give turn to", "give extra turn to", "reinstate", "eliminate", "reverse turns"])
+        verb = self.plan.pick(
+            ["skip", "give turn to", "give extra turn to", "reinstate", "reinstate", "eliminate", "reverse turns"]
+        )
         return [verb if verb == "reverse turns" else f"{verb} {self.values(depth=1).of('Player')}"]
 
     def _step(self) -> Lines | None:
