@@ -7,9 +7,12 @@ while not state.over:
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
 
+# `python -m rulesrun` runs this file while the working folder is still first on the path, so it loads no module.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from rulesrun import adapters
     from rulesrun.loading import load, shipped_games
     from rulesrun_dsl.diagnostics import RulesError, SettingError
@@ -46,7 +49,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     """Each is imported when it is first used, so that the command is listening for Ctrl-C by then."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,3 +1,4 @@
+import os
 import sys
 
 
@@ -10,5 +11,13 @@ def run() -> None:
     main()
 
 
+def _leave_working_folder() -> None:
+    """`python -m` puts it first on the path, where a stranger's `signal.py` would be run in place of Python's."""
+    first, home = sys.path[0], os.path.dirname(os.path.dirname(__file__))
+    if not sys.flags.safe_path and first != home and os.path.isdir(first) and os.path.samefile(first, os.curdir):
+        del sys.path[0]
+
+
 if __name__ == "__main__":
+    _leave_working_folder()
     run()

@@ -44,6 +44,8 @@ SLOW_TIER = [
     "rulesrun/terminal/test_keyboard.py",
     "rulesrun/test_api_properties.py",
     "rulesrun/test_installing.py",
+    "rulesrun/test_makefile.py",
+    "rulesrun/test_processes.py",
     "rulesrun/testing",
 ]
 

@@ -12,7 +12,7 @@ from rulesrun_interpreter.game import Game
 def simulate(
     game: Game, games: int, seats: str | Sequence[str] | None = None, seed: int = SEED, jobs: int | None = None
 ) -> dict[str, Any]:
-    """What `rulesrun simulate --json` prints. With several jobs, call it under `if __name__ == "__main__":`."""
+    """What `rulesrun simulate --json` prints."""
     # Every worker imports this package, and needs few of its modules.
     from rulesrun.lab.design.arms import Arm, Method, Seats, study_of
     from rulesrun.lab.report.data import simulation_data

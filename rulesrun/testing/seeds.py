@@ -1,18 +1,14 @@
-"""One seed, one game: here, and in another process whose sets and hashes fall differently.
-
-Run as a module, this is that process.
-"""
+"""One seed, one game: here, and in another process whose sets and hashes fall differently."""
 
 from __future__ import annotations
 
 import json
 import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
+from rulesrun.processes import ChildDied, Children
 from rulesrun.testing.random_games import RandomGame, expect_same, failure, play_at_random, position
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.game import Game
@@ -24,7 +20,7 @@ def check_seeds(games: Sequence[RandomGame], max_moves: int) -> None:
         title, here = f"seed {played.seed} gives two different games", record(*question)
         moves = {"moves": [str(move) for move in played.moves]}
         expect_same(f"{title}, with a log and without", moves, {"moves": here["moves"]})
-        expect_same(f"{title} in two processes", json.loads(json.dumps(here)), elsewhere)
+        expect_same(f"{title} in two processes", *json.loads(json.dumps([here, elsewhere])))
 
 
 def record(game: Game, seed: int, max_moves: int) -> dict[str, Any]:
@@ -41,19 +37,12 @@ def record(game: Game, seed: int, max_moves: int) -> dict[str, Any]:
 
 
 def _in_another_process(asked: list[tuple[Game, int, int]]) -> list[dict[str, Any]]:
-    environment = os.environ | {
-        "PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1",
-        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-    }
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__], input=pickle.dumps(asked), capture_output=True, env=environment
-    )
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().splitlines()
-        raise failure("the game could not be played in another process", *said[-1:])
-    records: list[dict[str, Any]] = json.loads(done.stdout)
-    return records
-
-
-if __name__ == "__main__":
-    json.dump([record(*question) for question in pickle.load(sys.stdin.buffer)], sys.stdout)
+    environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    with closing(Children(environment)) as children:
+        children.start(1, record)
+        for question in asked:
+            children.ask(0, *question)
+        try:
+            return [children.answer()[1] for _ in asked]
+        except (ChildDied, RulesError, RuntimeError) as error:
+            raise failure("the game could not be played in another process", *str(error).splitlines()[:1]) from None

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import signal
+import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
-from multiprocessing import resource_tracker
-from multiprocessing.connection import wait
-from typing import Any, Protocol
+from typing import Protocol
 
-from rulesrun.lab.design.arms import Arm, Method
+from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.run.playing import Batch, Player
-from rulesrun_dsl.compiler import Recipe
-from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun.processes import ChildDied, Children
+from rulesrun_dsl.diagnostics import mistake
 from rulesrun_interpreter.game import Game
 
 # A worker holds its next batch already, so that it never waits while the results are added up.
@@ -54,13 +50,12 @@ class ThisProcess:
 
 
 class Processes:
-    """A pipe to each process. Of the standard pools, one hangs when a worker dies and the other cannot be stopped."""
+    """Of the standard pools, one hangs when a worker dies and the other cannot be stopped."""
 
     def __init__(self, arms: Sequence[Arm], width: int) -> None:
         self.width = width
-        self._plans = [(arm.game.recipe, arm.method) for arm in arms]
-        self._processes: list[Any] = []
-        self._playing: dict[Any, deque[int]] = {}
+        self._worker, self._children = _Worker(arms), Children()
+        self._playing: list[deque[int]] = []
         self._waiting: deque[tuple[int, int, Sequence[int]]] = deque()
         self._done: dict[int, Batch] = {}
         self._tickets = count()
@@ -70,78 +65,46 @@ class Processes:
         return partial(self._result, ticket)
 
     def close(self) -> None:
-        for process in self._processes:
-            process.kill()
-        for process in self._processes:
-            process.join()
-        for pipe in self._playing:
-            pipe.close()
-
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        with _children_deaf_to_interrupts():
-            for _ in range(self.width):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_work, args=(theirs,), daemon=True)
-                process.start()
-                theirs.close()
-                self._processes.append(process)
-                self._playing[ours] = deque()
-        for pipe in self._playing:
-            pipe.send(self._plans)
+        self._children.close()
 
     def _result(self, ticket: int) -> Batch:
-        try:
-            if not self._processes:
-                self._start()
-            self._exchange(0)
-            while ticket not in self._done:
-                self._exchange(None)
-        except (EOFError, ConnectionError):
-            notes = ["It may have run out of memory, or a bot may have ended it. Try again with `--jobs 1`."]
-            raise mistake("a process that was playing games has died", notes=notes) from None
+        if not self._playing:
+            self._children.start(self.width, self._worker)
+            self._playing = [deque() for _ in range(self.width)]
+        self._hand_out()
+        while ticket not in self._done or self._children.has_answer:
+            try:
+                child, batch = self._children.answer()
+            except ChildDied:
+                notes = ["It may have run out of memory, or a bot may have ended it. Try again with `--jobs 1`."]
+                raise mistake("a process that was playing games has died", notes=notes) from None
+            self._done[self._playing[child].popleft()] = batch
+            self._hand_out()
         return self._done.pop(ticket)
 
-    def _exchange(self, timeout: float | None) -> None:
-        ready: list[Any] = wait([pipe for pipe, tickets in self._playing.items() if tickets], timeout)
-        for pipe in ready:
-            if isinstance(answer := pipe.recv(), Exception):
-                raise answer
-            self._done[self._playing[pipe].popleft()] = answer
+    def _hand_out(self) -> None:
         while self._waiting:
-            pipe, tickets = min(self._playing.items(), key=lambda each: len(each[1]))
+            child, tickets = min(enumerate(self._playing), key=lambda each: len(each[1]))
             if len(tickets) >= _QUEUED:
                 break
-            ticket, *task = self._waiting.popleft()
+            ticket, arm, numbers = self._waiting.popleft()
             tickets.append(ticket)
-            pipe.send(task)
+            self._children.ask(child, arm, numbers)
 
 
-@contextmanager
-def _children_deaf_to_interrupts() -> Iterator[None]:
-    """Ctrl-C reaches every process of a terminal. A child inherits this mask, and so is safe while it starts up."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    # Starting the tracker, as the first child otherwise would, lifts the mask.
-    resource_tracker.ensure_running()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+class _Worker:
+    """What each process is sent. It compiles an arm's rules when it is first asked for that arm's games."""
 
+    def __init__(self, arms: Sequence[Arm]) -> None:
+        self._plans = [(arm.game.recipe, arm.method) for arm in arms]
+        self._players: dict[int, Player] = {}
+        self._path = list(sys.path)
 
-def _work(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The pipe breaks if the main process is killed, so no worker outlives it by more than a batch.
-    with suppress(EOFError, ConnectionError):
-        plans: list[tuple[Recipe, Method]] = pipe.recv()
-        player = cache(lambda arm: Player(Arm("", Game(plans[arm][0].compile()), plans[arm][1])))
-        while True:
-            arm, numbers = pipe.recv()
-            try:
-                answer: Batch | Exception = player(arm).batch(numbers)
-            except Exception as error:
-                answer = error if isinstance(error, RulesError) else RuntimeError(f"in a worker: {error!r}")
-            pipe.send(answer)
+    def __call__(self, arm: int, numbers: Sequence[int]) -> Batch:
+        if arm not in self._players:
+            recipe, method = self._plans[arm]
+            if method.seats.files:
+                # The user's own Python must find the modules here that it finds with one job.
+                sys.path[:] = self._path
+            self._players[arm] = Player(Arm("", Game(recipe.compile()), method))
+        return self._players[arm].batch(numbers)

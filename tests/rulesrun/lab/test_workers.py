@@ -40,6 +40,17 @@ class Fatal:
 """
 
 
+STUCK = """\
+import time
+
+
+class Stuck:
+    def choose(self, decision):
+        print("thinking", flush=True)
+        time.sleep(100)
+"""
+
+
 @pytest.fixture
 def fuse(lab, tmp_path):
     Path("fatal.py").write_text(FATAL.format(spared=os.getpid(), fuse=str(tmp_path / "fuse")), encoding="utf-8")
@@ -76,6 +87,29 @@ def test_ctrl_c_reports_what_is_done_and_leaves_no_process(lab):
     data = json.loads(out)
     assert running.returncode == 130 and "Traceback" not in err and len(children) >= 2
     assert data["interrupted"] and data["games"] == len(rows("games.csv")) > 0
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_the_command_even_in_the_middle_of_a_move(lab, ending):
+    Path("stuck.py").write_text(STUCK, encoding="utf-8")
+    command = [sys.executable, "-m", "rulesrun", "simulate", "race.rules", "--seats", "stuck.py:Stuck", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
+        try:
+            assert running.stderr.readline().startswith(b"thinking")
+            children = psutil.Process(running.pid).children()
+            running.send_signal(ending)
+            # The pipe closes only when every process that holds it has gone, and the bot thinks for longer than this.
+            running.communicate(timeout=30)
+        finally:
+            running.kill()
+    assert running.returncode == -ending and len(children) == 2
+
+
+def test_what_a_bot_reads_or_writes_does_not_disturb_its_worker(lab, cli):
+    noisy = BOT.replace('return "run"', 'os.write(1, b"noise" + os.read(0, 9))\n        return "run"')
+    Path("noisy.py").write_text(f"import os\n{noisy}", encoding="utf-8")
+    done = cli("simulate", "race.rules", "--games", 4, "--seats", "noisy.py:Runner", "--jobs", 2, "--json")
+    assert json.loads(done.stdout)["games"] == 4 and done.stderr == "noise" * 24
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(lab, fuse, tmp_path, monkeypatch):
