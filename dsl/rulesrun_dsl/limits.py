@@ -2,8 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
 
 TEXT_BYTES = 1_000_000
 FILES = 100
@@ -34,15 +33,33 @@ LARGEST_NUMBER = 2**63 - 1
 SMALLEST_NUMBER = -(2**63)
 
 
-@contextmanager
-def room_to_recurse() -> Iterator[None]:
+class _Room:
+    """The recursion limit and the collector belong to all threads: the first in sets them, and the last out resets."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._inside = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit, self._was_collecting = sys.getrecursionlimit(), gc.isenabled()
+                gc.disable()
+                sys.setrecursionlimit(max(self._limit, 40 * INLINED_NESTING))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                sys.setrecursionlimit(self._limit)
+                if self._was_collecting:
+                    gc.enable()
+
+
+_ROOM = _Room()
+
+
+def room_to_recurse() -> _Room:
     """Let the compiler walk trees as deep as the limits above allow, and build them without the collector's pauses."""
-    before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
-    gc.disable()
-    sys.setrecursionlimit(max(before, 40 * INLINED_NESTING))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
-        if was_collecting:
-            gc.enable()
+    return _ROOM

@@ -11,7 +11,9 @@ from itertools import count
 from pathlib import Path
 
 from attrs import evolve
+from platformdirs import user_data_path
 
+from rulesrun.files import replace_bytes
 from rulesrun.loading import PathLike
 from rulesrun.saves.reading import read_save
 from rulesrun.saves.save import FAULT, UNFINISHED, Save, SaveError, bad_save
@@ -25,10 +27,15 @@ _MOST_ELSEWHERE = 50
 
 
 def saves_folder() -> Path:
-    if data := os.environ.get("XDG_DATA_HOME"):
+    """Raises SaveError if the user has no home folder."""
+    # platformdirs reads neither of these on Windows.
+    data = os.environ.get("XDG_DATA_HOME") or (os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None)
+    if data:
         return Path(data) / "rulesrun" / "saves"
-    usual = {"win32": os.environ.get("LOCALAPPDATA", "AppData/Local"), "darwin": "Library/Application Support"}
-    return Path.home() / usual.get(sys.platform, ".local/share") / "rulesrun" / "saves"
+    with suppress(RuntimeError):
+        if (folder := user_data_path("rulesrun", appauthor=False)).is_absolute():
+            return folder / "saves"
+    raise bad_save("there is no home folder to keep saves in", hint="Set XDG_DATA_HOME to a folder for them.")
 
 
 def write_new(save: Save, label: str, folder: PathLike | None = None) -> Path:
@@ -65,12 +72,12 @@ def save_fault(game: Game, seed: int, moves: Iterable[Move | str], folder: PathL
 
 def remember_place(path: Path) -> None:
     """A convenience only, so a failure is passed over."""
-    folder, place = saves_folder(), os.path.abspath(path)
-    if Path(place).parent != folder:
-        with suppress(OSError):
+    with suppress(OSError, SaveError):
+        folder, place = saves_folder(), os.path.abspath(path)
+        if Path(place).parent != folder:
             places = [each for each in _elsewhere() if each != place][-_MOST_ELSEWHERE:]
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / _ELSEWHERE).write_text("\n".join([*places, place]), encoding="utf-8", errors="replace")
+            replace_bytes(folder / _ELSEWHERE, "\n".join([*places, place]).encode(errors="replace"))
 
 
 def latest_unfinished() -> tuple[Path | None, list[SaveError]]:

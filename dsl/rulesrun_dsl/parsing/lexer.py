@@ -12,6 +12,7 @@ from typing import Any
 
 from lark import Lark, Token
 from lark.lexer import BasicLexer, LexerThread
+from platformdirs import user_cache_path
 
 STARTS = (
     *("top_line", "option_line", "component_line", "face_line", "place_line", "term_line", "case_row", "action_line"),
@@ -32,8 +33,10 @@ def grammar() -> Lark:
 
 def _private_cache() -> str | bool:
     """Lark unpickles its cache, so the file must be where no other user can write."""
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    folder = Path(base, "rulesrun")
+    folder = user_cache_path("rulesrun", appauthor=False)
+    if not folder.is_absolute():
+        # With no home folder, `~` would be a folder in the working one, which may be a stranger's.
+        return False
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     status = folder.stat()
     if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
