@@ -2,8 +2,20 @@ PYTHON ?= python3
 # The tests start the command hundreds of times, and should compile it only once.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL = -m pip install --quiet --disable-pip-version-check --editable
+IS_NEW_ENOUGH = -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+ENVIRONMENTS = .venv .venv-quick .venv-lowest
+# Between them, these use every dependency.
+LOWEST_TESTS = tests/rulesrun/test_folders.py \
+	tests/rulesrun/cli \
+	tests/rulesrun/saves \
+	tests/rulesrun/lab/test_alphabets.py \
+	tests/rulesrun/lab/test_cluster.py::test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on \
+	tests/rulesrun/terminal/test_keyboard.py::test_completion_guidance_history_help_and_undo \
+	tests/rulesrun/editor/test_lsp.py::test_a_half_written_variant_file \
+	tests/rulesrun/adapters/test_pettingzoo.py \
+	tests/rulesrun/adapters/test_openspiel.py::test_cfr_solves_kuhn_poker
 
-.PHONY: play test test-all lint
+.PHONY: play test test-all test-lowest lint always
 
 play: .venv/.can-play
 	.venv/bin/rulesrun finca
@@ -15,23 +27,42 @@ test: .venv-quick/.can-test
 test-all: .venv/.can-test
 	.venv/bin/pytest -q -n auto --dist worksteal
 
+# With each dependency at the lower bound that pyproject.toml gives it.
+test-lowest: .venv-lowest/.can-test
+	.venv-lowest/bin/pytest -q -n auto --dist worksteal $(LOWEST_TESTS)
+
 lint: .venv/.can-test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-.venv/bin/python .venv-quick/bin/python:
-	$(PYTHON) -m venv $(@:/bin/python=)
+# Checked every time. An environment whose Python is too old or gone, or that was left without pip, is made again.
+$(ENVIRONMENTS:=/pyvenv.cfg): always
+	@if ! { $(@D)/bin/python $(IS_NEW_ENOUGH) && test -e $(@D)/bin/pip; }; then \
+		if ! $(PYTHON) $(IS_NEW_ENOUGH); then \
+			echo "rulesrun needs Python 3.11 or newer, and $(PYTHON) is: $$($(PYTHON) --version 2>&1)" >&2; \
+			echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; \
+			exit 1; \
+		fi; \
+		echo "$(PYTHON) -m venv --clear $(@D)"; \
+		$(PYTHON) -m venv --clear $(@D); \
+	fi
 
-.venv/.can-play: pyproject.toml | .venv/bin/python
+.venv/.can-play: pyproject.toml .venv/pyvenv.cfg
 	.venv/bin/python $(INSTALL) .
 	touch $@
 
-.venv-quick/.can-test: pyproject.toml | .venv-quick/bin/python
+.venv-quick/.can-test: pyproject.toml .venv-quick/pyvenv.cfg
 	.venv-quick/bin/python $(INSTALL) ".[test]"
 	touch $@
 
-.venv/.can-test: pyproject.toml | .venv/bin/python
+.venv/.can-test: pyproject.toml .venv/pyvenv.cfg
 	.venv/bin/python $(INSTALL) ".[dev]" --no-compile
 	touch $@ .venv/.can-play
+
+.venv-lowest/.can-test: pyproject.toml .venv-lowest/pyvenv.cfg
+	.venv-lowest/bin/python scripts/lowest_versions.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/python $(INSTALL) ".[all,test]" pexpect pyte pytest-lsp pytest-xdist \
+		--no-compile --constraint .venv-lowest/constraints.txt
+	touch $@
