@@ -75,6 +75,12 @@ def bot_class(spec: FileSpec) -> type[Bot]:
     return classes[name]
 
 
+def look_beside(path: Path) -> None:
+    """Let a bot's file import the modules in its folder. They come last, and so never stand in for Python's own."""
+    if (folder := str(path.absolute().parent)) not in sys.path:
+        sys.path.append(folder)
+
+
 @lru_cache(maxsize=32)
 def _module(path: str, absolute: Path, content: bytes) -> ModuleType:
     """Run a file once for each version of it. It may import the modules beside it, as a script may."""
@@ -82,8 +88,7 @@ def _module(path: str, absolute: Path, content: bytes) -> ModuleType:
     module.__file__ = str(absolute)
     # Dataclasses and pickle look a class's module up by its name.
     sys.modules[module.__name__] = module
-    if str(absolute.parent) not in sys.path:
-        sys.path.append(str(absolute.parent))
+    look_beside(absolute)
     exec(compile(content, path, "exec", dont_inherit=True), vars(module))
     return module
 

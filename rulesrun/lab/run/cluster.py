@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import importlib
 import logging
+import pickle
+import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from attrs import frozen
 
+from rulesrun.bots.from_file import look_beside
+from rulesrun.bots.imports import imports_of, module_hash
 from rulesrun.extras import needs_extra
 from rulesrun.lab.design.arms import Arm, Method
+from rulesrun.lab.run.code import code_hash
 from rulesrun.lab.run.playing import Batch, Player
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.diagnostics import RulesError, mistake, wrong_setting
@@ -24,16 +32,17 @@ from rulesrun_interpreter.game import Game
 _CONNECT_SECONDS, _RECOUNT_SECONDS = 10, 5
 _TRIES, _ARMS_HELD = 3, 256
 _held = threading.local()
+# On a worker: the hash that each of the bots' modules had when it was imported.
+_imported: dict[str, str | None] = {}
 
 
 @frozen
 class Parcel:
-    """All that a worker needs to play an arm. `key` is new for each run, and lets a worker compile the rules once."""
+    """All that a worker needs to play an arm. `modules` has the hash of each module that its bots import."""
 
-    key: str
-    version: str
     recipe: Recipe
     method: Method
+    modules: dict[str, str]
 
 
 class Cluster:
@@ -41,29 +50,35 @@ class Cluster:
         with needs_extra("cluster", "`--cluster`"):
             self._dask = importlib.import_module("distributed")
         self._address, self._tell = address, tell
-        self._parcels = [Parcel(uuid4().hex, version("rulesrun"), arm.game.recipe, arm.method) for arm in arms]
-        self._threads, self._counted = 0, float("-inf")
+        files = {bot.path: bot for arm in arms for bot in arm.method.seats.files}
+        modules = {path: imports_of(bot).own for path, bot in files.items()}
+        # Plain values, so that a worker can check its own code before that code opens anything.
+        self._parcels = [(version("rulesrun"), code_hash(), uuid4().hex, _packed(arm, modules)) for arm in arms]
+        self._threads: int | None = None
+        self._counted = float("-inf")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Mismatched versions")
+                self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
             raise wrong_setting(
                 f"there is no scheduler to be reached at `{address}`",
                 str(error),
                 "Start one with `dask scheduler`, and give the address that it prints, such as `tcp://HOST:8786`.",
             ) from None
+        if mismatches := self._mismatches():
+            tell("\n  ".join(["warning: the cluster's software is not the same as this machine's", *mismatches]))
 
     @property
     def width(self) -> int:
         """Workers may come and go."""
         if time.monotonic() > self._counted + _RECOUNT_SECONDS:
-            self._threads, self._counted = sum(self._guarded(self._client.nthreads).values()), time.monotonic()
-            if not self._threads:
-                self._tell(f"Waiting for a worker: start one with `dask worker {self._address}`.")
-        return max(1, self._threads)
+            self._guarded(self._count_workers)
+        return self._threads or 1
 
     def submit(self, arm: int, numbers: Sequence[int]) -> Callable[[], Batch]:
-        send = partial(self._client.submit, play_parcel, self._parcels[arm], numbers, pure=False)
+        send = partial(self._client.submit, play_parcel, *self._parcels[arm], numbers, pure=False)
         return partial(self._guarded, partial(self._result, send, self._guarded(send)))
 
     def close(self) -> None:
@@ -73,10 +88,42 @@ class Cluster:
         # The scheduler hands a dead worker's batch to another, but gives up on one that has seen several die.
         for _ in range(_TRIES - 1):
             try:
-                return future.result()
+                return self._awaited(future)
             except self._dask.KilledWorker:
                 future = send()
-        return future.result()
+        return self._awaited(future)
+
+    def _awaited(self, future: Any) -> Any:
+        while True:
+            try:
+                return future.result(timeout=_RECOUNT_SECONDS)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+                self._count_workers()
+
+    def _count_workers(self) -> None:
+        before = self._threads
+        self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        if not self._threads and before != 0:
+            lost = "The cluster's last worker has gone. " if before else ""
+            self._tell(f"{lost}Waiting for a worker: start one with `dask worker {self._address}`.")
+
+    def _mismatches(self) -> list[str]:
+        """Where the scheduler or a worker has another dask or Python. Nothing, if the cluster cannot say."""
+        found = []
+        with suppress(Exception):
+            versions = self._client.get_versions()
+            own = _software(versions["client"])
+            others = [("the scheduler", versions["scheduler"])]
+            others += [("a worker", worker) for worker in versions["workers"].values()]
+            for who, theirs in others:
+                found += [
+                    f"{who.capitalize()} has {name} {number}, and this machine has {own[name]}."
+                    for name, number in _software(theirs).items()
+                    if number != own[name]
+                ]
+        return list(dict.fromkeys(found))
 
     def _guarded(self, call: Callable[[], Any]) -> Any:
         try:
@@ -84,20 +131,54 @@ class Cluster:
         except RulesError:
             raise
         except Exception as error:
-            notes = [
-                f"{type(error).__name__}: {error}".splitlines()[0],
-                "See that the scheduler is up, and that it and its workers have this version of rulesrun.",
-            ]
+            notes = [f"{type(error).__name__}: {error}".splitlines()[0]]
+            if mismatches := self._mismatches():
+                notes += [*mismatches, "Install the same versions of these on every machine."]
+            else:
+                notes.append("See that the scheduler is up, and that it and its workers have this rulesrun and dask.")
             raise mistake(f"the cluster at `{self._address}` could not play the games", notes=notes) from None
 
 
-def play_parcel(parcel: Parcel, numbers: Sequence[int]) -> Batch:
-    """Runs on a worker, each of whose threads compiles the rules for itself."""
+def _software(versions: dict[str, Any]) -> dict[str, str]:
+    """What must be alike on every machine, out of all that dask tells of one."""
+    packages = versions["packages"]
+    python = ".".join(packages["python"].split(".")[:2])
+    return {"dask": packages["dask"], "distributed": packages["distributed"], "Python": python}
+
+
+def _packed(arm: Arm, modules_by_bot: dict[str, dict[str, str]]) -> bytes:
+    modules = {name: own for bot in arm.method.seats.files for name, own in modules_by_bot[bot.path].items()}
+    return pickle.dumps(Parcel(arm.game.recipe, arm.method, modules))
+
+
+def play_parcel(release: str, code: str, key: str, packed: bytes, numbers: Sequence[int]) -> Batch:
+    """Runs on a worker. `key` is new for each arm of each run, and lets each thread compile the rules once."""
     players: dict[str, Player] = vars(_held).setdefault("players", {})
-    if parcel.key not in players:
-        if (own := version("rulesrun")) != parcel.version:
-            raise mistake(f"a worker has rulesrun {own}, and this is {parcel.version}: their games could differ")
+    if key not in players:
+        _check_code(release, code)
+        parcel: Parcel = pickle.loads(packed)
+        _check_modules(parcel)
         if len(players) >= _ARMS_HELD:
             del players[next(iter(players))]
-        players[parcel.key] = Player(Arm("", Game(parcel.recipe.compile()), parcel.method))
-    return players[parcel.key].batch(numbers)
+        players[key] = Player(Arm("", Game(parcel.recipe.compile()), parcel.method))
+    return players[key].batch(numbers)
+
+
+def _check_code(release: str, code: str) -> None:
+    if code_hash() != code:
+        theirs, ours = f"{version('rulesrun')} (code {code_hash()[:8]})", f"{release} (code {code[:8]})"
+        notes = ["Install the same copy of rulesrun on every machine, and start the workers again."]
+        raise mistake(f"a worker has rulesrun {theirs}, and this is {ours}: their games could differ", notes=notes)
+
+
+def _check_modules(parcel: Parcel) -> None:
+    for bot in parcel.method.seats.files:
+        look_beside(Path(bot.path))
+    importlib.invalidate_caches()
+    for name, wanted in parcel.modules.items():
+        if name not in sys.modules or name not in _imported:
+            _imported[name] = module_hash(name)
+        # One that is missing is told of by the bot that fails to import it.
+        if _imported[name] not in (None, wanted):
+            notes = ["Give every worker this machine's copy, and start the workers again."]
+            raise mistake(f"a worker has another version of `{name}`, which a bot imports", notes=notes)

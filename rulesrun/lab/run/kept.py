@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-import inspect
 import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from attrs import astuple
 
-import rulesrun.bots
-import rulesrun_dsl
-import rulesrun_interpreter
+from rulesrun.bots.from_file import FileSpec
+from rulesrun.bots.imports import imports_of
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.records import Record
-from rulesrun.lab.run.playing import Player
+from rulesrun.lab.run.code import code_hash
 from rulesrun_dsl.diagnostics import mistake
 
 SUFFIX = ".kept"
@@ -31,7 +28,9 @@ class Kept:
 
     def __init__(self, path: Path, arms: Sequence[Arm], fresh: bool = False) -> None:
         self.path = path
-        self._keys = [_fingerprint(arm) for arm in arms]
+        files = {bot.path: bot for arm in arms for bot in arm.method.seats.files}
+        bots = {path: _bot_fingerprint(bot) for path, bot in files.items()}
+        self._keys = [_fingerprint(arm, bots) for arm in arms]
         with self._told():
             self._database = database = sqlite3.connect(path, timeout=60)
             [(owner,)] = database.execute("pragma application_id")
@@ -75,22 +74,16 @@ class Kept:
             raise mistake(f"cannot keep the finished games in `{self.path}`: {error}", notes=notes) from None
 
 
-def _fingerprint(arm: Arm) -> bytes:
+def _fingerprint(arm: Arm, bots_by_path: dict[str, str]) -> bytes:
     recipe, method = arm.game.recipe, arm.method
     # Files count by their text alone, so that the folder from which an experiment is run does not matter.
     rules = [list(recipe.bundle.texts.values()), recipe.players, sorted(recipe.settings.items())]
     variants = [Path(variant).name for variant in recipe.variants]
-    bots = [hashlib.sha256(bot.content).hexdigest() for bot in method.seats.files]
+    bots = [bots_by_path[bot.path] for bot in method.seats.files]
     play = [arm.bots, bots, method.rotate, method.seed, method.max_moves]
-    return hashlib.sha256(json.dumps([_engine(), rules, variants, play]).encode()).digest()[:16]
+    return hashlib.sha256(json.dumps([code_hash(), rules, variants, play]).encode()).digest()[:16]
 
 
-@cache
-def _engine() -> str:
-    """Of the code that plays: games of an older bot must not be mixed with those of a newer."""
-    digest = hashlib.sha256()
-    packages = [Path(each.__path__[0]) for each in (rulesrun_dsl, rulesrun_interpreter, rulesrun.bots)]
-    modules = [Path(inspect.getfile(each)) for each in (Arm, Player, Record)]
-    for path in [*(path for package in packages for path in sorted(package.rglob("*.py"))), *modules]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+def _bot_fingerprint(bot: FileSpec) -> str:
+    modules = json.dumps(astuple(imports_of(bot)), sort_keys=True)
+    return hashlib.sha256(bot.content + modules.encode()).hexdigest()
