@@ -40,6 +40,9 @@ ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this dask.distributed scheduler.")
 ]
 CsvOption = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write a row for each game.")]
+ExcelOption = Annotated[
+    bool, typer.Option("--excel", help="Mark the --csv file as UTF-8, so that Excel shows every alphabet.")
+]
 PlotOption = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", help="Draw the results: .png, .svg or .pdf.")
 ]
@@ -52,6 +55,7 @@ def carry_out(
     jobs: int | None,
     cluster: str | None,
     csv: Path | None,
+    excel: bool,
     plot: Path | None,
     keep: Path | None = None,
     fresh: bool = False,
@@ -65,13 +69,16 @@ def carry_out(
 
     if cluster is not None and jobs is not None:
         raise wrong_setting("`--jobs` is for this machine, and `--cluster` plays on others: give one of them")
+    if excel and not csv:
+        raise wrong_setting("`--excel` says how to write the CSV: give `--csv FILE` too")
     if plot:
         check_plot(plot)
     for path in filter(None, (csv, plot)):
         _check_output(path)
+    progress = Progress(sys.stderr)
     try:
         findings = run(
-            study, jobs=jobs, cluster=cluster, csv=csv, keep=keep, fresh=fresh, progress=Progress(sys.stderr)
+            study, jobs=jobs, cluster=cluster, csv=csv, excel=excel, keep=keep, fresh=fresh, progress=progress
         )
     except KeyboardInterrupt:
         complain("Stopped before there was anything to report.")

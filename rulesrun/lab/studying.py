@@ -26,6 +26,7 @@ def run(
     jobs: int | None = None,
     cluster: str | None = None,
     csv: Path | None = None,
+    excel: bool = False,
     keep: Path | None = None,
     fresh: bool = False,
     progress: Progress | None = None,
@@ -45,7 +46,8 @@ def run(
             workers = Processes(arms, width) if width > 1 else ThisProcess(arms)
         stack.callback(workers.close)
         stack.callback(progress.clear)
-        rows = Rows(stack.enter_context(csv.open("w", encoding="utf-8", newline="")), arms) if csv else None
+        encoding = "utf-8-sig" if excel else "utf-8"
+        rows = Rows(stack.enter_context(csv.open("w", encoding=encoding, newline="")), arms) if csv else None
         progress.begin(study.games, missing)
         stopped_by: BaseException | None = None
         try:

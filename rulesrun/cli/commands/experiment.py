@@ -7,6 +7,7 @@ import typer
 
 from rulesrun.cli.common import JsonOption, complain
 from rulesrun.lab import command_line as lab
+from rulesrun_dsl.diagnostics import render
 
 _KEEP_HELP = "Where the finished games are kept. Default: beside the experiment, as NAME.kept."
 
@@ -23,6 +24,7 @@ def command(
     keep: Annotated[Path | None, typer.Option("--keep", metavar="FILE", help=_KEEP_HELP)] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Forget the kept games, and play all of them again.")] = False,
     csv: lab.CsvOption = None,
+    excel: lab.ExcelOption = False,
     plot: lab.PlotOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -33,6 +35,8 @@ def command(
     from rulesrun.lab.run.kept import SUFFIX
 
     study = read_experiment(file, games, seed)
+    for warning in study.warnings:
+        complain(render(warning))
     for path in dict.fromkeys(bot.path for arm in study.arms for bot in arm.method.seats.files):
         complain(f"This experiment runs the Python in {path}.")
     lab.carry_out(
@@ -41,6 +45,7 @@ def command(
         jobs=jobs,
         cluster=cluster,
         csv=csv,
+        excel=excel,
         plot=plot,
         keep=keep or file.with_suffix(SUFFIX),
         fresh=fresh,

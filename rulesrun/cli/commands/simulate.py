@@ -20,6 +20,7 @@ def command(
     jobs: lab.JobsOption = None,
     cluster: lab.ClusterOption = None,
     csv: lab.CsvOption = None,
+    excel: lab.ExcelOption = False,
     plot: lab.PlotOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -38,5 +39,6 @@ def command(
         jobs=jobs,
         cluster=cluster,
         csv=csv,
+        excel=excel,
         plot=plot,
     )

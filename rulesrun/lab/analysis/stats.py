@@ -111,7 +111,7 @@ def estimate(sums: Sums, is_share: bool, alpha: float = ALPHA) -> Estimate | Non
 def difference(base: Sums, changed: Sums, pairs: PairSums, is_share: bool) -> Estimate:
     value, games = float(changed.ratio - base.ratio), min(base.games, changed.games)
     if not pairs.differing:
-        return Estimate(0.0, (0.0, 0.0), games)
+        return Estimate(0.0, _around_no_difference(base, is_share), games)
     shared = pairs.about(base.ratio, changed.ratio) / (base.count * changed.count)
     variance = float(base.squared_error + changed.squared_error - 2 * shared) * games / max(1, games - 1)
     if not is_share:
@@ -119,6 +119,26 @@ def difference(base: Sums, changed: Sums, pairs: PairSums, is_share: bool) -> Es
     # As if one more pair had differed, so that a few games do not look certain.
     low, high = _around(value, variance + 1 / games**2, games, ALPHA) or (-1.0, 1.0)
     return Estimate(value, (max(low, -1.0), min(high, 1.0)), games)
+
+
+def unseen_share(games: int) -> float:
+    """The largest share of all games in which something may happen, given that it happened in none of so many."""
+    return 1 - exp(log(ALPHA) / games)
+
+
+def _around_no_difference(sums: Sums, is_share: bool) -> Interval | None:
+    """No pair differed, but a few in a hundred still might. A share would then move by at most all of itself.
+
+    Nothing bounds a mean. Such a pair is taken to differ as two unrelated games do, and by at least 1.
+    """
+    if is_share:
+        gap = 1.0
+    elif sums.games < 2:
+        return None
+    else:
+        gap = max(1.0, sums.games * sqrt(2 * sums.squared_error / (sums.games - 1)))
+    reach = gap * unseen_share(sums.games)
+    return -reach, reach
 
 
 def p_value(base: Sums, changed: Sums, pairs: PairSums) -> float:

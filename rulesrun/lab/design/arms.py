@@ -12,7 +12,7 @@ from rulesrun.bots import make_bot, parse_seats
 from rulesrun.bots.from_file import FileSpec
 from rulesrun.lab.design.defaults import AS_IS, BOT, MAX_MOVES, SEED
 from rulesrun.lab.design.measures import Measure, Ratios, chosen, measures_of
-from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.diagnostics import Diagnostic, wrong_setting
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.runtime.chance import stream
 
@@ -91,6 +91,7 @@ class Study:
     title: str
     groups: tuple[tuple[Arm, ...], ...]
     chosen: tuple[str, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
 
     @property
     def arms(self) -> list[Arm]:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulesrun.lab.design import fields
+from rulesrun.lab.design import commas, fields
 from rulesrun.lab.design.arms import Arm, Method, Seats, Study, change_name, measure_names
 from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
 from rulesrun.lab.design.fields import at, items, keyed, mapping, text, whole
 from rulesrun.lab.design.measures import chosen
 from rulesrun.loading import load, shipped_games
 from rulesrun.saves.tree import Node
-from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
+from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX
 from rulesrun_dsl.source import Span
@@ -51,6 +51,7 @@ class _Experiment:
     def __init__(self, path: Path) -> None:
         self._path, self._folder = path, path.parent
         self._loaded: dict[object, Game] = {}
+        self._warnings: list[Diagnostic] = []
         tree = fields.read_tree(path)
         self._given = given = keyed(tree, _KEYS, "an experiment", "game: mine.rules")
         if "game" not in given:
@@ -82,7 +83,7 @@ class _Experiment:
             with at(node.span):
                 measures += chosen([text(node)], names)
         title = text(given["title"]) if "title" in given and given["title"].value else self._path.stem
-        return Study(title, groups, tuple(dict.fromkeys(measures)))
+        return Study(title, groups, tuple(dict.fromkeys(measures)), tuple(self._warnings))
 
     def _tables(self) -> Iterator[tuple[int, Seats, int]]:
         """Each number of players with each seating of bots that fits it, and its number of games."""
@@ -128,9 +129,11 @@ class _Experiment:
         given, arms = self._given, []
         for name, node in mapping(given.get("arms"), "my change: {set: {size: 8}}").items():
             own = keyed(node, _ARM_KEYS, "an arm", "set: {size: 8}")
+            _check_not_swept(name, own.get("set"), given.get("sweep"))
             arms.append(evolve(self._changed(self._as_is, own), name=" ".join(name.split()), span=node.key))
         sweep = {name: (node, items(node)) for name, node in mapping(given.get("sweep"), "size: [6, 8]").items()}
         for name, (node, values) in sweep.items():
+            self._warnings += commas.check_sweep(node)
             if not values:
                 raise mistake(f"the sweep has no values for `{name}`", node.span)
         if (count := max(1, len(arms)) * prod(len(values) for _, values in sweep.values())) > most:
@@ -145,7 +148,10 @@ class _Experiment:
         return changes
 
     def _changed(self, rules: _Rules, own: dict[str, Node]) -> _Rules:
-        settings = rules.settings | mapping(own.get("set"), "size: 8")
+        own_settings = mapping(own.get("set"), "size: 8")
+        for node in own_settings.values():
+            commas.check_setting(node)
+        settings = rules.settings | own_settings
         variants = (*rules.variants, *items(own.get("variants")))
         return evolve(rules, game=own.get("game", rules.game), settings=settings, variants=variants)
 
@@ -208,6 +214,18 @@ class _Experiment:
             for part in _ratio(node):
                 if part not in known:
                     raise mistake(f"the rules have no `measure` called `{part}`", node.span, did_you_mean(part, known))
+
+
+def _check_not_swept(arm: str, settings: Node | None, sweep: Node | None) -> None:
+    swept = mapping(sweep, "size: [6, 8]")
+    for name, node in mapping(settings, "size: 8").items():
+        if name in swept:
+            raise mistake(
+                f"the arm `{arm}` sets `{name}`, and the sweep would override it",
+                node.key,
+                "every arm is played with every value of the sweep: take it out of one of them",
+                [Label(swept[name].key, "the sweep")],
+            )
 
 
 def _fails_alike(

@@ -15,6 +15,7 @@ from rulesrun.extras import needs_extra
 from rulesrun.lab.analysis.findings import Findings, Result
 from rulesrun.lab.analysis.histograms import bars
 from rulesrun.lab.design.measures import Measure
+from rulesrun.lab.report.fonts import fonts_for
 from rulesrun.lab.report.sentences import seating
 from rulesrun.lab.report.tables import featured
 from rulesrun_dsl.diagnostics import wrong_setting
@@ -27,7 +28,6 @@ _ACROSS, _MOST_PANELS, _BARS = 3, 24, 30
 # Told apart by the colour-blind too.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _LEVEL = {"color": "#888888", "linestyle": "--", "linewidth": 0.8, "zorder": 1}
-_WIDER_FONTS = ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic", "Arial Unicode MS")
 _STYLE = {
     "text.parse_math": False,
     "text.usetex": False,
@@ -53,7 +53,7 @@ def check_plot(path: Path) -> None:
 
 def write_plot(findings: Findings, path: Path) -> list[str]:
     """Gives what the user should know of the picture."""
-    from matplotlib import font_manager, rc_context
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     panels = _panels(findings)
@@ -61,8 +61,7 @@ def write_plot(findings: Findings, path: Path) -> list[str]:
     panels = panels[:_MOST_PANELS]
     across = 2 if len(panels) == 4 else max(1, min(_ACROSS, len(panels)))
     down = max(1, -(-len(panels) // across))
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    style: Any = _STYLE | {"font.family": ["DejaVu Sans", *(font for font in _WIDER_FONTS if font in installed)]}
+    style: Any = _STYLE | {"font.family": fonts_for(_names(findings))}
     with rc_context(style), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         figure = Figure(
@@ -80,6 +79,14 @@ def write_plot(findings: Findings, path: Path) -> list[str]:
     if path.suffix.lower() != ".svg" and any("missing from" in str(each.message) for each in warned):
         notes.append("No font here has all the plot's letters. As .svg, it leaves the fonts to whatever shows it.")
     return notes
+
+
+def _names(findings: Findings) -> str:
+    """All the text of a plot that the user has chosen."""
+    names = [findings.study.title]
+    for arm in findings.study.arms:
+        names += [arm.name, *arm.bots, *(measure.label + measure.subject for measure in arm.measures)]
+    return "".join(names)
 
 
 def _text(text: str, width: int) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from rulesrun.files import shell_word
 from rulesrun.lab.analysis.findings import PERHAPS, Change, Findings, Result
+from rulesrun.lab.analysis.stats import unseen_share
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.records import CRASHED
 from rulesrun.lab.report.figures import WIDTH, amount, change_places, number
@@ -62,7 +63,10 @@ def by_strength(changes: Sequence[Change]) -> list[Change]:
 def on_changes(result: Result) -> str:
     name, changes = result.arm.name, list(result.changes.values())
     if not any(change.differs for change in changes):
-        return f"{name} changed nothing: every measure came out the same in every pair of games."
+        return (
+            f"{name} changed nothing: every measure came out the same in every pair of games. A run of this size"
+            f" could miss a change to {100 * unseen_share(result.games):.2g}% of games."
+        )
     if not (real := by_strength(changes)):
         caution = _on_wins(result) if result.games >= _FEW_GAMES else "So few games can show only a very large change."
         return f"{name} made no clear difference to any of the {len(changes)} measures. {caution}".strip()

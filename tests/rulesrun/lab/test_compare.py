@@ -18,7 +18,8 @@ def test_a_real_change_is_found_and_told_in_words(lab):
     assert wins["difference"] == pytest.approx(wins["changed"] - wins["base"])
     # On the same seeds, nothing but the head start differs.
     assert measures["scores.p1"]["difference_ci"] == [4, 4]
-    assert (measures["decisions"]["difference_ci"], measures["decisions"]["verdict"]) == ([0, 0], "the same")
+    assert (measures["decisions"]["difference"], measures["decisions"]["verdict"]) == (0, "the same")
+    assert measures["decisions"]["difference_ci"] == pytest.approx([-0.01487, 0.01487], abs=1e-5)
     done = lab(line)
     assert "head_start=4 really changed" in done.prose and "It changes who wins: p1 +" in done.prose
     assert done.prose.endswith(
@@ -35,7 +36,8 @@ def test_each_side_is_what_simulate_gives(lab):
 
 
 def test_a_change_that_touches_nothing_says_so(lab):
-    assert "unused=yes changed nothing" in lab("compare race.rules --set unused=yes --games 20").prose
+    prose = lab("compare race.rules --set unused=yes --games 20").prose
+    assert "unused=yes changed nothing" in prose and "could miss a change to 14% of games" in prose
 
 
 def test_a_change_with_no_effect_is_called_real_in_at_most_one_run_in_twenty(rules):

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import unicodedata
 from contextlib import closing
@@ -179,6 +180,13 @@ def test_files_are_found_beside_the_experiment(lab):
         ("ratios:\n  share: golds / coin", 3, "did you mean `coins`?"),
         ("ratios:\n  share: golds", 3, "one of the rules' measures over another"),
         ("baseline: other", 2, "no arm called `other`"),
+        ("arms:\n  a:\n    set: {trap: 1}\nsweep: {trap: [2, 3]}", 4, "`a` sets `trap`, and the sweep would override"),
+        ("sweep:\n  trap: 1,000", 3, "write `1000`"),
+        ("sweep:\n  trap: [500, 2,050]", 3, "write `2050`"),
+        ("sweep:\n  trap: 1,000 to 1,002", 3, "`1,000` has a comma"),
+        ("sweep:\n  trap:\n    - 1,000,000", 4, "write `1000000`"),
+        ("set: {trap: 1,500}", 2, "write `1500`"),
+        ("arms:\n  a:\n    set:\n      trap: 1,500", 5, "write `1500`"),
         ("sweep: {rounds: []}", 2, "no values"),
         ("sweep: {rounds: 1 to 100, trap: 1 to 100}", 2, "10,000 arms"),
         ("sweep: {rounds: 1 to 99999999999}", 2, "a range must have"),
@@ -191,6 +199,20 @@ def test_a_mistake_names_its_line(lab, text, line, told):
     done = lab("experiment study.yaml", status=1)
     assert f"study.yaml:{line}:" in done.err and told in done.err
     assert not done.out and not Path("study.kept").exists()
+
+
+@pytest.mark.parametrize(
+    ("values", "warnings"), [("1,500", 1), ("[100,200,300]", 1), ("1, 500", 0), ("[1,2,30]", 0), ("5,1000", 0)]
+)
+def test_values_that_look_like_one_number_are_played_as_a_list_with_a_warning(lab, values, warnings):
+    written(f"game: race.rules\ngames: 1\nsweep:\n  head_start: {values}")
+    done = lab("experiment study.yaml --json")
+    assert [arm["settings"]["head_start"] for arm in done.data["arms"][1:]] == re.findall(r"\d+", values)
+    assert done.err.count("warning: the commas make") == warnings
+
+
+def test_a_sweep_may_vary_what_is_set_for_all_arms(lab):
+    assert names("set: {rounds: 5}\nsweep: {rounds: [4, 5]}") == ["rounds=5", "rounds=4"]
 
 
 def test_all_wrong_keys_are_told_at_once_and_a_file_must_name_its_game(lab):

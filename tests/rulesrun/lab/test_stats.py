@@ -76,6 +76,24 @@ def test_a_difference_has_the_paired_interval():
     assert stats.difference(*paired(column(base), column(changed)), False).interval == pytest.approx(tuple(expected))
 
 
+def test_when_no_pair_differs_the_interval_is_the_exact_bound_on_how_many_might():
+    wins = column([0, 1] * 20)
+    most = reference.binomtest(0, 40, alternative="less").proportion_ci().high
+    assert stats.difference(*paired(wins, wins), True).interval == pytest.approx((-most, most))
+    assert stats.difference(*paired(column([5]), column([5])), False).interval is None
+
+
+@pytest.mark.parametrize(("is_share", "step"), [(True, 1), (False, 1), (False, 10)])
+def test_the_interval_of_a_change_to_one_game_in_a_hundred_holds_the_truth(is_share, step):
+    random, held = Random(1), 0
+    for _ in range(400):
+        base = [0 if is_share else random.randrange(30) for _ in range(40)]
+        changed = [each + step * (random.random() < 0.01) for each in base]
+        low, high = stats.difference(*paired(column(base), column(changed)), is_share).interval
+        held += low <= 0.01 * step <= high
+    assert held >= 0.95 * 400
+
+
 def test_wins_are_judged_by_mcnemars_test():
     base, changed = [1] * 10 + [0] * 25 + [1] * 40, [0] * 10 + [1] * 25 + [1] * 40
     expected = reference.chi2.sf((abs(25 - 10) - 1) ** 2 / 35, 1)
