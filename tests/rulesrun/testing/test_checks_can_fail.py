@@ -1,7 +1,6 @@
 """Each inherited check passes on a sound game, and fails once the fault that it looks for is put in."""
 
-import pickle
-import subprocess
+import os
 
 import pytest
 from attrs import evolve
@@ -312,15 +311,15 @@ def test_a_game_that_depends_on_the_process(tested, monkeypatch):
     assert "seed 0 gives two different games in two processes" in said(tested(seeds_too=True, games=1), "seeds")
 
 
+def refuse_to_play(game, seed, max_moves):
+    raise ValueError(f"game {seed}, hash seed {os.environ['PYTHONHASHSEED']}")
+
+
 @pytest.mark.parametrize(("ours", "theirs"), [("1", "2"), ("2", "1"), ("random", "1")])
 def test_the_other_process_has_another_hash_seed_and_its_failure_is_reported(tested, monkeypatch, ours, theirs):
-    def refuse(command, input, capture_output, env):
-        assert [seed for _, seed, _ in pickle.loads(input)] == [0]
-        return subprocess.CompletedProcess(command, 1, b"", f"...\nhash seed {env['PYTHONHASHSEED']}".encode())
-
     monkeypatch.setenv("PYTHONHASHSEED", ours)
-    monkeypatch.setattr(seeds.subprocess, "run", refuse)
-    assert f"hash seed {theirs}" in said(tested(seeds_too=True, games=1), "seeds")
+    monkeypatch.setattr(seeds, "record", refuse_to_play)
+    assert f"game 0, hash seed {theirs}" in said(tested(seeds_too=True, games=1), "seeds")
 
 
 def test_a_fault_is_still_reported_when_its_save_cannot_be_written(tested, tmp_path, monkeypatch):
