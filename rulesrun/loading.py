@@ -10,7 +10,7 @@ from typing import SupportsIndex
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
 from rulesrun_dsl.english import listed
-from rulesrun_dsl.files import SUFFIX, Disk
+from rulesrun_dsl.files import SUFFIX, Disk, hidden_extension
 from rulesrun_interpreter.game import Game
 
 PathLike = str | os.PathLike[str]
@@ -37,8 +37,9 @@ def reference_to(game: PathLike) -> str:
         return name
     if os.path.isfile(name):
         return os.path.join(os.curdir, name)
+    hint = hidden_extension(Path(name + SUFFIX)) or did_you_mean(name, shipped_games())
     known = f"The shipped games are {listed(shipped_games(), 'and', 50)}. A game of your own is given by its file."
-    raise wrong_setting(f"there is no game called `{name}`", did_you_mean(name, shipped_games()), known)
+    raise wrong_setting(f"there is no game called `{name}`", hint, known)
 
 
 def load(

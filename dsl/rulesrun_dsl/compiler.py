@@ -112,7 +112,7 @@ def analyse(
         return Analysis(_in_reading_order(problems, list(stack.files)), stack)
     except RulesError as error:
         return Analysis(error.diagnostics)
-    found = _in_reading_order(problems, list(stack.files))
+    found = _in_reading_order([*stack.warnings, *problems], list(stack.files))
     if program is None or display is None or any(each.severity == "error" for each in found):
         return Analysis(found, stack, index)
     as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,11 +10,16 @@ from typing import Protocol
 from attrs import Factory, define, frozen
 
 from rulesrun_dsl import limits
+from rulesrun_dsl.decoding import Decoded, decode
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
 SUFFIX = ".rules"
 LIBRARY = Path(__file__).with_name("library")
+
+
+def is_rules_file(name: str) -> bool:
+    return name.lower().endswith(SUFFIX)
 
 
 class Finder(Protocol):
@@ -28,34 +32,42 @@ class Finder(Protocol):
 
 @define
 class Disk:
-    """Finds a path from the file that names it, and a bare name beside that file or else in `folders`."""
+    """Finds a path from the file that names it, and a bare name beside that file or else in `folders`.
+
+    The user may name a file of any sort, unless `only_rules_files`.
+    """
 
     folders: tuple[Path, ...] = ()
     unsaved: Mapping[Path, str] = Factory(dict)
+    only_rules_files: bool = False
     _read: dict[Path, Source] = Factory(dict)
 
     def find(self, reference: str, beside: Source | None, span: Span) -> Source:
         home = Path(beside.name).parent if beside else Path()
         if not reference.isidentifier():
-            if beside and not reference.endswith(SUFFIX):
+            if beside and not is_rules_file(reference):
                 raise mistake(f"only a `{SUFFIX}` file can be brought in", span)
-            return self._source(home / reference, span, by_user=beside is None)
+            if self.only_rules_files and not is_rules_file(reference):
+                title = f"`{reference}` is not a `{SUFFIX}` file, and a save may name no other"
+                raise mistake(title, span, "if those are your rules, leave, and `resume` with `--rules FILE`")
+            return self._source(home / reference, span, by_user=beside is None and not self.only_rules_files)
         folders = [home, *self.folders, LIBRARY] if beside else [*self.folders, home]
         for folder in folders:
             path = folder / (reference + SUFFIX)
             if os.path.isfile(path) and not (beside and path.resolve() == Path(beside.name).resolve()):
                 return self._source(path, span, by_user=False)
         known = [path.stem for folder in folders for path in folder.glob("*" + SUFFIX)]
-        raise mistake(f"there is no game or library called `{reference}`", span, did_you_mean(reference, known))
+        hint = hidden_extension(home / (reference + SUFFIX)) or did_you_mean(reference, known)
+        raise mistake(f"there is no game or library called `{reference}`", span, hint)
 
     def _source(self, path: Path, span: Span, by_user: bool) -> Source:
         try:
             real = path.resolve()
             if real not in self._read:
-                if not by_user and real.suffix != SUFFIX:
+                if not by_user and not is_rules_file(real.name):
                     raise mistake(f"`{path}` leads to something that is not a `{SUFFIX}` file", span)
-                text = self.unsaved[real] if real in self.unsaved else read_text(path, span)
-                self._read[real] = Source(os.path.normpath(path), text)
+                read = Decoded(self.unsaved[real]) if real in self.unsaved else read_guessing(path, span)
+                self._read[real] = Source(os.path.normpath(path), read.text, read.guess)
         except (OSError, RuntimeError, ValueError) as error:
             raise mistake(f"cannot read `{path}`: {getattr(error, 'strerror', error)}", span) from None
         return self._read[real]
@@ -80,23 +92,30 @@ class Bundle:
 
 def read_text(path: Path, span: Span = NOWHERE, limit: int = limits.TEXT_BYTES) -> str:
     """The text of a regular file in UTF-8, or in UTF-16 with a mark."""
+    return decode(_read_bytes(path, span, limit), str(path), may_guess=False).text
+
+
+def read_guessing(path: Path, span: Span = NOWHERE, limit: int = limits.TEXT_BYTES) -> Decoded:
+    """As `read_text`, but an older encoding is guessed at, which the user must be told."""
+    return decode(_read_bytes(path, span, limit), str(path))
+
+
+def hidden_extension(missing: Path) -> str:
+    """A hint, if an editor has added `.txt` to the name, which Windows then does not show."""
+    if not os.path.isfile(f"{missing}.txt"):
+        return ""
+    return f"there is a `{missing.name}.txt`: rename it to `{missing.name}`"
+
+
+def _read_bytes(path: Path, span: Span, limit: int) -> bytes:
     try:
         if not path.is_file():
             reason = "it is not a regular file" if path.exists() else "there is no such file"
-            raise mistake(f"cannot read `{path}`: {reason}", span)
+            raise mistake(f"cannot read `{path}`: {reason}", span, hidden_extension(path))
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise mistake(f"cannot read `{path}`: {getattr(error, 'strerror', error)}", span) from None
     if len(data) > limit:
         raise mistake(f"`{path}` is larger than the limit of {limit:,} bytes", span)
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
-    try:
-        text = data.decode(encoding)
-        at = text.find("\0")
-    except UnicodeDecodeError as error:
-        text, at = data.decode(encoding, "replace"), len(data[: error.start].decode(encoding, "replace"))
-    if at < 0:
-        return text.removeprefix("\ufeff")
-    at = len(Source("", text[:at]).text)
-    raise mistake("this file is not in UTF-8", Span(Source(str(path), text), at, at + 1), "save it again as UTF-8")
+    return data

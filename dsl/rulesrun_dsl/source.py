@@ -22,8 +22,11 @@ def _normalised(text: str) -> str:
 
 @frozen(eq=False)
 class Source:
+    """`guessed_encoding` is how the file was read, if it is not Unicode."""
+
     name: str
     text: str = field(converter=_normalised, repr=False)
+    guessed_encoding: str | None = None
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
 
 from rulesrun.loading import load
-from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.diagnostics import Diagnostic, render, wrong_setting
 from rulesrun_dsl.source import printable
 from rulesrun_interpreter.game import Game
 
@@ -42,7 +43,14 @@ def settings_of(assignments: list[str] | None) -> dict[str, str]:
 def load_game(
     game: str, players: int | None, assignments: list[str] | None, variants: list[str] | None, *, trace: bool = False
 ) -> Game:
-    return load(game, players, settings_of(assignments), variants or (), trace=trace)
+    loaded = load(game, players, settings_of(assignments), variants or (), trace=trace)
+    warn(loaded.checked.stack.warnings)
+    return loaded
+
+
+def warn(warnings: Iterable[Diagnostic]) -> None:
+    for warning in warnings:
+        complain(render(warning) + "\n")
 
 
 def say(text: str = "") -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulesrun.loading import shipped_games
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
-from rulesrun_dsl.files import SUFFIX
+from rulesrun_dsl.files import SUFFIX, hidden_extension, is_rules_file
 from rulesrun_dsl.formatting import formatted
 from rulesrun_dsl.source import Source
 
@@ -20,7 +20,7 @@ def rules_files(names: Iterable[str]) -> list[Path]:
     for name in names:
         path = Path(name)
         if path.is_dir():
-            inside = sorted(each for each in path.rglob("*" + SUFFIX) if each.is_file())
+            inside = sorted(each for each in path.rglob("*") if is_rules_file(each.name) and each.is_file())
             paths = [each for each in inside if not any(p.startswith(".") for p in each.relative_to(path).parts)]
         elif known := [each for each in (path, Path(name + SUFFIX)) if each.exists()]:
             paths = known[:1]
@@ -28,7 +28,8 @@ def rules_files(names: Iterable[str]) -> list[Path]:
             paths = [shipped_games()[name]]
         else:
             near = [*shipped_games(), *map(str, path.parent.glob("*" + SUFFIX))]
-            raise wrong_setting(f"there is no file, folder or game called `{name}`", did_you_mean(name, near))
+            hint = hidden_extension(path) or did_you_mean(name, near)
+            raise wrong_setting(f"there is no file, folder or game called `{name}`", hint)
         for each in paths:
             found.setdefault(each.resolve(), each)
     return list(found.values())

@@ -57,7 +57,7 @@ def find_mistakes(setup: Setup) -> Mistakes:
         return mistakes
     if header.kind == "library":
         mistakes.is_library = True
-        mistakes.add(opened.problems)
+        mistakes.add([*opened.warnings, *opened.problems])
         return mistakes
     found, game = _loaded(setup)
     mistakes.add(found)

@@ -91,6 +91,7 @@ def run_suite(
         return results
     loads, header = Loads(first), first_file(first.checked.stack).body[0]
     results.title = header.title.value if isinstance(header, s.Header) else first.title
+    results.warnings += first.checked.stack.warnings
     results.examples = [result for _, result in loads.examples()]
     results.warnings += first.size_warnings
     for example in results.examples:

@@ -8,6 +8,7 @@ import pytest
 import rulesrun
 from rulesrun.testing.random_games import play_at_random
 from rulesrun_interpreter.examples.runner import run_examples
+from tests.rulesrun.terminal.tables import run
 from tests.rulesrun.testing.helpers import edited
 
 TEXT = """\
@@ -133,11 +134,55 @@ def test_a_path_with_spaces_and_korean(tmp_path, expected, cli):
     assert cli("check", "내 게임 folder/변형 1.rules").stdout == "내 게임 folder/변형 1.rules: ok\n"
 
 
-@pytest.mark.parametrize(("title", "encoding"), [("보석", "cp949"), ("Café", "cp1252")])
-def test_an_older_encoding_is_told_to_be_saved_as_utf_8(tmp_path, title, encoding):
-    (tmp_path / "game.rules").write_bytes(f'# A game\r\ngame "{title}"\r\nplayers 2\r\n'.encode(encoding))
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("보석", "CP949"),
+        ("똠방각하 · 大", "CP949"),
+        ("Café", "Windows-1252"),
+        # These are sound CP949 too, but of rare syllables.
+        ("Ann’s Äpfel", "Windows-1252"),
+    ],
+)
+def test_an_older_encoding_is_read_with_a_warning_that_names_it(tmp_path, title, encoding):
+    path = tmp_path / "game.rules"
+    path.write_bytes(f'# A game\r\ngame "{title}"\r\nplayers 2\r\nflow:\r\n    say "Hello."\r\n'.encode(encoding))
+    game = rulesrun.load(path, optimise=False)
+    assert game.title == title
+    assert [each.span.line for each in game.warnings if each.title.endswith(f"read as {encoding}")] == [2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["check"], ["test", "--games", 0], ["play"], ["info"], ["fmt"]])
+def test_each_command_tells_of_the_guess(tmp_path, command):
+    (tmp_path / "game.rules").write_bytes(TEXT.replace("é", "e").replace("è", "e").encode("cp949"))
+    done = run(*command, tmp_path / "game.rules")
+    assert done.status == 0 and done.err.count("has been read as CP949") == 1
+
+
+@pytest.mark.parametrize("data", ['game "보석 게임"\n'.encode() + b"# \xff", b'game "G"\n# \x81 ', b'game "G"\n\0\xe9'])
+def test_a_damaged_file_is_not_guessed_at(tmp_path, data):
+    (tmp_path / "game.rules").write_bytes(data)
     with pytest.raises(rulesrun.RulesError, match=r"(?s)game\.rules:2:.*save it again as UTF-8"):
         rulesrun.load(tmp_path / "game.rules")
+
+
+def test_an_extension_in_capitals(tmp_path):
+    (tmp_path / "GEMS.RULES").write_bytes(TEXT.encode())
+    (tmp_path / "SOLO.Rules").write_text('variant "Solo" of "GEMS.RULES"\noptions:\n    replace teams = no\n')
+    assert rulesrun.load(tmp_path / "SOLO.Rules", optimise=False).options == {"teams": False}
+    game = rulesrun.load(tmp_path / "GEMS.RULES", variants=[tmp_path / "SOLO.Rules"], optimise=False)
+    assert game.options == {"teams": False}
+
+
+@pytest.mark.parametrize("name", ["gems", "gems.rules", "by_name.rules", "by_path.rules"])
+def test_a_txt_that_an_editor_added_is_pointed_out(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gems.rules.txt").write_bytes(TEXT.encode())
+    (tmp_path / "by_name.rules").write_text('variant "V" of gems\n')
+    (tmp_path / "by_path.rules").write_text('variant "V" of "gems.rules"\n')
+    with pytest.raises(rulesrun.RulesError, match=r"there is a `gems\.rules\.txt`: rename it to `gems\.rules`"):
+        rulesrun.load(name)
 
 
 @pytest.mark.parametrize("word", ["No", "off", "false", "FALSE", False])

@@ -9,9 +9,10 @@ from attrs import Factory, define, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.decoding import guess_warning
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, mistake, wrong_setting
 from rulesrun_dsl.english import listed
-from rulesrun_dsl.files import SUFFIX, Bundle, Finder
+from rulesrun_dsl.files import Bundle, Finder, is_rules_file
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
@@ -36,6 +37,8 @@ class Stack:
     variants: dict[str, s.Variant] = Factory(dict)
     bundle: Bundle = Factory(Bundle)
     problems: list[Diagnostic] = Factory(list)
+    # Of how the files were read, which every command passes on.
+    warnings: list[Diagnostic] = Factory(list)
     _added: dict[object, Layer | None] = Factory(dict)
 
     @property
@@ -53,6 +56,8 @@ class Stack:
                 raise mistake(f"a game is made of at most {limits.FILES} files, the limit", span)
             self.files[source.name], problems = _parsed(source.name, source.text)
             self.problems += problems
+            if source.guessed_encoding:
+                self.warnings.append(guess_warning(source, source.guessed_encoding))
         file = self.files[source.name]
         if not file.body or not isinstance(file.body[0], s.Header):
             if isinstance(file.body[0], s.Broken) if file.body else self.problems:
@@ -131,7 +136,7 @@ def gather(finder: Finder, reference: str, variants: Sequence[str]) -> Stack:
             raise mistake("this is a library, and cannot be played", header.span, "bring it into a game with `use`")
         stack.add_file(file, header)
         for variant in variants:
-            if variant.endswith(SUFFIX):
+            if is_rules_file(variant):
                 file, header = stack.open(variant)
                 if header.kind != "variant":
                     raise mistake(f"this is a {header.kind}, and was given as a variant", header.span)

@@ -8,13 +8,15 @@ from typing import Annotated
 
 import typer
 
-from rulesrun.cli.common import FAULT, JsonOption, complain, print_json, say
+from rulesrun.cli.common import FAULT, JsonOption, complain, print_json, say, warn
 from rulesrun.editor.rewrite import differences, reformatted, rules_files
 from rulesrun.files import replace_bytes
 from rulesrun_dsl import limits
+from rulesrun_dsl.decoding import guess_warning
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, mistake, render, wrong_setting
 from rulesrun_dsl.english import counted
-from rulesrun_dsl.files import read_text
+from rulesrun_dsl.files import read_guessing
+from rulesrun_dsl.source import Source
 
 _PATHS_HELP = "Rules files, or folders of them. `-` formats standard input to standard output."
 
@@ -60,13 +62,17 @@ def command(
 
 def _format(path: Path, dry: bool) -> str:
     """What differs, or nothing for a file that is in order."""
-    before = read_text(path)
-    after = reformatted(str(path), before)
+    read = read_guessing(path)
+    before, after = read.text, reformatted(str(path), read.text)
+    if read.guess:
+        warn([guess_warning(Source(str(path), before), read.guess)])
+    # A guess may be wrong, and then only the same encoding gives the same letters back.
+    data = after.encode(read.guess or "utf-8")
     try:
-        if path.read_bytes() == after.encode():
+        if path.read_bytes() == data:
             return ""
         if not dry:
-            replace_bytes(path, after.encode())
+            replace_bytes(path, data)
     except OSError as error:
         raise mistake(f"cannot write `{path}`: {error.strerror}") from None
     return differences(str(path), before, after)

@@ -43,8 +43,9 @@ def test_a_file_with_a_syntax_error_is_untouched_and_the_others_are_done(cli, tm
     (tmp_path / ".kept" / "d.rules").write_text('game  "x"')
     done = cli("fmt", ".")
     assert done.returncode == 1
-    assert "a.rules:2:" in done.stderr and "UTF-8" in done.stderr
-    assert done.stdout.endswith("1 file formatted, 2 files left untouched because of errors.\n")
+    assert "a.rules:2:" in done.stderr and "read as CP949" in done.stderr
+    assert done.stdout.endswith("2 files formatted, 1 file left untouched because of errors.\n")
+    assert (tmp_path / "c.rules").read_bytes() == 'game "게임"\n'.encode("cp949")
     assert (tmp_path / "a.rules").read_text() == broken
     assert (tmp_path / "b.rules").read_bytes() == b'game "x"\r\nplayers 2\r\n'
 
