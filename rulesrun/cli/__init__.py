@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import glob
 import importlib
 import io
 import os
@@ -20,6 +21,7 @@ from rulesrun_dsl.diagnostics import RulesError, SettingError, closest
 _HELP = (
     "Play, check and measure board games written as .rules files. `rulesrun GAME` is short for `rulesrun play GAME`."
 )
+IS_WINDOWS = sys.platform == "win32"
 
 
 def command_names() -> list[str]:
@@ -38,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Compiling makes many objects that live on, and collecting among them took a quarter of the time.
     gc.set_threshold(50_000, 20, 100)
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if IS_WINDOWS:
+        words = [name for word in words for name in _files_matching(word)]
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -59,6 +63,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
             complain(f"error: rulesrun itself went wrong ({type(error).__name__}: {error})")
             complain("  Please report it, with what RULESRUN_DEBUG=1 prints for the same command.")
         sys.exit(FAULT)
+
+
+def _files_matching(word: str) -> list[str]:
+    """A Windows shell leaves `*.rules` to the program. Brackets are part of a name there, and no pattern."""
+    is_pattern = not word.startswith("-") and ("*" in word or "?" in word)
+    return (is_pattern and sorted(glob.glob(word.replace("[", "[[]")))) or [word]
 
 
 def _run(words: list[str]) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from contextlib import chdir, nullcontext
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulesrun.loading import disk, reference_to, shipped_games
 from rulesrun.saves.save import Save
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.files import SUFFIX, Disk
+from rulesrun_dsl.files import SUFFIX, Disk, is_rules_file
 from rulesrun_dsl.merging.layers import Stack
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax import Header
@@ -23,9 +23,9 @@ def under_rules(save: Save, rules: str, *, trace: bool = False) -> Game:
     recipe, fresh = save.recipe, reference_to(rules)
     if fresh.isidentifier() and fresh not in shipped_games():
         fresh += SUFFIX
-    header = Stack(disk()).open(fresh)[1] if any(each.endswith(SUFFIX) for each in recipe.variants) else None
+    header = Stack(disk()).open(fresh)[1] if any(is_rules_file(each) for each in recipe.variants) else None
     variants = [fresh if header and _is_edit_of(save, each, fresh, header) else each for each in recipe.variants]
-    reference = recipe.reference if fresh in variants and fresh.endswith(SUFFIX) else fresh
+    reference = recipe.reference if fresh in variants and is_rules_file(fresh) else fresh
     finder = _OneFileAfresh(disk(), save, fresh)
     return Game(
         compile_rules(finder, reference, recipe.players, recipe.settings, variants, recipe.edition), trace=trace
@@ -33,18 +33,18 @@ def under_rules(save: Save, rules: str, *, trace: bool = False) -> Game:
 
 
 def _is_edit_of(save: Save, variant: str, fresh: str, header: Header) -> bool:
-    if header.kind != "variant" or not variant.endswith(SUFFIX):
+    if header.kind != "variant" or not is_rules_file(variant):
         return False
     kept = Stack(save.recipe.bundle).open(variant)[1]
     return os.path.basename(variant) == os.path.basename(fresh) or kept.title.value == header.title.value
 
 
-def under_edited_files(save: Save, *, trace: bool = False) -> Game:
-    """Every file that the game was started from, as it is now."""
-    recipe = save.recipe
+def under_edited_files(save: Save, *, trace: bool = False, is_trusted: bool = False) -> Game:
+    """Every file that the game was started from, as it is now. A save that is not trusted names only rules files."""
+    recipe, files = save.recipe, evolve(disk(), only_rules_files=not is_trusted)
     with chdir(save.folder) if os.path.isdir(save.folder) else nullcontext():
         checked = compile_rules(
-            disk(), recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.edition
+            files, recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.edition
         )
     return Game(checked, trace=trace)
 

@@ -58,26 +58,24 @@ def _is_secret(state: State, node: Node) -> bool:
 
 def reload(console: Console, _: str) -> None:
     before = console.match.save
-    game = under_edited_files(before, trace=console.match.game.trace)
+    game = under_edited_files(before, trace=console.match.game.trace, is_trusted=console.match.has_own_files)
     save = evolve(before, recipe=Save.of(game, before.seed).recipe)
     if save.checksum() == before.checksum():
         return console.say("The rules files have not changed.")
-    states: list[State] = []
-    try:
-        states.extend(save.states(game))
-    except RulesError as error:
-        if not states:
-            raise
+    match, error = Match.as_far_as_it_goes(game, save)
+    played = match.state.decisions
+    if error:
         wrong = error.diagnostics[0]
         console.say(
             f"Under the edited rules, {wrong.title}: {wrong.hint}." if isinstance(error, SaveError) else str(error)
         )
-        if not console.confirms(ink(f"Go on from before move {len(states)}, and give up the moves from there on?")):
+        if not console.confirms(ink(f"Go on from before move {played + 1}, and give up the moves from there on?")):
             return console.say("The game goes on under the rules as they were.")
-    console.match = Match(game, save, states)
+    match.has_own_files = console.match.has_own_files
+    console.match = match
     console.match.mark("rules reloaded")
     console.keep()
-    return console.say(f"Reloaded, with {len(states) - 1} of {len(before.moves)} moves played again.")
+    return console.say(f"Reloaded, with {played} of {len(before.moves)} moves played again.")
 
 
 def example(console: Console, title: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from rulesrun.bots import BEST, decide, make_bot
+from rulesrun.saves.save import legal_move
 from rulesrun.terminal import authoring, explaining, offers
 from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.console import Console
@@ -142,15 +143,28 @@ def _undo(console: Console, sure: str) -> None:
     decision = match.last_decision(match.humans, forced_too=not console.skips_forced_moves)
     if decision is None:
         return console.say("There is no move to take back.")
-    if match.has_revealed_since(decision):
+    if not _is_agreed(console, decision):
+        return console.say("Nothing is taken back.")
+    if match.reveals.any_since(decision):
         question = ink("Something hidden has been seen since that move. Undo it anyway, and mark the save?")
         if sure.casefold() != "yes" and not console.confirms(question):
             return console.say("Nothing is taken back.")
         match.mark("undo past a reveal")
     taken_back = match.state.decisions - decision
-    match.go_back_to(decision)
+    match.course.go_back_to(decision)
     console.keep()
     return console.say(f"Taken back: {counted(taken_back, 'move')}.")
+
+
+def _is_agreed(console: Console, decision: int) -> bool:
+    """A choice that was made in secret is taken back only by the player who made it, or with their leave."""
+    match = console.match
+    state, made = match.before(decision), match.course.decisions[decision]
+    is_sealed = state.is_simultaneous or legal_move(state, made.move).secret_arguments
+    if made.seat == match.state.to_move or not is_sealed:
+        return True
+    name = match.look.player(made.seat)
+    return console.confirms("That takes back a sealed choice. " + name + ", do you agree?")
 
 
 def _save(console: Console, name: str) -> None:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from rulesrun.terminal.match import Match
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.files import SUFFIX
+from rulesrun_dsl.files import is_rules_file
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.stores import Owner, Store, Zone
 from rulesrun_dsl.parsing import parse_file
@@ -38,12 +38,12 @@ def _written(match: Match, title: str, given: list[str], start: int) -> str:
     game, recipe = match.game, match.game.recipe
     lines = [f"players {game.players}", f"seed {match.seed % 2**64}"]
     for variant in recipe.variants:
-        lines.append(f"# needs the variant in {variant}" if variant.endswith(SUFFIX) else f"with variant {variant}")
+        lines.append(f"# needs the variant in {variant}" if is_rules_file(variant) else f"with variant {variant}")
     for name, text in recipe.settings.items():
         option = game.program.options.get(name)
         lines.append(f"with {name} = {t.spell(option.type, option.value) if option else text}")
     lines += given
-    lines += [f"p{(match.before(at).to_move or 0) + 1}: {move}" for at, move in enumerate(match.moves) if at >= start]
+    lines += [f"p{made.seat + 1}: {made.move}" for made in match.course.decisions[start:]]
     lines.append(f"expect to_move == p{(match.state.to_move or 0) + 1}")
     heading = 'example "{}":'.format(title.translate(str.maketrans('"“”', "'''")))
     return "\n".join([heading, *(_INDENT + line for line in lines)])

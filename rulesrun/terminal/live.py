@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from prompt_toolkit import ANSI, Application, completion
+from prompt_toolkit import ANSI, Application, completion, print_formatted_text
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, has_completions
@@ -25,8 +25,8 @@ from prompt_toolkit.styles import Style
 from rulesrun.terminal.drawing.ink import DIM, Ink, fitted, ink
 from rulesrun.terminal.paint import Painter
 from rulesrun.terminal.scenes import Completer, Scene, composed
+from rulesrun.terminal.wiping import wipe
 
-_ERASE_SCROLLBACK = "\x1b[3J"
 # An answer that is taller than this part of the window, and does not fit, takes the place of the table.
 _PAGED_SHARE = 0.4
 _MENU_HEIGHT = 12
@@ -65,9 +65,13 @@ class LiveScreen:
         self._leave()
         self._output.flush()
         if self._scene and self._scene.ending:
-            print(self._painter.painted(composed(self._scene, [], self.width, max(self._height, 30))))
+            self._print(composed(self._scene, [], self.width, max(self._height, 30)))
         if self._kept:
-            print(self._painter.painted(self._kept))
+            self._print(self._kept)
+
+    def _print(self, lines: Sequence[Ink], end: str = "\n") -> None:
+        """Through prompt_toolkit, since a Windows console may show escape codes rather than obey them."""
+        print_formatted_text(ANSI(self._painter.painted(lines)), end=end, output=self._output)
 
     def _home(self) -> None:
         self._output.cursor_goto(0, 0)
@@ -116,14 +120,11 @@ class LiveScreen:
         rows = [*self._visible()[0], ink(reason, DIM).clipped(self.width - 1)]
         self._home()
         self._output.erase_down()
-        self._output.write_raw(self._painter.painted(rows).replace("\n", "\r\n"))
-        self._output.flush()
+        self._print(rows, end="")
 
     def wipe(self) -> None:
         self._scene, self._answer = None, []
-        self._output.erase_screen()
-        self._output.write_raw(_ERASE_SCROLLBACK)
-        self._output.flush()
+        wipe(self._output)
         clear_typeahead(self._input)
         with self._input.raw_mode():
             while self._input.read_keys():
@@ -181,7 +182,8 @@ class LiveScreen:
         def scroll(event: KeyPressEvent) -> None:
             self._scroll += max(1, self._height - 1) * (-1 if event.key_sequence[0].key == "pageup" else 1)
 
-        keys.add("escape", eager=True, filter=has_completions)(lambda event: buffer.cancel_completion())
+        # Eager even with no menu to close, or Esc and the next letter would be read as one Alt key.
+        keys.add("escape", eager=True)(lambda event: buffer.cancel_completion())
         is_reading = is_empty & ~has_completions & Condition(lambda: self._page()[1])
         keys.add("escape", eager=True, filter=is_reading)(_entering(""))
         keys.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))

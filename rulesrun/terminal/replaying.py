@@ -14,7 +14,6 @@ from rulesrun.terminal.scenes import Scene, Screen, scene_of
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.english import counted
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.play.state import State
 
 SHORTCUTS = {"right": "next", "left": "back", "home": "0", "end": "end", "q": "quit"}
 _HINT = "Enter or → next · ← back · a move's number · end · q quits"
@@ -30,15 +29,8 @@ class Replay:
 
     @staticmethod
     def of(save: Save, game: Game) -> Replay:
-        states: list[State] = []
-        stop = None
-        try:
-            states.extend(save.states(game))
-        except RulesError as error:
-            if not states:
-                raise
-            stop = error
-        return Replay(Match(game, save, states), save, stop)
+        match, stop = Match.as_far_as_it_goes(game, save)
+        return Replay(match, save, stop)
 
     @property
     def length(self) -> int:

@@ -58,4 +58,9 @@ class ScrollingScreen:
 
     def wipe(self) -> None:
         if self.is_interactive:
-            self._output.write("\x1b[H\x1b[2J\x1b[3J")
+            # A pipe need not wait for these imports.
+            from prompt_toolkit.output import create_output
+
+            from rulesrun.terminal.wiping import wipe
+
+            wipe(create_output(self._output))

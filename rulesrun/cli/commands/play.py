@@ -44,6 +44,7 @@ def command(
     start = Save.of(loaded, secrets.randbits(32) if seed is None else seed)
     start = evolve(start, seats=tuple(seated), names=given_names(names, seated))
     match, keeper = Match(loaded, start, start.states(loaded)), Keeper()
+    match.has_own_files = True
     if save:
         keeper.move_to(save, match.save)
     playing.play_on(match, keeper, manner)

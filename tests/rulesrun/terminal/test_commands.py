@@ -284,3 +284,14 @@ def test_a_save_cannot_make_python_run():
 def test_wrong_usage(options, reason):
     done = run("play", "tictactoe", *options)
     assert done.status == 2 and reason in done.err and not saves_folder().exists()
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.rules"])
+def test_a_save_cannot_have_another_sort_of_file_reloaded(name):
+    Path(name).write_text(RACE)
+    assert "have not changed" in run(name, *TWO, typed=[":reload"]).out
+    Path(name).unlink()
+    Path("notes.txt").write_text("private words\n")
+    Path("notes.rules").symlink_to("notes.txt")
+    done = run("resume", "game.yaml", typed=[":reload"])
+    assert "not a `.rules` file" in done.out and "private" not in done.out + done.err

@@ -33,6 +33,13 @@ def test_a_whole_game_from_the_keyboard(name, players):
     assert read_save("game.yaml").status == "finished"
 
 
+def test_a_letter_after_escape_is_still_typed():
+    with Terminal("tictactoe", "--seats", "human,human") as terminal:
+        terminal.until(PROMPT)
+        assert "no move" not in terminal.type("\x1bput \x1bb2\r", "move 2 ")
+        assert "called `dance`" in terminal.type("\x1bdance\r", "No:")
+
+
 def test_completion_guidance_history_help_and_undo():
     blades = shipped("finca").start(1).view(0)["blade"]
     with Terminal(*FINCA) as terminal:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import assert_never
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Secret, Shown, Taint, both, owning_player
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
@@ -60,16 +60,7 @@ from rulesrun_dsl.source import Span
 def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:
     """The program with each move and scoring line marked with who may know of it."""
     walker = _Walker(program, problems)
-    for name in program.actions:
-        walker.reads_secrets(name)
-    for name in program.actions:
-        walker.block(program.actions[name].head + program.actions[name].body, walker.arguments[name], None)
-    for block in (program.setup, program.flow):
-        walker.block(block, walker.fresh(), None, drains=True)
-    for trigger in program.triggers:
-        walker.trigger(trigger)
-    for effect in program.effects:
-        walker.block(effect.body, walker.fresh(), None)
+    _walk_everything(walker)
     lines = tuple(walker.score_line(line) for line in program.scoring.lines)
     # Where a secret may decide whether a statement runs at all, even the pieces that the rules name must not be told.
     mark, exits = walker.marked, walker.has_secret_exit
@@ -88,6 +79,45 @@ def check_secrecy(program: Program, problems: list[Diagnostic]) -> Program:
         ),
         scoring=evolve(program.scoring, lines=lines),
     )
+
+
+def _walk_everything(walker: _Walker) -> None:
+    program = walker.program
+    for name in program.actions:
+        walker.reads_secrets(name)
+    for name in program.actions:
+        walker.block(program.actions[name].head + program.actions[name].body, walker.arguments[name], None)
+    for block in (program.setup, program.flow):
+        walker.block(block, walker.fresh(), None, drains=True)
+    for trigger in program.triggers:
+        walker.trigger(trigger)
+    for effect in program.effects:
+        walker.block(effect.body, walker.fresh(), None)
+
+
+@frozen
+class SecretTest:
+    """A statement that goes by a secret, so that what follows it can tell of the secret.
+
+    One that `outlasts_decisions` is a loop that makes its test again after players have chosen.
+    """
+
+    is_seen_by_mover: bool
+    outlasts_decisions: bool
+
+
+def secret_tests(program: Program) -> dict[Span, SecretTest]:
+    """By the place of each statement. A step's is tested wherever any use of the step is."""
+    walker = _Walker(program, [], tested=[])
+    _walk_everything(walker)
+    movers = {action.me for action in program.actions.values()}
+    tests: dict[Span, SecretTest] = {}
+    for statement, secret in walker.tested or ():
+        is_seen = bool(movers & secret.seers)
+        outlasts = isinstance(statement, While | Turns) and may_choose(program, (statement,))
+        if not is_seen or statement.span not in tests:
+            tests[statement.span] = SecretTest(is_seen, outlasts)
+    return tests
 
 
 def require_visible(program: Program, expr: Expr, viewer: Var) -> None:
@@ -111,6 +141,8 @@ class _Walker:
     arguments: dict[str, Taint] = Factory(dict)
     has_secret_exit: bool = False
     has_secret_effect: bool = False
+    # Filled only if it is given.
+    tested: list[tuple[Statement, Secret]] | None = None
     _choosing: dict[object, bool] = Factory(dict)
 
     def fresh(self) -> Taint:
@@ -196,6 +228,9 @@ class _Walker:
     def block(self, block: Block, known: Taint, branch: Secret | None, drains: bool = False) -> None:
         """`branch` is the secret, if any, that decides whether this runs. Where it `drains`, queued triggers run."""
         for statement in map(checked_statement, block):
+            if self.tested is not None:
+                secrets = map(known.secret, _deciding_values(statement))
+                self.tested += [(statement, secret) for secret in secrets if secret]
             if isinstance(statement, If):
                 self._branches(statement, known, branch, drains)
             elif isinstance(statement, _Enclosing):
@@ -376,6 +411,15 @@ class _Walker:
                 if isinstance(move, MovePieces) and (owner is None or known.identity(owner) is not action.me):
                     title = f"`{action.name}` is chosen together, so it may spend only from the player's own zones"
                     known.report(Diagnostic(title, move.source.span, others=(Label(choose.span, "chosen here"),)))
+
+
+def _deciding_values(statement: AnyStatement) -> tuple[Expr, ...]:
+    """The values that decide what a statement does in the open."""
+    if isinstance(statement, MovePieces):
+        looks_through = statement.how is Take.MATCHING or (statement.up_to and statement.how in NAMING)
+        return (statement.amount, statement.source) if looks_through else (statement.amount,)
+    decides = isinstance(statement, If | For | While | Turns | Assign | Award | End | Choose | DoEffect)
+    return tuple(statement.expressions()) if decides else ()
 
 
 def _shows(statement: Statement) -> bool:
