@@ -8,34 +8,40 @@ from pathlib import Path
 from attrs import evolve
 
 from rulesrun.loading import PathLike
-from rulesrun.saves.save import LARGEST, STATUSES, UNFINISHED, Save, SaveError, bad_save
+from rulesrun.saves.save import LARGEST, STATUSES, STRAY_BYTE_STAND_INS, UNFINISHED, Save, SaveError, bad_save
 from rulesrun.saves.tree import Node, lookalike, parse_tree
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean
 from rulesrun_dsl.english import listed
-from rulesrun_dsl.files import SUFFIX, Bundle, read_text
+from rulesrun_dsl.files import Bundle, is_rules_file, read_guessing
 from rulesrun_dsl.model.editions import FIRST_EDITION, LATEST_EDITION
 from rulesrun_dsl.source import NOWHERE, Source
 
 _NEEDED = ("format", "game", "players", "seed", "moves", "given", "files")
 _OPTIONAL = ("options", "variants", "seats", "names", "status", "marks", "folder", "checksum")
+_STRAY_BYTES = {stand_in: stray for stray, stand_in in STRAY_BYTE_STAND_INS.items()}
 _TORN = "It has no `checksum` line at its end, so it was probably cut short when it was copied."
 
 
 def read_save(path: PathLike) -> Save:
     """Raises SaveError, with the place and the cause."""
     try:
-        text = read_text(Path(path), limit=LARGEST)
+        read = read_guessing(Path(path), limit=LARGEST)
     except RulesError as error:
         raise SaveError(error.diagnostics) from None
-    return parse_save(Source(str(path), text))
+    save = parse_save(Source(str(path), read.text))
+    # Only the checksum can show that a guess at the encoding is right.
+    if read.guess and save.edited:
+        title = f"`{path}` is not in UTF-8, and is not as it was written if it is read as {read.guess}"
+        raise bad_save(title, hint="save it again as UTF-8")
+    return save
 
 
 def parse_save(source: Source) -> Save:
     if not source.text.strip():
         raise bad_save(f"`{source.name}` is empty")
-    if not re.search(r"\bformat\b", source.text) or (source.name.endswith(SUFFIX) and "checksum" not in source.text):
-        hint = "This is a rules file: start a game with `rulesrun play`." if source.name.endswith(SUFFIX) else ""
+    if not re.search(r"\bformat\b", source.text) or (is_rules_file(source.name) and "checksum" not in source.text):
+        hint = "This is a rules file: start a game with `rulesrun play`." if is_rules_file(source.name) else ""
         begun = "# A saved game".startswith(source.text[:14])
         raise bad_save(f"`{source.name}` is {'cut short' if begun else 'not a saved game'}", NOWHERE, hint)
     version = re.search(r"^format: *([0-9]{1,9}) *$", source.text, re.MULTILINE)
@@ -89,7 +95,7 @@ def _save(tree: Node, source: Source) -> Save:
         _text(folder, "folder"),
         move_spans=tuple(move.span for move in _items(entries["moves"], "moves")),
     )
-    return evolve(save, edited=save.checksum() != checksum.value)
+    return evolve(save, edited=not save.matches(_text(checksum, "checksum")))
 
 
 def _bundle(given: Node, files: Node) -> Bundle:
@@ -124,7 +130,7 @@ def _not_a(node: Node, what: str, wanted: str) -> SaveError:
 def _text(node: Node, key: str) -> str:
     if not isinstance(node.value, str):
         raise _not_a(node, f"this part of `{key}`", "text")
-    return node.value
+    return node.value if key == "text" else node.value.translate(_STRAY_BYTES)
 
 
 def _number(node: Node, key: str) -> int:
@@ -146,4 +152,5 @@ def _texts(node: Node, key: str) -> tuple[str, ...]:
 def _text_by_name(node: Node, key: str) -> dict[str, str]:
     if node.value and not isinstance(node.value, dict):
         raise _not_a(node, f"`{key}`", "a set of `name: value` pairs")
-    return {name: _text(value, key) for name, value in node.value.items()} if isinstance(node.value, dict) else {}
+    entries = node.value if isinstance(node.value, dict) else {}
+    return {name.translate(_STRAY_BYTES): _text(value, key) for name, value in entries.items()}

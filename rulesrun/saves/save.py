@@ -24,7 +24,11 @@ from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 LARGEST = 2_000_000
 UNFINISHED, FINISHED, FAULT = STATUSES = ("unfinished", "finished", "fault")
+_MOST_MATCHED_BY_ORDER = 500
 EDITED = "The save has been edited since it was written."
+# Python holds a byte of a file's name that is not UTF-8 as a lone surrogate, which YAML cannot. A save has a character
+# for private use in its place.
+STRAY_BYTE_STAND_INS = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
 
 
 class SaveError(RulesError):
@@ -91,19 +95,38 @@ class Save:
 
     def checksum(self) -> str:
         """Of the meaning and not the layout, so that an editor's line endings or trailing spaces are no edit."""
+        return _checksum(self._meaning())
+
+    def matches(self, checksum: str) -> bool:
+        """A save may hold U+FFFD for each byte of a file's name that is not UTF-8, and have summed it as `?`."""
+        meaning = self._meaning()
+        return checksum in (_checksum(meaning), _checksum(meaning.replace("\ufffd", "?")))
+
+    def _meaning(self) -> str:
         recipe = self.recipe
         files = {name: _digest(text) for name, text in recipe.bundle.texts.items()}
         settings = [recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.bundle.links, files]
         played = [self.seed, self.seats, self.names, self.status, self.marks, self.moves]
         settings += [recipe.edition] if recipe.edition > FIRST_EDITION else []
-        text = json.dumps([settings, played], sort_keys=True, ensure_ascii=False)
-        return "sha256-" + _digest.__wrapped__(text)[:16]
+        return json.dumps([settings, played], sort_keys=True, ensure_ascii=False)
+
+
+def _checksum(meaning: str) -> str:
+    return "sha256-" + _digest.__wrapped__(meaning)[:16]
 
 
 def legal_move(state: State, text: str) -> Move:
-    """Finding the text among a few legal moves is much quicker than reading it."""
-    moves = state.moves()
-    return next((move for move in moves[:500] if str(move) == text), None) or state.parse(text)
+    """The move that a text in a save means. In format 1, moves could share a text, and it meant the first listed."""
+    if state.game.recipe.edition == FIRST_EDITION:
+        for move in state.moves()[:_MOST_MATCHED_BY_ORDER]:
+            if move.short_text == text:
+                return move
+    return state.parse(text)
+
+
+def text_in_save(state: State, move: Move) -> str:
+    """The text that `legal_move` reads as this move."""
+    return str(move) if legal_move(state, str(move)) == move else move.full_text
 
 
 @lru_cache(maxsize=128)

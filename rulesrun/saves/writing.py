@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulesrun.files import replace_bytes
 from rulesrun.loading import PathLike
-from rulesrun.saves.save import LARGEST, Save, bad_save
+from rulesrun.saves.save import LARGEST, STRAY_BYTE_STAND_INS, Save, bad_save
 
 _PLAIN = re.compile(r"[^\W\d](?:[\w./() -]*[\w)])?")
 _NOT_TEXT_TO_YAML = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
@@ -60,7 +60,7 @@ def write_save(save: Save, path: PathLike) -> None:
 def _scalar(text: str) -> str:
     if _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT_TO_YAML:
         return text
-    return '"' + "".join(map(_escaped, text)) + '"'
+    return '"' + "".join(map(_escaped, text.translate(STRAY_BYTE_STAND_INS))) + '"'
 
 
 def _escaped(character: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from rulesrun.bots import HUMAN
-from rulesrun.saves.save import FINISHED, UNFINISHED, Save
+from rulesrun.saves.save import FINISHED, UNFINISHED, Save, text_in_save
 from rulesrun.terminal.course import Course
 from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.reveals import Reveals
@@ -71,7 +71,7 @@ class Match:
     def play(self, move: Move) -> None:
         state = self.state.copy()
         state.apply(move)
-        self.course.add(str(move), state)
+        self.course.add(text_in_save(self.state, move), state)
 
     def mark(self, what: str) -> None:
         mark = f"{what}, after move {self.state.decisions}"

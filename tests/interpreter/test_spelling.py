@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from rulesrun.terminal.choices import Choice
 from rulesrun_interpreter.examples.runner import run_examples
-from rulesrun_interpreter.text.spelling import short_spelling
 from tests.hardening.outcomes import game_from
 from tests.rulesrun.terminal.tables import match_of, scene
 
@@ -55,10 +54,6 @@ def both_days(game):
     return first, second
 
 
-def short_text(move):
-    return " ".join(["act", *short_spelling(move.arguments.values())])
-
-
 @pytest.mark.slow
 @settings(max_examples=120)
 @given(parameters=parameter_lists())
@@ -69,9 +64,9 @@ def test_each_move_has_a_text_of_its_own_which_means_it(parameters):
     for state in days:
         for move in state.moves():
             assert state.parse(str(move)).raw == move.raw
-            assert short_text(state.parse(short_text(move))) == short_text(move)
+            assert state.parse(move.short_text).short_text == move.short_text
         if "least" not in parameters:
-            firsts = {short_text(move): move for move in reversed(state.moves())}
+            firsts = {move.short_text: move for move in reversed(state.moves())}
             assert all(state.parse(text) == move for text, move in firsts.items())
 
 
@@ -95,6 +90,7 @@ def test_the_table_and_an_example_take_every_move(parameters):
         ("a in [Gem.jade] when day == 0, b in [Colour.jade] when day == 1", "jade|- / jade"),
         # No other move that these rules could allow has the same words.
         ("a in parts(tray) where count(a) == 1, b in [opal] when day == 0", "jade opal|opal opal|jade|opal"),
+        ("a in parts([opal]), b in [Gem.jade] when count(a) == 1", "opal jade|"),
         ("a in 1..1 when day == 0, b in 2..2 when day == 1", "1|2"),
     ],
 )

@@ -9,10 +9,10 @@ from attrs import Factory, define, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.decoding import guess_warning
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, mistake, wrong_setting
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import Bundle, Finder, is_rules_file
+from rulesrun_dsl.files.decoding import guess_warning
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import NOWHERE, Source, Span
 

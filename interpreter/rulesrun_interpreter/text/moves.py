@@ -48,6 +48,17 @@ class Move:
         """Whether its arguments, run together, would be the text of another move."""
         return not self._speller.keeps_short_spelling(self.raw[1:])
 
+    @property
+    def short_text(self) -> str:
+        """Its arguments run together, which another move may share."""
+        if not self._speller.has_optional:
+            return str(self)
+        return " ".join([self.action, *short_spelling(self.arguments.values())])
+
+    @property
+    def full_text(self) -> str:
+        return " ".join([self.action, *full_spelling(self.arguments.values())])
+
     def spelt(self, words: Words = PLAIN) -> str:
         spelling = full_spelling if self.is_spelt_in_full else short_spelling
         return " ".join([words.name("action", self.action), *spelling(self.arguments.values(), words)])

@@ -106,11 +106,14 @@ class Speller:
         type, named = t.definite(self.action.parameters[index].var.type), self._values_by_name[index]
         if isinstance(type, t.Bag):
             bags: list[tuple[Value, int]] = [(0, at)]
+            piece = 0
             for word in spelt[at : at + type.family.capacity]:
-                if word not in named:
+                # A bag is spelt in the order of declaration.
+                if word not in named or as_int(named[word]) < piece:
                     break
+                piece = as_int(named[word])
                 bag, end = bags[-1]
-                bags.append((as_int(bag) + type.family.pack([as_int(named[word])]), end + 1))
+                bags.append((as_int(bag) + type.family.pack([piece]), end + 1))
             return bags[::-1]
         if at == len(spelt):
             return []

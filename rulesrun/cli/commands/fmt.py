@@ -12,10 +12,10 @@ from rulesrun.cli.common import FAULT, JsonOption, complain, print_json, say, wa
 from rulesrun.editor.rewrite import differences, reformatted, rules_files
 from rulesrun.files import replace_bytes
 from rulesrun_dsl import limits
-from rulesrun_dsl.decoding import guess_warning
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, mistake, render, wrong_setting
 from rulesrun_dsl.english import counted
 from rulesrun_dsl.files import read_guessing
+from rulesrun_dsl.files.decoding import guess_warning
 from rulesrun_dsl.source import Source
 
 _PATHS_HELP = "Rules files, or folders of them. `-` formats standard input to standard output."

@@ -80,7 +80,7 @@ def test_files_as_people_save_them(tmp_path, data):
         (TEXT.replace("seed: 7", "seed: !!python/name:os.system 7"), "no YAML tags"),
         (TEXT.replace("seed: 7", "seed: " + "[" * 500 + "]" * 500), "nested more deeply"),
         (TEXT.replace("players: 2", "players: 3"), "3 players, and 2 `seats`"),
-        (TEXT.encode("cp949"), "save it again as UTF-8"),
+        (TEXT.replace("seed: 7", "seed: 8").encode("cp949"), "save it again as UTF-8"),
         (TEXT + "#" * 2_000_000, "limit of 2,000,000 bytes"),
     ],
     ids=lambda value: str(value)[-24:],

@@ -36,7 +36,7 @@ def test_a_whole_game_from_the_keyboard(name, players):
 def test_a_letter_after_escape_is_still_typed():
     with Terminal("tictactoe", "--seats", "human,human") as terminal:
         terminal.until(PROMPT)
-        assert "no move" not in terminal.type("\x1bput \x1bb2\r", "move 2 ")
+        assert "no move" not in terminal.type("\x1bput \x1bb2\r", "Player 1: put b2.")
         assert "called `dance`" in terminal.type("\x1bdance\r", "No:")
 
 

@@ -10,12 +10,12 @@ from typing import Protocol
 from attrs import Factory, define, frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.decoding import Decoded, decode
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
+from rulesrun_dsl.files.decoding import Decoded, decode
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
 SUFFIX = ".rules"
-LIBRARY = Path(__file__).with_name("library")
+LIBRARY = Path(__file__).parent.with_name("library")
 
 
 def is_rules_file(name: str) -> bool:
