@@ -174,7 +174,7 @@ def test_files_that_are_empty_unnamed_or_too_large():
         ("= |stall.number", "local: a Stall"),
         ("stall.n|umber", "counting from 1"),
         ("until w|ealth", "term: a number"),
-        ("s|um(", "sum(numbers)\n```\n\nbuilt-in function"),
+        ("s|um(", "sum(numbers)\nsum(bags)\n```\n\nbuilt-in function"),
         ("pay(|me", "a Player\n\nThe player whose turn"),
         ("p1: t|ake", "Take a coin."),
         ("{count(b|ank)}", "Nobody's coins."),
