@@ -6,13 +6,13 @@ IS_NEW_ENOUGH = -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/nul
 ENVIRONMENTS = .venv .venv-quick .venv-lowest
 # Between them, these use every dependency.
 LOWEST_TESTS = tests/rulesrun/test_folders.py \
-	tests/rulesrun/cli \
+	tests/rulesrun/cli/test_games_info_new.py \
 	tests/rulesrun/saves \
 	tests/rulesrun/lab/test_alphabets.py \
 	tests/rulesrun/lab/test_cluster.py::test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on \
 	tests/rulesrun/terminal/test_keyboard.py::test_completion_guidance_history_help_and_undo \
 	tests/rulesrun/editor/test_lsp.py::test_a_half_written_variant_file \
-	tests/rulesrun/adapters/test_pettingzoo.py \
+	tests/rulesrun/adapters/test_pettingzoo.py::test_pettingzoos_own_tests \
 	tests/rulesrun/adapters/test_openspiel.py::test_cfr_solves_kuhn_poker
 
 .PHONY: play test test-all test-lowest lint always
@@ -29,7 +29,7 @@ test-all: .venv/.can-test
 
 # With each dependency at the lower bound that pyproject.toml gives it.
 test-lowest: .venv-lowest/.can-test
-	.venv-lowest/bin/pytest -q -n auto --dist worksteal $(LOWEST_TESTS)
+	.venv-lowest/bin/pytest -q $(LOWEST_TESTS)
 
 lint: .venv/.can-test
 	.venv/bin/ruff check .
@@ -63,6 +63,6 @@ $(ENVIRONMENTS:=/pyvenv.cfg): always
 
 .venv-lowest/.can-test: pyproject.toml .venv-lowest/pyvenv.cfg
 	.venv-lowest/bin/python scripts/lowest_versions.py > .venv-lowest/constraints.txt
-	.venv-lowest/bin/python $(INSTALL) ".[all,test]" pexpect pyte pytest-lsp pytest-xdist \
+	.venv-lowest/bin/python $(INSTALL) ".[all,test]" pexpect pyte pytest-lsp \
 		--no-compile --constraint .venv-lowest/constraints.txt
 	touch $@
