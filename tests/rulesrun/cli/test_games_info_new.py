@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 import rulesrun
@@ -91,5 +94,5 @@ def test_new_writes_nothing_when_it_is_misused(tmp_path, words, message):
 
 def test_ctrl_c_among_the_imports_shows_no_traceback(cli, tmp_path):
     (tmp_path / "attrs.py").write_text("raise KeyboardInterrupt")
-    done = cli("games")
+    done = cli("games", env={"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])})
     assert (done.returncode, done.stderr) == (130, "")
