@@ -13,6 +13,9 @@ INLINED_NESTING = 400
 CHAIN = 420
 LOOP_NESTING = 16
 DIGITS = 19
+# In characters.
+NAME = 200
+MESSAGE = 5_000
 PLAYERS = 32
 PIECES = 10_000
 PLACES = 10_000
@@ -22,6 +25,10 @@ LIST_NESTING = 4
 LIST_ITEMS = 2_000_000
 CANDIDATES = 100_000
 STEPS = 1_000_000
+# Of what the log keeps: between two decisions, and in all the decisions of a game that have more than `MANY_EVENTS`.
+EVENTS = 20_000
+EVENTS_IN_A_GAME = 1_000_000
+MANY_EVENTS = 200
 SLOTS = 100_000
 CODE_SIZE = 200_000
 STATEMENTS = 10_000

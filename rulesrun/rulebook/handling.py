@@ -162,6 +162,12 @@ def _show(voice: Voice, node: s.Show) -> str:
     return f"show {_selected(voice, node.shown)} to {audience}"
 
 
+@instructs(s.ShowNone)
+def _show_none(voice: Voice, node: s.ShowNone) -> str:
+    inner, found, item = one_of(voice, node.name, group(voice, node.zone))
+    return f"tell everyone that there is no {such_that(inner, found, item, node.condition).one}"
+
+
 @instructs(s.PointOut)
 def _point_out(voice: Voice, node: s.PointOut) -> str:
     inner, found, item = one_of(voice, node.name, group(voice, node.zone))

@@ -127,6 +127,8 @@ class Dispatch:
                 return handling.check_show(scope, node)
             case s.PointOut():
                 return handling.check_point_out(scope, node)
+            case s.ShowNone():
+                return handling.check_show_none(scope, node)
             case s.Award():
                 return awards.check_award(scope, node)
             case s.TurnOrder():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from enum import IntEnum, StrEnum, auto
-from typing import Self, TypeVar, assert_never
+from typing import NamedTuple, Self, TypeVar, assert_never
 
 from attrs import evolve, field, frozen
 
@@ -268,6 +268,19 @@ class Audience(IntEnum):
     EVERYONE = auto()
 
 
+class Veils(NamedTuple):
+    """Who knows which zones a statement means, where a secret picks them, beside those who see the zone itself.
+
+    `second` is of a move's target, a swap's other zone, or the list of those who are shown.
+    """
+
+    first: Audience = Audience.EVERYONE
+    second: Audience = Audience.EVERYONE
+
+
+NO_VEILS = Veils()
+
+
 @frozen(eq=False)
 class MovePieces(Statement):
     """Pieces go from one zone to another.
@@ -288,6 +301,7 @@ class MovePieces(Statement):
     spend: bool = False
     reason: Expr | None = None
     told: Audience = Audience.NOBODY
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
         return tuple(filter(None, (self.amount, self.source, self.target, self.actor, self.among, self.reason)))
@@ -318,12 +332,14 @@ class Pick(StrEnum):
 @frozen(eq=False)
 class Shuffle(Statement):
     zone: ZoneRead
+    actor: Expr
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
-        return (self.zone,)
+        return (self.zone, self.actor)
 
     def with_expressions(self, change: Change) -> Self:
-        return evolve(self, zone=same_store(self.zone, change))
+        return evolve(self, zone=same_store(self.zone, change), actor=change(self.actor))
 
 
 @frozen(eq=False)
@@ -335,12 +351,20 @@ class Restate(Statement):
     which: Expr
     part: str | None
     value: Expr
+    actor: Expr
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
-        return (self.zone, self.which, self.value)
+        return (self.zone, self.which, self.value, self.actor)
 
     def with_expressions(self, change: Change) -> Self:
-        return evolve(self, zone=same_store(self.zone, change), which=change(self.which), value=change(self.value))
+        return evolve(
+            self,
+            zone=same_store(self.zone, change),
+            which=change(self.which),
+            value=change(self.value),
+            actor=change(self.actor),
+        )
 
 
 @frozen(eq=False)
@@ -348,6 +372,7 @@ class Swap(Statement):
     first: ZoneRead
     second: ZoneRead
     actor: Expr
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
         return (self.first, self.second, self.actor)
@@ -365,6 +390,7 @@ class Rotate(Statement):
     zone: Zone
     distance: Expr
     actor: Expr
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
         return (self.distance, self.actor)
@@ -381,12 +407,20 @@ class Show(Statement):
     pick: Pick
     which: Expr
     viewers: Expr
+    actor: Expr
+    veils: Veils = NO_VEILS
 
     def expressions(self) -> Args:
-        return (self.zone, self.which, self.viewers)
+        return (self.zone, self.which, self.viewers, self.actor)
 
     def with_expressions(self, change: Change) -> Self:
-        return evolve(self, zone=same_store(self.zone, change), which=change(self.which), viewers=change(self.viewers))
+        return evolve(
+            self,
+            zone=same_store(self.zone, change),
+            which=change(self.which),
+            viewers=change(self.viewers),
+            actor=change(self.actor),
+        )
 
 
 @frozen(eq=False)
@@ -403,7 +437,22 @@ class Point(Statement):
         return evolve(self, zone=same_store(self.zone, change), matching=change(self.matching))
 
 
-ZoneEffect = Shuffle | Restate | Swap | Rotate | Show | Point
+@frozen(eq=False)
+class ShowNone(Statement):
+    """Everyone learns that the zone holds none of the list `matching`. It is a mistake if it holds any."""
+
+    zone: ZoneRead
+    matching: Expr
+
+    def expressions(self) -> Args:
+        return (self.zone, self.matching)
+
+    def with_expressions(self, change: Change) -> Self:
+        return evolve(self, zone=same_store(self.zone, change), matching=change(self.matching))
+
+
+ZoneEffect = Shuffle | Restate | Swap | Rotate | Show | Point | ShowNone
+Veiled = MovePieces | Shuffle | Restate | Swap | Rotate | Show
 
 # What is only told
 
@@ -481,7 +530,7 @@ def changed_zones(effect: ZoneEffect) -> list[Zone]:
             return [effect.first.zone, effect.second.zone]
         case Rotate():
             return [effect.zone]
-        case Show() | Point():
+        case Show() | Point() | ShowNone():
             return []
         case _:
             assert_never(effect)

@@ -10,11 +10,14 @@ from typing import Any
 from attrs import evolve, fields
 from lark import Token, Tree
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.parsing.lexer import tokens_of
 from rulesrun_dsl.parsing.lines import parse_line
 from rulesrun_dsl.source import Source, Span
+
+_LONGEST = {"name": ("name", limits.NAME), "message": ("message", limits.MESSAGE), "text": ("text", limits.MESSAGE)}
 
 
 def read_line(source: Source, tokens: Sequence[Token], start: str) -> s.Node:
@@ -40,6 +43,9 @@ def _build(source: Source, tree: Any) -> Any:
     if rule == "sequence":
         return tuple(_build(source, child) for child in tree.children)
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
+    if rule in _LONGEST and span.end - span.start > _LONGEST[rule][1]:
+        what, most = _LONGEST[rule]
+        raise mistake(f"this {what} is longer than the limit of {most:,} characters", span)
     if rule == "message":
         return _message(span)
     if rule == "typed_move":

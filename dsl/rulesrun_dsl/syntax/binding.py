@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesrun_dsl.syntax.declarations import Step, Term
 from rulesrun_dsl.syntax.expressions import Binary, FilterClause, ForClause, OrderClause, Query, Walk
 from rulesrun_dsl.syntax.nodes import Name, Node, descendants
-from rulesrun_dsl.syntax.statements import ForEach, Let, PointOut
+from rulesrun_dsl.syntax.statements import ForEach, Let, PointOut, ShowNone
 
 
 def binders_in(node: Node) -> list[Name]:
@@ -15,7 +15,7 @@ def binders_in(node: Node) -> list[Name]:
     bound = list(node.parameters or ()) if isinstance(node, Term | Step) else []
     for each in descendants(node):
         match each:
-            case Let(name) | ForClause(name) | ForEach(name) | Walk(name) | PointOut(name):
+            case Let(name) | ForClause(name) | ForEach(name) | Walk(name) | PointOut(name) | ShowNone(name):
                 bound.append(name)
             case Query(Binary(Name() as name, "in"), (FilterClause() | OrderClause(), *_)):
                 bound.append(name)

@@ -195,6 +195,13 @@ class PointOut(Node):
 
 
 @node
+class ShowNone(Node):
+    name: Name
+    zone: Node
+    condition: Node
+
+
+@node
 class Say(Node):
     message: Message
 
@@ -245,5 +252,6 @@ class ReverseTurns(Node):
 AnyInstruction = (
     Assign | If | ForEach | Repeat | RepeatTimes | Phase | Turns | As | Choose | Together | Require
     | Say | End | Cancel | DoEffect | RunStep | MovePieces | Spend | MoveMatching | MoveZones | Deal | DealAll
-    | Shuffle | Roll | SetState | Swap | Rotate | Show | PointOut | Award | TurnOrder | GiveTurn | ReverseTurns
+    | Shuffle | Roll | SetState | Swap | Rotate | Show | PointOut | ShowNone
+    | Award | TurnOrder | GiveTurn | ReverseTurns
 )  # fmt: skip

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
-from math import comb
+from collections.abc import Sequence
 
 from attrs import define
 
@@ -12,11 +10,10 @@ from rulesrun_dsl.model.pieces import Family, PieceType
 from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.model.statements import NAMING, Audience, MovePieces, Restate
 from rulesrun_dsl.model.stores import Zone
-from rulesrun_interpreter.knowledge.memory import ANYTHING, Memory, only_piece, placed
+from rulesrun_interpreter.knowledge.assignment import Assignment, Uniform
+from rulesrun_interpreter.knowledge.memory import Known, Memory, only_piece, placed
+from rulesrun_interpreter.knowledge.origins import any_of, any_origin, pieces_of
 from rulesrun_interpreter.runtime.layout import Layout, Slots
-
-Uniform = Callable[[], float]
-_FAIR_TRIES = 300
 
 
 def secretly_changing(program: Program) -> set[PieceType]:
@@ -48,112 +45,105 @@ class _Hidden:
     slot: int
     zone: Zone
     held: int
-    known: int
-    masks: tuple[int, ...]
+    known: Known
+    # For each position, the piece that is known to be there.
     fixed: Sequence[int | None] = ()
+    # Known pieces that may be at any of the open positions.
     loose: Sequence[int] = ()
     holes: slice = slice(0)
 
 
-def uncertain_zones(layout: Layout, slots: Slots, memory: Memory) -> dict[Family, list[_Hidden]]:
-    """The zones of which something is unknown, by family. A box alone is not: it holds what is nowhere else."""
-    found: dict[Family, list[_Hidden]] = {}
-    for slot, (known, masks) in memory.items():
-        zone = layout.zone_at(slot)[0]
-        held = slots[slot] if zone.is_bag else zone.family.pack(zone.pieces(slots[slot]))
-        if held != known or masks or zone.count_hidden:
-            found.setdefault(zone.family, []).append(_Hidden(slot, zone, held, known, masks))
-    return {
-        family: zones
-        for family, zones in found.items()
-        if len(zones) > 1 or not zones[0].zone.is_box or zones[0].zone.count_hidden
-    }
+def dealers_for(layout: Layout, slots: Slots, memory: Memory, rerolled: set[PieceType]) -> list[Dealer]:
+    """One for each lot of zones that can be dealt in more than one way."""
+    lots: dict[tuple[Family, int], list[_Hidden]] = {}
+    for slot, known in memory.items():
+        if known.origins or known.masks:
+            zone = layout.zone_at(slot)[0]
+            held = slots[slot] if zone.is_bag else zone.family.pack(zone.pieces(slots[slot]))
+            lots.setdefault((zone.family, known.lot), []).append(_Hidden(slot, zone, held, known))
+    # A box alone holds what is nowhere else.
+    uncertain = [zones for zones in lots.values() if len(zones) > 1 or not zones[0].zone.is_box]
+    return [dealer for zones in uncertain if (dealer := Dealer(zones, rerolled)).has_choices]
 
 
 class Dealer:
-    """The unseen pieces of one family, and the holes that they go into, each with the mask of what it may be.
+    """The unseen pieces of one lot, and the holes that they go into, each with the mask of what it may be.
 
-    It is built from nothing but what the seat knows: the pool is what conservation leaves.
+    It is built from nothing but what the seat knows: the pool is what conservation leaves. A known piece that must
+    stay in its zone, at one of several unlike positions, is in the pool too, under a number past the family's own.
     """
 
-    def __init__(self, family: Family, zones: list[_Hidden], rerolled: set[PieceType]) -> None:
-        self.family, self.zones, self.rerolled = family, zones, rerolled.intersection(family.types)
+    def __init__(self, zones: list[_Hidden], rerolled: set[PieceType]) -> None:
+        family = self.family = zones[0].zone.family
+        self.zones, self.rerolled = zones, rerolled.intersection(family.types)
+        self.uncounted = [each for each in zones if each.zone.count_hidden]
         self.masks: list[int] = []
-        unseen = 0
+        self.pinned: list[int] = []
+        accepted: list[int] = []
         for hidden in zones:
-            unseen += hidden.held - hidden.known
-            start = len(self.masks)
-            self.masks += self._open_masks(hidden)
-            hidden.holes = slice(start, len(self.masks))
-        self.pool = sorted(map(self._face, family.unpack(unseen))) if self.rerolled else family.unpack(unseen)
-        present = self._present = sum(1 << piece for piece in set(self.pool))
-        self.groups: dict[int, list[int]] = {}
-        start = 0
-        for mask, run in groupby(self.masks):
-            end = start + len(list(run))
-            self.groups.setdefault(self._faces(mask) & present, []).extend(range(start, end))
-            start = end
-        self.groups = dict(sorted(self.groups.items(), key=lambda group: (group[0].bit_count(), group[0])))
-        # The most pieces that can be left for a group, once the groups that must take from its pieces are served.
-        self.most = {
-            mask: (len(self.pool) if mask == present else sum(mask >> piece & 1 for piece in self.pool))
-            - sum(len(holes) for other, holes in self.groups.items() if other != mask and not other & ~mask)
-            for mask in self.groups
-        }
-        self.uncounted = [each for each in self.zones if each.zone.count_hidden]
+            masks = self._open_masks(hidden)
+            hidden.holes = slice(len(self.masks), len(self.masks) + len(masks))
+            self.masks += masks
+            accepted += self._accepted(hidden, masks)
+        unseen = family.unpack(sum(hidden.held - hidden.known.bag for hidden in zones))
+        pool = sorted(map(self._face, unseen)) if self.rerolled else unseen
+        pool += range(len(family.names), len(family.names) + len(self.pinned))
+        self._assignment = Assignment(pool, accepted, self._can_be_spare if self.uncounted else None)
 
     @property
     def has_choices(self) -> bool:
-        """Whether there is more than one way to deal: there is none to make if all that is unseen is in the box."""
-        return any(
-            each.loose or each.zone.count_hidden or (self.masks[each.holes] and not each.zone.is_box)
-            for each in self.zones
-        )
+        return bool(self.masks or self.uncounted or any(each.loose for each in self.zones))
 
     def _face(self, piece: int) -> int:
         return self.family.blanks[piece] if self.family.type_of[piece] in self.rerolled else piece
 
     def _faces(self, mask: int) -> int:
-        return (
-            sum({1 << self._face(piece) for piece in range(len(self.family.names)) if mask >> piece & 1})
-            if self.rerolled
-            else mask
-        )
+        return any_of(1 << self._face(piece) for piece in pieces_of(self.family, mask)) if self.rerolled else mask
 
     def _open_masks(self, hidden: _Hidden) -> list[int]:
         """One for each of the zone's holes. It also notes the known pieces, as `fixed` in place or `loose`."""
-        zone, family, masks = hidden.zone, self.family, hidden.masks
-        if zone.is_box and len(family.types) > 1:
-            return sorted(family.type_of[piece].bits for piece in family.unpack(hidden.held - hidden.known))
+        zone, family, known = hidden.zone, self.family, hidden.known
         allowed = sum([type.bits for type in zone.holds.types])
+        if zone.is_box and any(
+            mask & ~type.bits and mask & type.bits for mask, _ in known.origins for type in family.types[1:]
+        ):
+            # How many of each type the box has is public.
+            either = any_origin(known.origins)
+            return sorted(family.type_of[piece].bits & either for piece in family.unpack(hidden.held - known.bag))
         if zone.is_bag:
-            return [] if zone.count_hidden and not zone.is_box else [allowed] * family.size(hidden.held - hidden.known)
-        if not hidden.known and masks.count(ANYTHING) == len(masks):
-            return [allowed] * len(masks)
-        hidden.fixed = [only_piece(mask) for mask in masks]
-        hidden.loose = family.unpack(hidden.known - placed(family, masks))
-        hints = [mask for mask, piece in zip(masks, hidden.fixed, strict=True) if piece is None]
-        if hidden.loose and any(mask != ANYTHING for mask in hints):
-            raise LooseUnderHints(hidden.slot)
-        return [mask & allowed for mask in hints[len(hidden.loose) :]]
+            return [mask & allowed for mask, count in known.origins for _ in range(count)]
+        if not known.bag:
+            return [mask & allowed for mask in known.masks]
+        hidden.fixed = [only_piece(mask) for mask in known.masks]
+        hidden.loose = family.unpack(known.bag - placed(family, known.masks))
+        masks = [mask & allowed for mask, piece in zip(known.masks, hidden.fixed, strict=True) if piece is None]
+        return masks[len(hidden.loose) :] if len(set(masks)) == 1 else masks
+
+    def _accepted(self, hidden: _Hidden, masks: list[int]) -> list[int]:
+        """What each hole takes from the pool. Where the holes differ, the loose pieces are dealt among them too."""
+        accepted = {mask: self._faces(mask) for mask in set(masks)}
+        if len(accepted) > 1:
+            for piece in hidden.loose:
+                bit = 1 << len(self.family.names) + len(self.pinned)
+                accepted = {mask: takes | bit if mask >> piece & 1 else takes for mask, takes in accepted.items()}
+                self.pinned.append(piece)
+            hidden.loose = ()
+        return [accepted[mask] for mask in masks]
 
     def deal(self, slots: Slots, random: Uniform) -> bool:
-        """Fill the unseen zones. It fails only if positions that were guessed for known pieces leave no way."""
-        dealt = next(filter(None, (self._fair_deal(random) for _ in range(_FAIR_TRIES))), None) or self._any_deal(
-            random
-        )
+        """Fill the unseen zones, unless there is no way to."""
+        dealt = self._assignment.draw(random)
         if dealt is None:
             return False
-        filled, spare = dealt
-        family = self.family
+        (filled, spare), family = dealt, self.family
         for hidden in self.zones:
             pieces = filled[hidden.holes]
-            if self.rerolled and not hidden.zone.is_box:
+            if (self.rerolled or self.pinned) and not hidden.zone.is_box:
                 holes = zip(pieces, self.masks[hidden.holes], strict=True)
-                pieces = [self._in_any_state(piece, mask, random) for piece, mask in holes]
+                pieces = [self._piece_for(piece, mask, random) for piece, mask in holes]
             if hidden.zone.is_bag:
                 bag = family.pack(pieces)
-                slots[hidden.slot] = hidden.known + (family.blanked(bag) if hidden.zone.is_box else bag)
+                slots[hidden.slot] = hidden.known.bag + (family.blanked(bag) if hidden.zone.is_box else bag)
                 continue
             if hidden.loose:
                 pieces = sorted([*pieces, *hidden.loose], key=lambda _: random())
@@ -163,82 +153,21 @@ class Dealer:
             slots[hidden.slot] = hidden.zone.content(pieces)
         for piece in spare:
             homes = self._homes(piece)
-            slots[homes[int(random() * len(homes))].slot] += family.pack([self._in_any_state(piece, ANYTHING, random)])
+            home = homes[int(random() * len(homes))]
+            slots[home.slot] += family.pack([self._piece_for(piece, any_origin(home.known.origins), random)])
         return True
 
+    def _can_be_spare(self, piece: int) -> bool:
+        return piece < len(self.family.names) and bool(self._homes(piece))
+
     def _homes(self, piece: int) -> list[_Hidden]:
-        return [each for each in self.uncounted if self.family.type_of[piece] in each.zone.holds.types]
+        """The bags with hidden counts that the piece may be in."""
+        holding_it = [each for each in self.uncounted if self.family.type_of[piece] in each.zone.holds.types]
+        return [each for each in holding_it if self._faces(any_origin(each.known.origins)) >> piece & 1]
 
-    def _in_any_state(self, piece: int, mask: int, random: Uniform) -> int:
-        type = self.family.type_of[piece]
-        states = [each for each in type.all_states(piece) if mask >> each & 1] if type in self.rerolled else [piece]
+    def _piece_for(self, dealt: int, mask: int, random: Uniform) -> int:
+        if dealt >= len(self.family.names):
+            return self.pinned[dealt - len(self.family.names)]
+        type = self.family.type_of[dealt]
+        states = [each for each in type.all_states(dealt) if mask >> each & 1] if type in self.rerolled else [dealt]
         return states[int(random() * len(states))]
-
-    def _fair_deal(self, random: Uniform) -> tuple[list[int], list[int]] | None:
-        """Serve each group in turn. Giving up in proportion to the choices it lost makes every deal as likely."""
-        pool, filled = self.pool, [0] * len(self.masks)
-        for mask, holes in self.groups.items():
-            fitting = pool[:] if mask == self._present else [piece for piece in pool if mask >> piece & 1]
-            if len(fitting) < self.most[mask] and random() >= comb(len(fitting), len(holes)) / comb(
-                self.most[mask], len(holes)
-            ):
-                return None
-            pool = [piece for piece in pool if not mask >> piece & 1] if len(fitting) < len(pool) else []
-            fitting.sort(key=lambda _: random())
-            for hole, piece in zip(holes, fitting, strict=False):
-                filled[hole] = piece
-            if len(fitting) < len(holes):
-                return None
-            pool += fitting[len(holes) :]
-        return (filled, pool) if all(map(self._homes, pool)) else None
-
-    def _any_deal(self, random: Uniform) -> tuple[list[int], list[int]] | None:
-        """Some deal that fits, by augmenting paths, for hints so tangled that fair tries keep failing."""
-        members: dict[int, list[int]] = {mask: [] for mask in self.groups}
-
-        def place(piece: int, tried: set[int]) -> bool:
-            for mask, held in members.items():
-                if mask >> piece & 1 and mask not in tried:
-                    tried.add(mask)
-                    if len(held) < len(self.groups[mask]):
-                        held.append(piece)
-                        return True
-                    for at, other in enumerate(held):
-                        if place(other, tried):
-                            held[at] = piece
-                            return True
-            return False
-
-        order = sorted(self.pool, key=lambda piece: (bool(self._homes(piece)), random()))
-        spare = [piece for piece in order if not place(piece, set())]
-        if len(order) - len(spare) < len(self.masks) or not all(map(self._homes, spare)):
-            return None
-        filled = {
-            hole: piece for mask, holes in self.groups.items() for hole, piece in zip(holes, members[mask], strict=True)
-        }
-        return [filled[hole] for hole in range(len(self.masks))], spare
-
-
-class LooseUnderHints(Exception):
-    """A zone has pieces known to be somewhere in it, and also hints on its positions. Its slot is the argument."""
-
-
-def with_positions_guessed(memory: Memory, layout: Layout, random: Uniform) -> Memory:
-    """The memory with each such piece put at some position that its hints allow."""
-    guessed = dict(memory)
-    for slot, known in memory.items():
-        family, masks = layout.zone_at(slot)[0].family, list(known.masks)
-        open_positions: dict[int, list[int]] = {}
-        for at, mask in enumerate(masks):
-            if only_piece(mask) is None:
-                open_positions.setdefault(mask, []).append(at)
-        for piece in family.unpack(known.bag - placed(family, masks)) if masks else ():
-            fitting = [positions for mask, positions in open_positions.items() if mask >> piece & 1]
-            chosen = int(random() * sum(map(len, fitting)))
-            for positions in fitting:
-                if chosen < len(positions):
-                    masks[positions.pop(chosen)] = 1 << piece
-                    break
-                chosen -= len(positions)
-        guessed[slot] = known._replace(masks=tuple(masks))
-    return guessed

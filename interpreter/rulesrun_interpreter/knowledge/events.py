@@ -8,15 +8,22 @@ from typing import Any, Literal, assert_never
 from attrs import evolve, field, frozen
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.statements import Pick
+from rulesrun_dsl.model.statements import Pick, changed_zones
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.topics import BranchTaken, LineRuns, PhaseBegins, TriggerRuns
-from rulesrun_interpreter.knowledge.sight import Observer, is_counted_by, is_seen_by, sees
-from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.knowledge.sight import (
+    Observer,
+    Watcher,
+    is_counted_by,
+    is_seen_by,
+    is_shown_to,
+    knows_the_ways,
+)
 from rulesrun_interpreter.runtime.raw_events import (
     Announced,
     Assigned,
+    Denied,
     Drawn,
     Exchanged,
     Happening,
@@ -31,14 +38,13 @@ from rulesrun_interpreter.runtime.raw_events import (
     Shuffled,
     TurnBegan,
     decode,
-    site_of,
 )
 from rulesrun_interpreter.text.moves import Move, MoveTable
 from rulesrun_interpreter.text.words import Said, Utterance, ZoneName, message_of
 
 # Plain strings, since programs compare and store them.
 EventKind = Literal[
-    "played", "chose", "revealed", "moved", "shuffled", "rolled", "turned", "shown", "pointed", "award", "set",
+    "played", "chose", "revealed", "moved", "shuffled", "rolled", "turned", "shown", "pointed", "lacks", "award", "set",
     "phase", "turn", "say", "order", "value", "random", "trigger", "line", "branch",
 ]  # fmt: skip
 
@@ -52,8 +58,10 @@ class Event:
     moved     `count` `pieces` went from `source` to `target`
     shuffled  `source`
     rolled, turned    `count` pieces in `source` changed state, and are now `pieces`
-    shown     `count` `pieces` of `source`, at `positions` if it has an order, to `viewers` (None for everyone)
+    shown     `count` `pieces` of `source`, at `positions` if it has an order, to `viewers` (None for everyone);
+              with `secret_viewers`, there may be others, and who they are is a secret
     pointed   of the pieces in `source`, those at `positions`, and no others, are among `pieces`
+    lacks     `source` has none of `pieces`; `name`, if any, is the one value of an attribute that they share
     award     `seat` scored `count` for the line `name`
     set       the variable `source` became the one value in `message`
     phase     the phase `name` began;  turn: `seat`'s turn began
@@ -77,6 +85,7 @@ class Event:
     message: Utterance = ()
     cause: str | None = None
     span: Span | None = field(default=None, repr=False)
+    secret_viewers: bool = field(default=False, repr=False)
 
 
 def store_name(store: Store, index: int) -> ZoneName:
@@ -87,20 +96,41 @@ def store_name(store: Store, index: int) -> ZoneName:
     return ZoneName(store.name, tuple(reversed(owners)), store.only_zone_of if isinstance(store, Zone) else None)
 
 
-def told(event: RawEvent, observer: Observer, moves: MoveTable) -> Iterator[Event]:
-    site = site_of(event)
-    for each in _told(decode(event), observer, moves):
-        if site.cause or observer is None:
-            each = evolve(each, cause=site.cause, span=site.span if observer is None else None)
-        yield each
+def told(events: Iterable[RawEvent], watcher: Watcher, moves: MoveTable) -> Iterator[Event]:
+    """What is told of all that happened between two decisions."""
+    sees_all = watcher.observer is None
+    for event in map(decode, events):
+        cause, span = event.site.cause, event.site.span if sees_all else None
+        for each in _told(event, watcher, moves):
+            yield evolve(each, cause=cause, span=span) if cause or sees_all else each
+        watcher.follow(event)
 
 
-def _told(event: Happening, observer: Observer, moves: MoveTable) -> Iterator[Event]:
-    layout = event.site.layout
+def _exchanged(event: Exchanged, watcher: Watcher) -> Iterator[Event]:
+    is_known = knows_the_ways(event, watcher)
+    if not is_known:
+        # That it happens is told in one way, whichever zones they are, and whether or not they are the same.
+        first, *others = changed_zones(event.site.subject)
+        yield Event("moved", source=_some(first), target=_some(others[0] if others else first))
+    for source, target, content in event.ways:
+        zones = [watcher.layout.zone_at(slot)[0] for slot in (source, target)]
+        sees_source, sees_target = watcher.sees(source), watcher.sees(target)
+        seen = sees_target or (sees_source and watcher.face_down.get(source, True))
+        if is_known or sees_source or sees_target:
+            ends = _name(watcher, source, is_known or sees_source), _name(watcher, target, is_known or sees_target)
+            counted = seen or not all(zone.count_hidden for zone in zones)
+            yield from _movement(zones[0], ends, zones[0].pieces(content), seen, counted)
+
+
+def _told(event: Happening, watcher: Watcher, moves: MoveTable) -> Iterator[Event]:
+    observer = watcher.observer
     match event:
         case Moved():
-            seen, counted = is_seen_by(event, observer), is_counted_by(event, observer)
-            yield from _movement(layout, event.source, event.target, event.pieces(), seen, counted)
+            move = event.site.subject
+            source = _name(watcher, event.source, watcher.can_tell(event.source, move.veils.first, event.actor))
+            target = _name(watcher, event.target, watcher.can_tell(event.target, move.veils.second, event.actor))
+            seen, counted = is_seen_by(event, watcher), is_counted_by(event, watcher)
+            yield from _movement(move.source.zone, (source, target), event.pieces(), seen, counted)
         case Played():
             yield _played(event, observer, moves[event.move])
         case TurnBegan():
@@ -118,22 +148,23 @@ def _told(event: Happening, observer: Observer, moves: MoveTable) -> Iterator[Ev
         case Drawn():
             yield Event("random", message=("Chance picks ", Said(event.site.subject.item, event.item), "."))
         case Exchanged():
-            for source, target, content in event.ways:
-                ends = [layout.zone_at(source), layout.zone_at(target)]
-                seen = any(sees(observer, *end) for end in ends)
-                counted = seen or not all(zone.count_hidden for zone, _ in ends)
-                yield from _movement(layout, source, target, ends[0][0].pieces(content), seen, counted)
+            yield from _exchanged(event, watcher)
         case Shuffled():
-            yield Event("shuffled", source=store_name(*layout.zone_at(event.slot)))
+            is_known = watcher.can_tell(event.slot, event.site.subject.veils.first, event.actor)
+            yield Event("shuffled", source=_name(watcher, event.slot, is_known))
         case Pointed():
-            zone, index = layout.zone_at(event.slot)
-            names = tuple(zone.family.names[piece] for piece in event.matching)
-            yield Event("pointed", source=store_name(zone, index), pieces=names, positions=_from_one(event.positions))
+            names = _names(event.site.subject.zone.zone, event.matching)
+            yield Event(
+                "pointed", source=_name(watcher, event.slot), pieces=names, positions=_from_one(event.positions)
+            )
+        case Denied():
+            zone = event.site.subject.zone.zone
+            name, names = _shared_value(zone, event.matching), _names(zone, event.matching)
+            yield Event("lacks", name=name, source=_name(watcher, event.slot), pieces=names)
         case Restated():
-            yield _picked("turned" if event.site.subject.part else "rolled", event, observer)
+            yield _picked("turned" if event.site.subject.part else "rolled", event, watcher)
         case Revealed():
-            is_viewer = event.viewers is None or observer in event.viewers
-            yield evolve(_picked("shown", event, None if is_viewer else observer), viewers=event.viewers)
+            yield _shown(event, watcher)
         case _:
             assert_never(event)
 
@@ -165,16 +196,37 @@ def _passed(event: Passed, observer: Observer) -> Iterator[Event]:
                 assert_never(subject)
 
 
-def _picked(kind: EventKind, event: Restated | Revealed, observer: Observer) -> Event:
-    zone, index = event.site.layout.zone_at(event.slot)
-    seen = sees(observer, zone, index)
+def _picked(kind: EventKind, event: Restated | Revealed, watcher: Watcher, is_shown: bool = False) -> Event:
+    subject = event.site.subject
+    zone = subject.zone.zone
+    # Its owner sees a zone change, but not that somebody has looked at it.
+    is_noticed = isinstance(event, Restated) and watcher.sees(event.slot)
+    is_known = is_shown or is_noticed or watcher.is_among(subject.veils.first, event.actor)
+    seen = is_shown or (is_known and watcher.sees(event.slot) and event.slot not in watcher.face_down)
     return Event(
         kind,
-        source=store_name(zone, index),
-        count=len(event.pieces) if seen or not zone.count_hidden else None,
-        pieces=tuple(zone.family.names[piece] for piece in event.pieces) if seen else None,
-        positions=_from_one(event.positions) if event.site.subject.pick is Pick.POSITION else None,
+        source=_name(watcher, event.slot, is_known),
+        count=len(event.pieces) if seen or (is_known and not zone.count_hidden) else None,
+        pieces=_names(zone, event.pieces) if seen else None,
+        positions=_from_one(event.positions) if subject.pick is Pick.POSITION else None,
     )
+
+
+def _names(zone: Zone, pieces: Iterable[int]) -> tuple[str, ...]:
+    return tuple(zone.family.names[piece] for piece in pieces)
+
+
+def _shared_value(zone: Zone, pieces: tuple[int, ...]) -> str | None:
+    """`clubs`, if these are just the pieces whose suit is that."""
+    if len(zone.holds.types) > 1 or len(pieces) < 2:
+        return None
+    [type] = zone.holds.types
+    for attribute in type.attributes.values():
+        value = attribute.values[type.face_of(pieces[0])]
+        alike = tuple(piece for piece in type.pieces if attribute.values[type.face_of(piece)] == value)
+        if alike == pieces and isinstance(t.definite(attribute.type), t.Named) and value is not None:
+            return t.spell(attribute.type, value)
+    return None
 
 
 def _from_one(positions: Iterable[int]) -> tuple[int, ...]:
@@ -182,10 +234,28 @@ def _from_one(positions: Iterable[int]) -> tuple[int, ...]:
 
 
 def _movement(
-    layout: Layout, source: int, target: int, pieces: list[int], seen: bool, counted: bool
+    zone: Zone, ends: tuple[ZoneName, ZoneName], pieces: list[int], seen: bool, counted: bool
 ) -> Iterator[Event]:
     if pieces or not counted:
         # In the order of declaration: the order of a deal may be a secret even when its pieces are not.
-        names = tuple(layout.zone_at(source)[0].family.names[piece] for piece in sorted(pieces)) if seen else None
-        ends = [store_name(*layout.zone_at(slot)) for slot in (source, target)]
+        names = _names(zone, sorted(pieces)) if seen else None
         yield Event("moved", source=ends[0], target=ends[1], count=len(pieces) if counted else None, pieces=names)
+
+
+def _shown(event: Revealed, watcher: Watcher) -> Event:
+    is_shown = is_shown_to(event, watcher)
+    shown = evolve(_picked("shown", event, watcher, is_shown), viewers=event.viewers)
+    if watcher.is_among(event.site.subject.veils.second, event.actor):
+        return shown
+    return evolve(
+        shown, viewers=tuple(seat for seat in event.viewers or () if seat == watcher.observer), secret_viewers=True
+    )
+
+
+def _name(watcher: Watcher, slot: int, is_known: bool = True) -> ZoneName:
+    zone, index = watcher.layout.zone_at(slot)
+    return store_name(zone, index) if is_known else _some(zone)
+
+
+def _some(zone: Zone) -> ZoneName:
+    return ZoneName(zone.name, of_some=t.bare_name(zone.owners[-1].type)) if zone.owners else ZoneName(zone.name)

@@ -30,8 +30,9 @@ def sentence(event: Event, words: Words = PLAIN) -> str | None:
         case "rolled" | "turned":
             return f"{event.kind} in {where}: {what}"
         case "shown":
+            unnamed = "somebody" if event.secret_viewers else "nobody"
             audience = (
-                "everyone" if event.viewers is None else listed(map(words.player, event.viewers), "and") or "nobody"
+                "everyone" if event.viewers is None else listed(map(words.player, event.viewers), "and") or unnamed
             )
             at = f", position {event.positions[0]}" if event.positions else ""
             return f"shown to {audience} from {where}{at}: {what}"
@@ -39,6 +40,9 @@ def sentence(event: Event, words: Words = PLAIN) -> str | None:
             return f"pointed out in {where}: " + (
                 f"position {listed(map(str, event.positions), 'and', 100)}" if event.positions else "nothing"
             )
+        case "lacks":
+            names = [words.name("thing", each) for each in ([event.name] if event.name else event.pieces or ())]
+            return f"{where} has no {listed(names, most=100)}" if names else None
         case "award":
             return f"{who} scores {event.count} for {words.name('line', event.name or '')}" if event.count else None
         case "phase":

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rulesrun_interpreter.knowledge.history import History, Restart
-from rulesrun_interpreter.knowledge.memory import Known, Memory, blank_memory, remember
-from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.knowledge.memory import Memory, starting_memory
+from rulesrun_interpreter.knowledge.remembering import remember
+from rulesrun_interpreter.knowledge.sight import PUBLIC, Watcher
 from rulesrun_interpreter.runtime.layout import Layout
 
 
@@ -26,8 +27,7 @@ class Recall:
             history = history[0]
             unread.append(events)
         if history is None:
-            memory = blank_memory(layout, layout.program.zones, layout.initial, observer)
-            memory |= {layout.start[box]: Known(box.family.everything, ()) for box in layout.program.boxes.values()}
+            memory = starting_memory(layout, observer)
         elif history is not read_up_to and isinstance(restart := history[1], Restart):
             unseen = restart.memories.get(observer) or restart.memories[PUBLIC]
             memory = {slot: known for slot, known in unseen.items() if not layout.is_seen(slot, observer)}
@@ -35,8 +35,7 @@ class Recall:
             return memory
         memory = dict(memory)
         for events in reversed(unread):
-            for event in events:
-                remember(memory, event, observer)
+            remember(memory, events, Watcher(layout, observer))
         self.memories = {**self.memories, observer: (self.now, memory)}
         return memory
 

@@ -40,6 +40,7 @@ from rulesrun_dsl.model.statements import (
     Restate,
     Rotate,
     Show,
+    ShowNone,
     Shuffle,
     Statement,
     Statements,
@@ -106,7 +107,7 @@ class TriggerAttacher:
                 yield If(condition, then, (Note(BranchTaken(False), span=span), *self.block(otherwise)), span=span)
             case Let() | Assign() | If() | While() | For():
                 yield statement.with_blocks(self.block)
-            case Shuffle() | Restate() | Swap() | Rotate() | Show() | Point():
+            case Shuffle() | Restate() | Swap() | Rotate() | Show() | Point() | ShowNone():
                 yield from self._handling(statement)
             case Tell(news, wording):
                 yield Note(Announcement(news, wording), (record(wording.args, wording.span),), self.cause, span=span)

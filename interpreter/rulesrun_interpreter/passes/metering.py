@@ -21,6 +21,7 @@ from rulesrun_dsl.model.statements import (
     Restate,
     Rotate,
     Show,
+    ShowNone,
     Shuffle,
     Statement,
     Swap,
@@ -134,7 +135,7 @@ def _effect_steps(effect: ZoneEffect) -> tuple[Zone, int]:
             return effect.zone, effect.zone.count
         case Swap():
             return effect.first.zone, 0
-        case Shuffle() | Restate() | Show() | Point():
+        case Shuffle() | Restate() | Show() | Point() | ShowNone():
             return effect.zone.zone, effect.zone.zone.family.total // 2
         case _:
             assert_never(effect)

@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 
 from rulesrun_dsl.model.expressions import Random
 from rulesrun_dsl.model.pieces import Family
-from rulesrun_dsl.model.statements import Point, Restate, Rotate, Show, Shuffle, Swap, changed_zones
+from rulesrun_dsl.model.statements import Point, Restate, Rotate, Show, ShowNone, Shuffle, Swap, changed_zones
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.ir.statements import Transfer
 from rulesrun_interpreter.ir.topics import (
@@ -78,7 +78,7 @@ class Digester:
                 return bool(moved.cargo or moved.pieces())
             case MoveMade() | TurnBegins() | PhaseBegins() | TriggerRuns() | LineRuns() | BranchTaken():
                 return False
-            case VariableSet() | Announcement() | Random() | Shuffle() | Restate() | Show() | Point():
+            case VariableSet() | Announcement() | Random() | Shuffle() | Restate() | Show() | Point() | ShowNone():
                 return True
             case PointsAwarded():
                 return Scored._make(event).points != 0

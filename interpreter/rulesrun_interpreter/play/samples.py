@@ -7,15 +7,10 @@ from hashlib import blake2b
 from itertools import chain, count
 from struct import Struct
 
-from rulesrun_interpreter.knowledge.dealing import (
-    Dealer,
-    LooseUnderHints,
-    Uniform,
-    uncertain_zones,
-    with_positions_guessed,
-)
+from rulesrun_interpreter.knowledge.assignment import Uniform
+from rulesrun_interpreter.knowledge.dealing import Dealer, dealers_for
 from rulesrun_interpreter.knowledge.history import Restart
-from rulesrun_interpreter.knowledge.memory import Memory, combined
+from rulesrun_interpreter.knowledge.memory import Memory, combined, without_origins
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.faults import no_sample
@@ -46,14 +41,8 @@ class Sampler:
         self.restart = Restart(seat, {PUBLIC: public, seat: memory})
         self._dealers = self._dealers_for(self.memory)
 
-    def _dealers_for(self, memory: Memory) -> list[Dealer] | None:
-        """None if some known pieces must first be given positions."""
-        unseen = uncertain_zones(self.game.layout, self.slots, memory)
-        try:
-            dealers = [Dealer(family, zones, self.game.secretly_changing) for family, zones in unseen.items()]
-        except LooseUnderHints:
-            return None
-        return [dealer for dealer in dealers if dealer.has_choices]
+    def _dealers_for(self, memory: Memory) -> list[Dealer]:
+        return dealers_for(self.game.layout, self.slots, memory, self.game.secretly_changing)
 
     def sample(self, build: Backend, seed: int) -> tuple[Slots, list[RawMove] | None]:
         """The slots, and the legal moves unless they are as they were."""
@@ -65,10 +54,10 @@ class Sampler:
             return slots, None
         random = _fractions(seed & chance.MASK).__next__
         for _ in range(_TRIES):
-            slots, dealers = self.slots[:], self._dealers
-            if dealers is None:
-                dealers = self._dealers_for(with_positions_guessed(self.memory, layout, random))
-            if dealers is None or not all(dealer.deal(slots, random) for dealer in dealers):
+            slots = self.slots[:]
+            if not all(dealer.deal(slots, random) for dealer in self._dealers):
+                # A sample made for another seat need not agree with all that an onlooker knew of origins.
+                self._dealers = self._dealers_for(without_origins(self.memory))
                 continue
             slots[layout.chance] = future
             if not self._choose_again(build, slots, random):

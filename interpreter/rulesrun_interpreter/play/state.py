@@ -7,6 +7,7 @@ from typing import Any
 
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.english import listed
+from rulesrun_dsl.limits import MANY_EVENTS
 from rulesrun_dsl.model.statements import Audience
 from rulesrun_dsl.model.values import Value
 from rulesrun_interpreter.knowledge import views
@@ -15,9 +16,10 @@ from rulesrun_interpreter.knowledge.history import History, chapters
 from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.knowledge.memory import Memory, blank_memory
 from rulesrun_interpreter.knowledge.recall import NOTHING_KNOWN, Recall
-from rulesrun_interpreter.knowledge.sight import PUBLIC
+from rulesrun_interpreter.knowledge.sight import PUBLIC, Watcher
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.faults import no_legal_move, with_the_way_there
+from rulesrun_interpreter.play.log_limits import hold_to_limits
 from rulesrun_interpreter.play.playouts import play_out
 from rulesrun_interpreter.play.samples import Sampler, future_of
 from rulesrun_interpreter.play.scoring import Verdict
@@ -38,6 +40,7 @@ class State:
     __slots__ = (
         "_build",
         "_legal",
+        "_many_events",
         "_recalled",
         "_sampler",
         "_seed",
@@ -56,6 +59,7 @@ class State:
     decisions: int
     _build: Backend
     _legal: list[RawMove]
+    _many_events: int
     history: History
     _seed: int | None
     _recalled: Recall
@@ -66,7 +70,7 @@ class State:
         self.game = game
         self._build = build
         self._seed = seed
-        self.decisions = 0
+        self.decisions = self._many_events = 0
         self.history = None
         self._recalled = NOTHING_KNOWN
         self._sampler = None
@@ -82,6 +86,7 @@ class State:
         twin.history = self.history
         twin._build = self._build
         twin._legal = self._legal
+        twin._many_events = self._many_events
         twin._seed = self._seed
         twin._recalled = self._recalled if self._recalled.now is self.history else self._recalled_now()
         twin._sampler = self._sampler
@@ -130,6 +135,8 @@ class State:
                 events: list[RawEvent] = []
                 history = (self.history, events)
                 resume(slots, events.append, raw)
+                if len(events) > MANY_EVENTS:
+                    self._many_events = hold_to_limits(events, self._many_events, game)
             else:
                 history = None
                 resume(slots, None, raw)
@@ -156,6 +163,8 @@ class State:
         runner(slots, events.append if narrates else None, *arguments)
         if script is not None:
             slots[at] = slots[at].seed
+        if len(events) > MANY_EVENTS:
+            self._many_events = hold_to_limits(events, self._many_events, self.game)
         return (self.history, events) if narrates else None
 
     def arrive(self, slots: Slots) -> None:
@@ -281,8 +290,7 @@ class State:
         return [
             each
             for events, reader in chapters(self.history, observer, last)
-            for raw in events
-            for each in told(raw, reader, table)
+            for each in told(events, Watcher(self.game.layout, reader), table)
         ]
 
     def log(self, seat: int, words: Words = PLAIN) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, assert_never
 from attrs import frozen
 
 from rulesrun_dsl.model.expressions import Random
-from rulesrun_dsl.model.statements import Point, Restate, Rotate, Show, Shuffle, Swap, ZoneEffect
+from rulesrun_dsl.model.statements import Point, Restate, Rotate, Show, ShowNone, Shuffle, Swap, ZoneEffect
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_dsl.model.values import Items, Value
 from rulesrun_dsl.source import Span
@@ -90,7 +90,8 @@ class Moved(NamedTuple):
 class Shuffled(NamedTuple):
     site: Site[Shuffle]
     slot: int
-    top: Value
+    pieces: tuple[int, ...]
+    actor: int | None
 
 
 class Restated(NamedTuple):
@@ -99,6 +100,7 @@ class Restated(NamedTuple):
     pieces: list[int]
     positions: Sequence[int]
     top: Value
+    actor: int | None
 
 
 class Exchanged(NamedTuple):
@@ -106,6 +108,7 @@ class Exchanged(NamedTuple):
 
     site: Site[Swap | Rotate]
     ways: list[tuple[int, int, Value]]
+    actor: int | None
 
 
 class Revealed(NamedTuple):
@@ -114,6 +117,7 @@ class Revealed(NamedTuple):
     pieces: list[int]
     positions: Sequence[int]
     viewers: tuple[int, ...] | None
+    actor: int | None
 
 
 class Pointed(NamedTuple):
@@ -121,6 +125,12 @@ class Pointed(NamedTuple):
     slot: int
     matching: tuple[int, ...]
     positions: Sequence[int]
+
+
+class Denied(NamedTuple):
+    site: Site[ShowNone]
+    slot: int
+    matching: tuple[int, ...]
 
 
 class Drawn(NamedTuple):
@@ -162,7 +172,7 @@ class Passed(NamedTuple):
     site: Site[PhaseBegins | TriggerRuns | LineRuns | BranchTaken]
 
 
-Handled = Shuffled | Restated | Exchanged | Revealed | Pointed
+Handled = Shuffled | Restated | Exchanged | Revealed | Pointed | Denied
 Happening = Moved | Handled | Drawn | Played | TurnBegan | Assigned | Announced | Scored | Passed
 
 
@@ -194,5 +204,7 @@ def decode(event: RawEvent) -> Happening:
             return Revealed._make(event)
         case Point():
             return Pointed._make(event)
+        case ShowNone():
+            return Denied._make(event)
         case _:
             assert_never(subject)

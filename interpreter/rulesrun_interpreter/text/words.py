@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import Factory, field, frozen
 
+from rulesrun_dsl import limits
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Message
@@ -23,11 +24,15 @@ class Said:
 
 @frozen
 class ZoneName:
-    """`board` is given if the last owner is a place that has no other zone, so that the place can stand for it."""
+    """`board` is given if the last owner is a place that has no other zone, so that the place can stand for it.
+
+    Where it is a secret whose zone is meant, there are no `owners`, and `of_some` has the type of the last.
+    """
 
     name: str
     owners: tuple[str, ...] = ()
     board: str | None = field(default=None, eq=False)
+    of_some: str | None = field(default=None, repr=False)
 
 
 # A message with its values.
@@ -87,10 +92,18 @@ class Words:
         return self.name("thing", t.plain(type, value))
 
     def message(self, message: Utterance) -> str:
-        return "".join(part if isinstance(part, str) else self.value(part.type, part.value) for part in message)
+        """Cut short where its values make it longer than a message may be."""
+        text = ""
+        for part in message:
+            text += part if isinstance(part, str) else self.value(part.type, part.value)
+            if len(text) > limits.MESSAGE:
+                return text[: limits.MESSAGE] + "…"
+        return text
 
     def zone(self, zone: ZoneName) -> str:
         name, owners = self.name("zone", zone.name), [self.name("thing", owner) for owner in zone.owners]
+        if zone.of_some:
+            return f"some {zone.of_some.lower()}'s {name}"
         if zone.board:
             place = f"{zone.board.lower()} {owners[-1]}" if owners[-1].isdigit() else owners[-1]
             return f"{owners[0]}'s {place}" if len(owners) > 1 else place

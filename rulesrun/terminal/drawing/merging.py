@@ -32,7 +32,12 @@ def _joins(told: list[Event], event: Event) -> bool:
             pieces = earlier.pieces and event.pieces and earlier.pieces + event.pieces
             told[at] = evolve(earlier, count=earlier.count + event.count, pieces=pieces)
             return True
-        if earlier.target == event.source and not earlier.target.owners and event.pieces == earlier.pieces is not None:
+        if (
+            earlier.target == event.source
+            and not earlier.target.owners
+            and not earlier.target.of_some
+            and event.pieces == earlier.pieces is not None
+        ):
             told[at] = evolve(earlier, target=event.target)
             return True
     return False

@@ -120,6 +120,8 @@ class _Narrator:
                     self._say(("Phase: " + self.look.heading("phase", names[-1]) + ".").styled(DIM))
             case "award":
                 self._awards(run)
+            case "lacks":
+                self._lacks(run)
             case "shuffled" | "rolled" | "turned" | "shown" | "pointed":
                 self._handled(run)
             case _:
@@ -172,6 +174,8 @@ class _Narrator:
     def _goes_without_saying(self, event: Event) -> bool:
         assert event.source and event.target
         zone = event.source if event.target.name == BOX else event.target
+        if event.source.of_some or event.target.of_some:
+            return False
         if event.source == event.target or self.look.display.get("zone", zone.name, "quiet"):
             return True
         if event.cause:
@@ -190,6 +194,10 @@ class _Narrator:
         return is_named and is_own and (event.source.name != BOX and bool(event.source.owners or event.target.owners))
 
     def _moved(self, run: list[Event]) -> None:
+        if any(zone and zone.of_some for each in run for zone in (each.source, each.target)):
+            for event in run:
+                self._plain_movement(event)
+            return
         sources, targets = {each.source for each in run}, {each.target for each in run}
         is_deal = len(targets) > 1 and len(sources) == 1 and any(each.pieces is None for each in run)
         between_players = len(sources) > 1 and len(targets) > 1
@@ -264,7 +272,26 @@ class _Narrator:
             origin = "" if source.name == BOX else " from " + self.phrase.zone(source)
             self._does(self.actor, "moves " + what + origin + " to " + self.phrase.zone(target, self.actor))
         else:
-            self._say(what + " from " + self.phrase.zone(source) + " to " + self.phrase.zone(target) + ".")
+            self._plain_movement(event)
+
+    def _plain_movement(self, event: Event) -> None:
+        assert event.source and event.target
+        what = self.phrase.what(event.pieces, event.count, event.source)
+        self._say(what + " from " + self.phrase.zone(event.source) + " to " + self.phrase.zone(event.target) + ".")
+
+    def _lacks(self, run: list[Event]) -> None:
+        for event in run:
+            assert event.source
+            names = [event.name] if event.name else event.pieces or ()
+            what = joined(map(self.look.thing, names), ", ")
+            owner = self.phrase.owner(event.source)
+            # A move that `display` has words for is told in those alone.
+            if owner == self.actor and self.move and self.look.display.get("action", self.move.name or "", "told"):
+                continue
+            if names and owner is not None:
+                self._does(owner, "has no " + what)
+            elif names:
+                self._say(self.phrase.zone(event.source) + " has no " + what + ".")
 
     def _handled(self, run: list[Event]) -> None:
         event, look = run[0], self.look
@@ -283,10 +310,11 @@ class _Narrator:
             else:
                 self._say("Pointed out in " + where + ": " + which + ".")
         elif event.kind == "shown":
+            unnamed = "somebody" if event.secret_viewers else "nobody"
             audience = (
                 ""
                 if event.viewers is None
-                else " to " + (in_a_list(as_object(look.player(each)) for each in event.viewers) or "nobody")
+                else " to " + (in_a_list(as_object(look.player(each)) for each in event.viewers) or unnamed)
             )
             if owner is None:
                 self._say("Shown" + audience + " from " + where + ": " + what + ".")

@@ -47,6 +47,8 @@ class Phrases:
     def zone(self, zone: ZoneName, subject: int | None = None) -> Ink:
         look, owner = self.look, self.owner(zone)
         name = ink(BOX) if zone.name == BOX else look.heading("zone", zone.name)
+        if zone.of_some:
+            return f"some {zone.of_some.lower()}'s " + name
         place = look.thing(zone.owners[-1]) if len(zone.owners) > (owner is not None) else None
         if place and zone.board:
             name, place = (look.heading("board", zone.board) + " " if place.text.isdigit() else "") + place, None

@@ -7,7 +7,7 @@ import pytest
 import rulesrun
 from rulesrun.bots import BotError, decide, make_bot
 from rulesrun_interpreter.knowledge import recall
-from rulesrun_interpreter.knowledge.memory import remember as real_remember
+from rulesrun_interpreter.knowledge.remembering import remember as real_remember
 
 
 class Spy:
@@ -98,9 +98,9 @@ def test_there_is_no_decision_after_the_end():
 def test_a_game_of_bots_reads_each_event_once_for_each_observer(monkeypatch):
     read = Counter()
 
-    def remember(memory, event, observer):
-        read[id(event), observer] += 1
-        real_remember(memory, event, observer)
+    def remember(memory, events, watcher):
+        read.update((id(event), watcher.observer) for event in events)
+        real_remember(memory, events, watcher)
 
     monkeypatch.setattr(recall, "remember", remember)
     state, bot = rulesrun.load("frankszoo").start(1), make_bot("greedy")

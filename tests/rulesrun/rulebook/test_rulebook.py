@@ -191,6 +191,7 @@ SAID = {
     s.Rotate: "Pass each player’s hand 1 seat back, all at once.",
     s.Show: "Look at the cards in the deck.",
     s.PointOut: "Point out, for all to see, every card in your hand that is high.",
+    s.ShowNone: "Tell everyone that there is no card in your hand that is high",
     s.Say: "Announce “Stakes are 2.”",
     s.Award: "You score the number of points if you are player 1, otherwise 1 (under luck).",
     s.DoEffect: "Carry out the effect of the spell.",

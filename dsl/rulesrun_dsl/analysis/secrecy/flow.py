@@ -7,15 +7,17 @@ from typing import assert_never
 
 from attrs import Factory, define, evolve, frozen
 
+from rulesrun_dsl.analysis.secrecy.disclosure import Disclosure, audience_of
 from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Secret, Shown, Taint, both, owning_player
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.calls import effects_of, may_choose
-from rulesrun_dsl.model.expressions import CHANCE, Const, Expr, Local, Some, Var, local
+from rulesrun_dsl.model.expressions import CHANCE, NONE, Bind, Const, Expr, Local, Some, Var, local
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.program import QUEUED, Action, Program, ScoreLine, Trigger, When
+from rulesrun_dsl.model.program import QUEUED, Action, Parameter, Program, ScoreLine, Trigger, When
 from rulesrun_dsl.model.statements import (
     NAMING,
+    NO_VEILS,
     AnyStatement,
     Assign,
     Audience,
@@ -39,12 +41,15 @@ from rulesrun_dsl.model.statements import (
     Restate,
     Rotate,
     Show,
+    ShowNone,
     Shuffle,
     Statement,
     Swap,
     Take,
     Tell,
     Turns,
+    Veiled,
+    Veils,
     While,
     Whole,
     ZoneEffect,
@@ -53,7 +58,7 @@ from rulesrun_dsl.model.statements import (
     walk,
 )
 from rulesrun_dsl.model.stores import Zone
-from rulesrun_dsl.model.values import as_items
+from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
 
@@ -137,6 +142,7 @@ class _Walker:
     program: Program
     problems: list[Diagnostic]
     told: dict[Statement, Audience] = Factory(dict)
+    veils: dict[Statement, Veils] = Factory(dict)
     secret_heads: dict[str, bool] = Factory(dict)
     arguments: dict[str, Taint] = Factory(dict)
     has_secret_exit: bool = False
@@ -155,15 +161,21 @@ class _Walker:
         return self.secret_heads[name]
 
     def marked(self, block: Block, hushed: bool) -> Block:
-        return tuple(
-            evolve(each, told=Audience.NOBODY if hushed else self.told.get(each, Audience.NOBODY))
-            if isinstance(each, MovePieces)
-            else each.with_blocks(lambda inner: self.marked(inner, hushed))
-            for each in block
-        )
+        return tuple(self._marked(each, hushed) for each in block)
+
+    def _marked(self, statement: Statement, hushed: bool) -> Statement:
+        veils = self.veils.get(statement, NO_VEILS)
+        if isinstance(statement, MovePieces):
+            told = Audience.NOBODY if hushed else self.told.get(statement, Audience.NOBODY)
+            return evolve(statement, told=told, veils=veils)
+        if isinstance(statement, Swap | Rotate):
+            return evolve(statement, veils=veils)
+        if isinstance(statement, Shuffle | Restate | Show):
+            return evolve(statement, veils=veils, actor=statement.actor if Audience.OWNER in veils else NONE)
+        return statement.with_blocks(lambda inner: self.marked(inner, hushed))
 
     def score_line(self, line: ScoreLine) -> ScoreLine:
-        return evolve(line, seen_by=_audience_of(self.fresh().secret(line.value), self.program.scoring.me))
+        return evolve(line, seen_by=audience_of(self.fresh().secret(line.value), self.program.scoring.me))
 
     def _action(self, action: Action) -> None:
         known = self.fresh()
@@ -179,7 +191,10 @@ class _Walker:
         for parameter in action.parameters:
             if parameter.secret:
                 what = f"`{parameter.var.name}` is a secret argument"
-                known.secrets[parameter.var] = Secret(parameter.var.span, what, frozenset([action.me]))
+                known.secrets[parameter.var] = Secret(
+                    parameter.var.span, what, frozenset([action.me]), is_argument=True
+                )
+                known.sized |= {parameter.var} if _is_of_one_size(parameter, known) else set()
         self.arguments[action.name] = known
 
     def _head(self, action: Action, head: Block, known: Taint) -> None:
@@ -211,7 +226,9 @@ class _Walker:
         if trigger.event is When.AFTER and isinstance(zone, str):
             for var, parameter in zip(trigger.parameters, self.program.actions[zone].parameters, strict=True):
                 if parameter.secret:
-                    known.secrets[var] = Secret(var.span, f"`{var.name}` is a secret argument", frozenset([trigger.me]))
+                    what = f"`{var.name}` is a secret argument"
+                    known.secrets[var] = Secret(var.span, what, frozenset([trigger.me]), is_argument=True)
+                    known.sized |= {var} if parameter.var in self.arguments[zone].sized else set()
         elif trigger.names_piece and isinstance(zone, Zone) and zone.viewers is not None:
             var = trigger.parameters[-1]
             known.secrets[var] = Secret(var.span, f"not everyone sees `{zone.name}`")
@@ -258,7 +275,9 @@ class _Walker:
         known.secrets = {var: evolve(each, outlived=each.outlived or span) for var, each in known.secrets.items()}
 
     def _branches(self, statement: If, known: Taint, branch: Secret | None, drains: bool) -> None:
-        branch = both(branch, known.secret(statement.condition))
+        secret = known.secret(statement.condition)
+        Disclosure(known).branches(statement, secret)
+        branch = both(branch, secret)
         other, players = known.copy(), dict(known.players)
         known.assume(statement.condition)
         self.block(statement.body, known, branch, drains)
@@ -268,22 +287,23 @@ class _Walker:
 
     def _enclosing(self, statement: _Enclosing, known: Taint, branch: Secret | None, drains: bool) -> None:
         if isinstance(statement, Turns):
-            known.secret(statement.first)
+            Disclosure(known).warn(known.secret(statement.first), "who takes the first turn", statement.span)
         before = known.copy()
         loops = isinstance(statement, For | While | Turns)
         # A marker that is still there after the block shows that nothing in the block changes its zone.
         markers = {Shown(zone, statement, None, False) for zone in self.program.zones if zone.viewers is not None}
         known.shown |= markers if before.shown or _shows(statement) else set()
         if isinstance(statement, For):
+            Disclosure(known).passes(statement, known.size_secret(statement.source))
             known.bind(statement.var, statement.source, each=True)
             branch = both(branch, known.secrets.get(statement.var))
         # A second pass finds what one pass of a loop leaves to the next, if it spoils anything known before.
         for _ in range(2 if loops else 1):
             start = known.copy()
             if isinstance(statement, While | Turns):
-                branch = both(
-                    branch, known.secret(statement.condition if isinstance(statement, While) else statement.until)
-                )
+                secret = known.secret(statement.condition if isinstance(statement, While) else statement.until)
+                Disclosure(known).passes(statement, secret)
+                branch = both(branch, secret)
             if isinstance(statement, Phase | Turns):
                 self._triggers_run(known, QUEUED | {When.START}, statement.span)
             self.block(statement.body, known, branch, drains)
@@ -323,14 +343,21 @@ class _Walker:
         known.shown |= everywhere
 
     def _simple(self, statement: _Simple, known: Taint, branch: Secret | None) -> None:
-        secrets = {expr: known.secret(expr) for expr in statement.expressions()}
+        # These name their actor only for the sake of their veils.
+        values = statement.expressions()[: -1 if isinstance(statement, Shuffle | Restate | Show) else None]
+        secrets, disclosure = {expr: known.secret(expr) for expr in values}, Disclosure(known)
+        if isinstance(statement, Veiled):
+            self.veils[statement] = Veils(*map(min, disclosure.veils(statement), self.veils.get(statement, NO_VEILS)))
         match statement:
             case Let(var, value):
                 known.bind(var, value)
             case Require(condition, _):
                 known.assume(condition)
             case Assign(target, value):
-                if not target.variable.own and (secret := both(secrets[target], secrets[value])):
+                secret = both(secrets[target], secrets[value])
+                if target.variable.own:
+                    disclosure.own_variable(statement, secret)
+                elif secret:
                     title = f"`{target.variable.name}` is public, and this would put a secret in it"
                     self._leak(known, statement.span, title, secret)
             case MovePieces(how, amount, source):
@@ -342,7 +369,8 @@ class _Walker:
                     self._picks_position(known, statement.zone.zone, statement.which, secrets[statement.which])
                 if isinstance(statement, Show):
                     _learn_what_is_shown(statement, known)
-            case Point(_, matching):
+            case Point(_, matching) | ShowNone(_, matching):
+                disclosure.hint(statement)
                 if secret := secrets[matching]:
                     self._leak(
                         known, statement.span, "everyone is told this hint, and it is made from a secret", secret
@@ -359,10 +387,13 @@ class _Walker:
                     self._spends_only_their_own(statement, known)
                 self._decided(known, statement.span)
             case DoEffect(piece):
+                disclosure.effect(statement, secrets[piece])
                 self.has_secret_effect |= bool(branch or secrets[piece])
                 if any(may_choose(self.program, each.body) for each in effects_of(self.program, statement)):
                     self._decided(known, statement.span)
-            case Shuffle() | Swap() | Rotate() | Award():
+            case Award(_, player, points):
+                disclosure.award(statement, both(secrets[player], secrets[points]))
+            case Shuffle() | Swap() | Rotate():
                 pass
             case _:
                 assert_never(statement)
@@ -397,7 +428,7 @@ class _Walker:
         if move.up_to or move.how not in NAMING:
             told = Audience.NOBODY
         else:
-            told = _audience_of(secret, known.identity(move.actor))
+            told = audience_of(secret, known.identity(move.actor))
         self.told[move] = min(told, self.told.get(move, told))
         if not move.spend and any(
             trigger.event is When.SHORT and trigger.subject is move.source.zone for trigger in self.program.triggers
@@ -437,7 +468,7 @@ def _forget_what_changes(statement: AnyStatement, known: Taint) -> None:
         case DoEffect():
             known.shown = frozenset()
             return
-        case Let() | Require() | Show() | Point() | Tell() | Award() | End() | Cancel() | Choose():
+        case Let() | Require() | Show() | Point() | ShowNone() | Tell() | Award() | End() | Cancel() | Choose():
             return
         case If() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused():
             # Only the statements in their blocks change anything.
@@ -450,15 +481,10 @@ def _forget_what_changes(statement: AnyStatement, known: Taint) -> None:
 def _meet(known: Taint, other: Taint) -> None:
     """Keep what holds whichever of two ways was taken."""
     known.shown &= other.shown
+    known.sized &= other.sized
     for var, secret in other.secrets.items():
         if var not in known.secrets or secret.outlived:
             known.secrets[var] = secret
-
-
-def _audience_of(secret: Secret | None, owner: Hashable) -> Audience:
-    if secret is None:
-        return Audience.EVERYONE
-    return Audience.OWNER if owner in secret.seers else Audience.NOBODY
 
 
 def _learn_what_is_shown(show: Show, known: Taint) -> None:
@@ -472,3 +498,14 @@ def _learn_what_is_shown(show: Show, known: Taint) -> None:
         shown = shown.args[0] if isinstance(shown, Some) else shown
         if isinstance(shown, Local):
             known.secrets.pop(shown.var, None)
+
+
+def _is_of_one_size(parameter: Parameter, known: Taint) -> bool:
+    """Whether it is a part of a bag, of a size that everyone knows."""
+    domain = parameter.domain
+    if isinstance(domain, Const) and isinstance(bag := t.definite(parameter.var.type), t.Bag):
+        return len({bag.family.size(as_int(each)) for each in as_items(domain.value)}) <= 1
+    while isinstance(domain, Bind):
+        known.bind(domain.var, domain.source)
+        domain = domain.body
+    return domain.op is Op.PARTS and domain.args[1].type is not t.NONE and not known.secret(domain.args[1])

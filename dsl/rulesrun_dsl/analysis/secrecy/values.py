@@ -47,16 +47,23 @@ from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
 EVERY_INDEX = "every"
+_SIZE_FROM_SIZES = frozenset(
+    {Op.UNPACK, Op.PACK, Op.NARROW, Op.PRESENT_ONES, Op.REVERSED, Op.RANKED, Op.BOUNDED, Op.CONCAT, Op.BAG_ADD}
+)
 
 
 @frozen
 class Secret:
-    """`seers` are the players, as locals or as seats, who are sure to see it. `outlived` is a decision made since."""
+    """`seers` are the players, as locals or as seats, who are sure to see it. `outlived` is a decision made since.
+
+    `is_argument` says that a `secret` argument goes into it, of which the others are to learn nothing at all.
+    """
 
     span: Span
     what: str
     seers: frozenset[Hashable] = frozenset()
     outlived: Span | None = None
+    is_argument: bool = False
 
     @property
     def label(self) -> Label:
@@ -84,7 +91,8 @@ class Shown:
 def both(first: Secret | None, second: Secret | None) -> Secret | None:
     if first is None or second is None:
         return first or second
-    return evolve(second if second.seers < first.seers else first, seers=first.seers & second.seers)
+    deeper = second if second.seers < first.seers else first
+    return evolve(deeper, seers=first.seers & second.seers, is_argument=first.is_argument or second.is_argument)
 
 
 @define
@@ -97,6 +105,8 @@ class Taint:
     secrets: dict[Var, Secret] = Factory(dict)
     players: dict[Var, Who] = Factory(dict)
     shown: frozenset[Shown] = frozenset()
+    # The bags and lists whose size is no secret, whatever is in them.
+    sized: frozenset[Var] = frozenset()
 
     def copy(self) -> Taint:
         return evolve(self, secrets=dict(self.secrets), players=dict(self.players))
@@ -111,6 +121,7 @@ class Taint:
         self.players.pop(var, None)
         if secret := self.secret(value):
             self.secrets[var] = secret
+            self.sized = self.sized - {var} if each or self.size_secret(value) else self.sized | {var}
         if who := self._among(value) if each else self.who(value):
             self.players[var] = who
 
@@ -167,6 +178,8 @@ class Taint:
             case Apply(op=Op.AND, args=(first, second)):
                 self.assume(first)
                 self.assume(second)
+            case Apply(op=Op.EQUAL, args=(Apply(op=Op.SIZE, args=(Local(var=var),)), size)) if not self.secret(size):
+                self.sized |= {var}
             case Apply(op=Op.UNEQUAL, args=(Local() as first, Local() as second)):
                 one, other = sorted((first, second), key=lambda arg: arg.var.name == "me")
                 who = self.who(other)
@@ -219,6 +232,39 @@ class Taint:
 
     def _of_arguments(self, expr: Expr) -> Secret | None:
         return reduce(both, map(self.secret, expr.args), None)
+
+    def size_secret(self, items: Expr) -> Secret | None:
+        """The secret, if any, in how many items a list or bag has."""
+        match items:
+            case _ if isinstance(items.type, t.Piece) or (isinstance(items.type, t.List) and items.type.exact):
+                return None
+            case Local():
+                return None if items.var in self.sized else self.secret(items)
+            case ZoneRead():
+                return self.secret(items if items.zone.count_hidden else items.index)
+            case Pool():
+                return self.secret(items) if items.zone.count_hidden else None
+            case Lookup() if (
+                isinstance(items.type, t.List) and len({len(as_items(row or ())) for row in items.table}) == 1
+            ):
+                return None
+            case Apply(op=Op.LIST | Op.SINGLE | Op.YIELD):
+                return None
+            case Apply(op=Op.TIMES_SINGLE):
+                return self.secret(items.args[0])
+            case Apply(op=Op.BAG_SUM, args=(Apply(op=Op.LIST) as bags,)):
+                return reduce(both, map(self.size_secret, bags.args), None)
+            case Some() | Collect(collector=Collector.LIST):
+                return self.size_secret(items.args[0])
+            case Apply() if items.op in _SIZE_FROM_SIZES:
+                return reduce(both, map(self.size_secret, items.args), None)
+            case Bind() | Loop():
+                self.enter(items)
+                passes = self.size_secret(items.source) if isinstance(items, Loop) else None
+                return both(passes, self.size_secret(items.body))
+            case Apply(op=Op.WHERE | Op.WHILE):
+                return both(self.secret(items.args[0]), self.size_secret(items.args[1]))
+        return self.secret(items)
 
     def _local(self, expr: Local) -> Secret | None:
         secret = self.secrets.get(expr.var)

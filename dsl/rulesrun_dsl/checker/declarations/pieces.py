@@ -21,6 +21,7 @@ from rulesrun_dsl.model.expressions import const
 from rulesrun_dsl.model.index import Maker, Thing
 from rulesrun_dsl.model.pieces import Changing, Face, PieceType, maker_name
 from rulesrun_dsl.model.values import Items, Value
+from rulesrun_dsl.source import Span
 
 
 def declare_piece(context: Context, node: s.Piece) -> PieceType:
@@ -103,7 +104,7 @@ def _every_face(
             name = "".join(part if isinstance(part, str) else _spelt(inner, part) for part in row.pattern.parts)
             if not re.fullmatch(r"[^\s,()]+", name) or name.isdigit():
                 raise mistake(f"`{name}` could not be typed in a move", row.pattern.span, "make it one word")
-        yield values, Face(name, _copies(inner, row.copies), row.span, row.doc)
+        yield values, Face(_not_too_long(name, row.span), _copies(inner, row.copies), row.span, row.doc)
 
 
 def _spelt(scope: Scope, node: s.Node) -> str:
@@ -135,8 +136,14 @@ def _enter(context: Context, piece_type: PieceType) -> None:
         if piece_type.changing:
             state = ",".join(map(t.spell, (part.type for part in piece_type.changing), piece_type.state_of(piece)))
             name = f"{name[:-1]},{state})" if name.endswith(")") else f"{name}({state})"
-        family.names.append(name)
+        family.names.append(_not_too_long(name, piece_type.span))
         family.type_of.append(piece_type)
     for index, face in enumerate(piece_type.faces):
         value = const(t.Piece((piece_type,)), piece_type.piece(index))
         context.symbols.things.setdefault(face.name, []).append(Thing(value, "face", face.span, face.doc))
+
+
+def _not_too_long(name: str, span: Span) -> str:
+    if len(name) > limits.NAME:
+        raise mistake(f"this makes a name, `{name[:30]}…`, longer than the limit of {limits.NAME} characters", span)
+    return name

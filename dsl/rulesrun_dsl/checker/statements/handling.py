@@ -15,7 +15,19 @@ from rulesrun_dsl.model.builders.queries import where, yielding
 from rulesrun_dsl.model.builders.records import message
 from rulesrun_dsl.model.expressions import NONE, Collect, Collector, Expr, Loop, ZoneRead, const, local
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.statements import News, Pick, Point, Restate, Rotate, Show, Shuffle, Statement, Swap, Tell
+from rulesrun_dsl.model.statements import (
+    News,
+    Pick,
+    Point,
+    Restate,
+    Rotate,
+    Show,
+    ShowNone,
+    Shuffle,
+    Statement,
+    Swap,
+    Tell,
+)
 from rulesrun_dsl.model.stores import ZoneKind
 
 
@@ -33,7 +45,7 @@ def _selected(scope: Scope, node: s.Node, body: Callable[[ZoneRead, Pick, Expr],
 def check_shuffle(scope: Scope, node: s.Shuffle) -> list[Statement]:
     if (kind := zones.declared_zone(scope, node.zone).kind) not in (ZoneKind.PILE, ZoneKind.ROW):
         raise mistake(f"a {kind} is in no order to shuffle", node.zone.span, "`deal` draws from a bag at random")
-    return zones.over(scope, node.zone, None, lambda read: [Shuffle(read, span=node.span)])
+    return zones.over(scope, node.zone, None, lambda read: [Shuffle(read, scope.actor, span=node.span)])
 
 
 def check_roll(scope: Scope, node: s.Roll) -> list[Statement]:
@@ -41,7 +53,7 @@ def check_roll(scope: Scope, node: s.Roll) -> list[Statement]:
         if read.zone.is_box or not any(type.changing for type in read.zone.holds.types):
             hint = "a die is `piece Die(changing pips: 1..6)`"
             raise mistake(f"nothing in `{read.zone.name}` has a state to roll", node.pieces.span, hint)
-        return Restate(read, pick, which, None, NONE, span=node.span)
+        return Restate(read, pick, which, None, NONE, scope.actor, span=node.span)
 
     return _selected(scope, node.pieces, roll)
 
@@ -57,7 +69,7 @@ def check_set_state(scope: Scope, node: s.SetState) -> list[Statement]:
             raise mistake(f"the pieces in `{read.zone.name}` have no changing `{name}`", node.name.span, hint)
         type = types.pop()
         value = stored(scope.value(node.value, type), type, node.value.span)
-        return Restate(read, pick, which, name, value, span=node.span)
+        return Restate(read, pick, which, name, value, scope.actor, span=node.span)
 
     return _selected(scope, node.pieces, restate)
 
@@ -89,18 +101,28 @@ def check_show(scope: Scope, node: s.Show) -> list[Statement]:
     viewers: Expr = NONE
     if node.audience:
         viewers = scope.certain(as_players(scope.value(node.audience, context.player), context.player), "who is shown")
-    return _selected(scope, shown, lambda read, pick, which: Show(read, pick, which, viewers, span=node.span))
+    return _selected(
+        scope, shown, lambda read, pick, which: Show(read, pick, which, viewers, scope.actor, span=node.span)
+    )
 
 
 def check_point_out(scope: Scope, node: s.PointOut) -> list[Statement]:
     read = zones.zone(scope, node.zone)
     if read.zone.is_bag:
         raise mistake("a bag has no positions to point at", node.zone.span, "declare the zone as a `row`")
-    holds = read.zone.holds
+    return [Point(read, _matching(scope, node, read.zone.holds), span=node.span)]
+
+
+def check_show_none(scope: Scope, node: s.ShowNone) -> list[Statement]:
+    read = zones.zone(scope, node.zone)
+    return [ShowNone(read, _matching(scope, node, read.zone.holds), span=node.span)]
+
+
+def _matching(scope: Scope, node: s.PointOut | s.ShowNone, holds: t.Piece) -> Expr:
+    """The list of all the pieces that pass the statement's test."""
     inner, var = scope.with_var(node.name, holds)
     pieces = const(t.List(holds), tuple(holds.pieces))
     test = inner.certain(inner.typed(node.condition, t.TRUTH), "a hint")
-    matching = Collect(
+    return Collect(
         Collector.LIST, Loop(var, pieces, where(test, yielding(local(var))), node.span), pieces.type, node.span
     )
-    return [Point(read, matching, span=node.span)]
