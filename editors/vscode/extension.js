@@ -3,17 +3,14 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-exports.activate = async (context) => {
+exports.activate = async () => {
   const command = vscode.workspace.getConfiguration("rulesrun").get("command");
-  const files = vscode.workspace.createFileSystemWatcher("**/*.rules");
-  context.subscriptions.push(files);
   client = new LanguageClient(
     "rulesrun",
     "rulesrun",
     { command, args: ["lsp"] },
     {
       documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "rules" })),
-      synchronize: { fileEvents: files },
     },
   );
   try {

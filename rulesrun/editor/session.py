@@ -46,6 +46,12 @@ class Session:
         self._symbols: dict[str, Symbols] = {}
         self._positions: dict[str, Positions] = {}
 
+    def successor(self) -> Session:
+        """The same open files with nothing worked out, to be changed while this one is still answering."""
+        session = Session()
+        session.encoding, session.paths, session._buffers = self.encoding, dict(self.paths), dict(self._buffers)
+        return session
+
     def edit(self, uri: str, text: str) -> None:
         """A file that has never been saved is taken to lie in the working folder."""
         name = uris.to_fs_path(uri) or re.sub(r"\W", "-", uri) + SUFFIX

@@ -22,4 +22,4 @@ def command(
 
     if sys.stdin.isatty():
         complain("This is for an editor to start: see docs/editors.md. Press Ctrl-D to stop.")
-    language_server().start_io()
+    raise typer.Exit(language_server().serve())

@@ -17,6 +17,10 @@ CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 
 @pytest_lsp.fixture(config=ClientServerConfig(server_command=[sys.executable, "-m", "rulesrun", "lsp"]))
 async def client(lsp_client: LanguageClient):
+    @lsp_client.feature(lsp.CLIENT_REGISTER_CAPABILITY)
+    def register(params):
+        """The editors whose capabilities these are can watch files."""
+
     yield
     await lsp_client.shutdown_session()
 
