@@ -5,9 +5,9 @@ import os
 import platform
 import sys
 
-from benchmarks import against, growth, jobs, play
+from benchmarks import against, environments, growth, jobs, play
 
-PARTS = ["play", "growth", "jobs"]
+PARTS = ["play", "growth", "jobs", "environments"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--only", choices=PARTS, help="run one part")
@@ -26,3 +26,5 @@ if arguments.only in (None, "growth"):
     growth.measure(arguments.seconds)
 if arguments.only in (None, "jobs"):
     jobs.measure()
+if arguments.only in (None, "environments"):
+    environments.measure(arguments.seconds)

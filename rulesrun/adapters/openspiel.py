@@ -10,10 +10,13 @@ from typing import Any
 from rulesrun.extras import needs_extra
 
 with needs_extra("rl", "the OpenSpiel adapter"):
-    import numpy  # noqa: F401
+    import numpy as np
     import pyspiel  # type: ignore[import-not-found]
 
-from rulesrun.adapters.positions import Position, numbering_of, packed
+from rulesrun.adapters.information import InformationStates
+from rulesrun.adapters.length import Unbounded
+from rulesrun.adapters.observations import MOST_NUMBERS, SeatObserver, named_parts
+from rulesrun.adapters.positions import Numbering, Position, numbering_of, packed
 from rulesrun.adapters.recall import observation_text, view_text
 from rulesrun.adapters.returns import Kind, Returns
 from rulesrun_dsl.diagnostics import wrong_setting
@@ -48,7 +51,12 @@ def wrap(
 
 
 def _game_type(
-    title: str, players: range, has_chance: bool = True, is_secret: bool = True, is_zero_sum: bool = False
+    title: str,
+    players: range,
+    has_chance: bool = True,
+    is_secret: bool = True,
+    is_zero_sum: bool = False,
+    has_tensor: bool = False,
 ) -> Any:
     kind = pyspiel.GameType
     return kind(
@@ -62,12 +70,25 @@ def _game_type(
         max_num_players=players[-1],
         min_num_players=players[0],
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=has_tensor,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=_PARAMETERS,
         default_loadable=False,
     )
+
+
+def _recall(numbering: Numbering, max_moves: int) -> InformationStates | str:
+    """The information-state tensors, or why there are none. A cut-off other than the default is a bound too."""
+    advice = "Give `wrap` a small `max_moves`, or use `observation_tensor` or `information_state_string`"
+    bound = numbering.most_moves
+    if isinstance(bound, Unbounded) and max_moves == MAX_MOVES:
+        return f"it needs a bound on the game's length, and {bound}. {advice}"
+    moves = max_moves if isinstance(bound, Unbounded) else min(bound, max_moves)
+    states = InformationStates(numbering, moves)
+    if states.size > MOST_NUMBERS:
+        return f"{moves:,} moves need {states.size:,} numbers, and the limit is {MOST_NUMBERS:,}. {advice}"
+    return states
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
@@ -81,6 +102,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.paying = Returns.of(self.game, params["returns"], params["max_moves"])
         low, high = map(float, params["bounds"].split(":"))
         outcomes, players = self.numbering.outcomes.count, self.game.players
+        self.recall = _recall(self.numbering, self.paying.max_moves)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.actions),
             max_chance_outcomes=outcomes,
@@ -92,7 +114,12 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         is_secret = self.game.has_secrets
         kind = _game_type(
-            self.game.title, range(players, players + 1), outcomes > 0, is_secret, self.paying.is_zero_sum
+            self.game.title,
+            range(players, players + 1),
+            outcomes > 0,
+            is_secret,
+            self.paying.is_zero_sum,
+            isinstance(self.recall, InformationStates),
         )
         super().__init__(kind, info, params)
 
@@ -175,13 +202,23 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 class _Observer:
     def __init__(self, game: SpielGame, recalls: bool) -> None:
-        self._observations, self._recalls = game.numbering.observations, recalls
-        self.tensor = None if recalls else self._observations.blank()
-        self.dict = {} if self.tensor is None else self._observations.parts(self.tensor)
+        observations, self._recalls, self._recall = game.numbering.observations, recalls, game.recall
+        self._title = game.game.title
+        self._seats = [SeatObserver(observations, seat) for seat in range(0 if recalls else game.game.players)]
+        layout = game.recall if recalls else observations
+        self.tensor = None if isinstance(layout, str) else np.zeros(layout.size, np.float32)
+        self.dict = {} if isinstance(layout, str) or self.tensor is None else named_parts(self.tensor, layout.shapes)
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is not None:
-            self._observations.write(self.tensor, state.position.state, player, state.position.begun)
+        position = state.position
+        if self.tensor is None:
+            raise wrong_setting(f"{self._title} has no information-state tensor: {self._recall}")
+        if not 0 <= player < position.numbering.game.players:
+            raise ValueError(f"there is no seat {player}: they are 0 to {position.numbering.game.players - 1}")
+        if self._recalls and isinstance(self._recall, InformationStates):
+            self._recall.write(self.tensor, position, player)
+        else:
+            self.tensor[:] = self._seats[player].observe(position.state, position.begun)
 
     def string_from(self, state: SpielState, player: int) -> str:
         position, lines = state.position, [f"p{player + 1}"]

@@ -16,9 +16,12 @@ with needs_extra("rl", "the PettingZoo adapter"):
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
 from rulesrun.adapters.actions import Actions, Steps
-from rulesrun.adapters.observations import Observations
-from rulesrun.adapters.recall import view_text
+from rulesrun.adapters.observations import Observations, SeatObserver
 from rulesrun.adapters.returns import Kind, Returns
+from rulesrun.terminal.drawing.ink import GLUE
+from rulesrun.terminal.drawing.look import Look
+from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.terminal.drawing.table import table
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES
 from rulesrun_interpreter.game import Game
@@ -29,7 +32,7 @@ __all__ = ["Environment", "env"]
 
 Observation = dict[str, Any]
 _RENDER_MODES = ["ansi", "human"]
-_LARGEST = 2.0**63
+_RENDER_WIDTH, _RENDER_HEIGHT = 100, 1_000
 
 
 def env(
@@ -39,7 +42,24 @@ def env(
 
     A game that has not ended after `max_moves` is truncated.
     """
-    return OrderEnforcingWrapper(Environment(game, returns=returns, max_moves=max_moves, render_mode=render_mode))
+    return _InOrder(Environment(game, returns=returns, max_moves=max_moves, render_mode=render_mode))
+
+
+def _forwarded(name: str) -> property:
+    """Before a reset there is no such attribute, and the wrapper's `__getattr__` then says so."""
+    return property(operator.attrgetter(f"env.{name}"), lambda wrapper, value: setattr(wrapper.env, name, value))
+
+
+class _InOrder(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's wrapper, with direct ways to what every step reads: its own go by a failed look-up."""
+
+    agents, agent_selection = _forwarded("agents"), _forwarded("agent_selection")
+
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class Environment(AECEnv[str, Observation, int | None], EzPickle):  # type: ignore[misc]
@@ -60,9 +80,12 @@ class Environment(AECEnv[str, Observation, int | None], EzPickle):  # type: igno
         self.observations = Observations(game, self.actions)
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
+        self._observers = [SeatObserver(self.observations, seat) for seat in range(game.players)]
+        self._look = Look(game, self.possible_agents)
+        low, high = self.observations.bounds()
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-_LARGEST, _LARGEST, (self.observations.size,), np.float32),
+                observation=spaces.Box(low, high, dtype=np.float32),
                 action_mask=spaces.Box(0, 1, (len(self.actions),), np.int8),
             )
             for agent in self.possible_agents
@@ -108,25 +131,33 @@ class Environment(AECEnv[str, Observation, int | None], EzPickle):  # type: igno
     def _arrive(self, begun: Steps) -> None:
         state = self.game_state
         is_cut_off = self._returns.is_cut_off(state)
-        self._begun, self._onward = begun, {} if is_cut_off else self.actions.onward(state, begun)
+        # A game that is cut off keeps its mask, which a learner needs to value the last position.
+        self._begun, self._onward = begun, self.actions.onward(state, begun)
         self.terminations = dict.fromkeys(self.agents, state.over)
         self.truncations = dict.fromkeys(self.agents, is_cut_off)
-        self.rewards = dict(zip(self.agents, self._returns.paid(state), strict=True))
-        self._accumulate_rewards()
+        if state.over or is_cut_off:
+            self.rewards = dict(zip(self.agents, self._returns.paid(state), strict=True))
+            self._accumulate_rewards()
+        else:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
         if state.to_move is not None:
             self.agent_selection = self.possible_agents[state.to_move]
 
     def observe(self, agent: str) -> Observation:
-        seat, numbers = self.possible_agents.index(agent), self.observations.blank()
-        self.observations.write(numbers, self.game_state, seat, self._begun)
-        mask = np.zeros(len(self.actions), np.int8)
+        seat = self.possible_agents.index(agent)
+        numbers = self._observers[seat].observe(self.game_state, self._begun)
+        mask = np.zeros(len(self.actions.names), np.int8)
         if seat == self.game_state.to_move:
-            mask[list(self._onward)] = 1
+            # A view of its memory takes single numbers several times faster than the array does.
+            entries = mask.data
+            for number in self._onward:
+                entries[number] = 1
         return {"observation": numbers, "action_mask": mask}
 
     def render(self) -> str | None:
-        """What everybody can see."""
-        text = view_text(self.game_state, PUBLIC)
+        """The table as `rulesrun play` draws it, with only what everybody can see."""
+        lines = table(Sight(self.game_state, self._look, PUBLIC), _RENDER_WIDTH, _RENDER_HEIGHT)
+        text = "\n".join(line.text.replace(GLUE, " ").rstrip() for line in lines)
         if self.render_mode == "human":
             print(text, end="\n\n")
         return text if self.render_mode == "ansi" else None

@@ -14,6 +14,7 @@ from attrs import asdict, evolve, frozen
 
 from rulesrun.adapters.actions import Actions, Steps
 from rulesrun.adapters.chance_nodes import Outcomes, Undecided, script_of
+from rulesrun.adapters.length import Unbounded, most_moves
 from rulesrun.adapters.observations import Observations
 from rulesrun.adapters.recall import Past
 from rulesrun_dsl.compiler import Recipe
@@ -41,6 +42,13 @@ class Numbering:
         self.game = _loaded.get(word) or _unpacked(word)
         self.actions, self.outcomes = Actions(self.game), Outcomes(self.game.program)
         self.observations = Observations(self.game, self.actions)
+
+    @cached_property
+    def most_moves(self) -> int | Unbounded:
+        try:
+            return most_moves(self.game.program)
+        except Unbounded as reason:
+            return reason.with_traceback(None)
 
     @cached_property
     def start(self) -> Position:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulesrun_dsl.source import printable
+from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.state import State
@@ -27,23 +28,38 @@ class Past:
     A state that was sampled for a seat has the real past behind it, of which other seats get only the public part.
     """
 
-    __slots__ = ("_chapters", "_earlier", "_sampled_for", "state")
+    __slots__ = ("_chapters", "_earlier", "_sampled_for", "rows", "state")
 
     def __init__(self, earlier: Past | None, state: State, sampled_for: int | None = None) -> None:
         self._earlier, self.state, self._sampled_for = earlier, state, sampled_for
         self._chapters: dict[int, str] = {}
+        # By reader, this chapter's part of an information-state tensor.
+        self.rows: dict[int, dict[str, Any]] = {}
 
-    def recalled_by(self, seat: int) -> str:
-        """Each line that the seat was told and each change that it saw, in order: so it forgets nothing."""
+    @property
+    def is_sample(self) -> bool:
+        return self._sampled_for is not None
+
+    def events(self, reader: int) -> list[Event]:
+        """What the reader was told on the way to this state from the one before."""
+        return [] if self.is_sample else self.state.events(reader, last=1)
+
+    def chapters(self, seat: int) -> list[tuple[Past, int]]:
+        """Each state from the first, with the observer as whom the seat may read it."""
         chapters: list[tuple[Past, int]] = []
         link: Past | None = self
         while link is not None:
             chapters.append((link, seat))
             seat, link = link._reader_before(seat), link._earlier
+        return chapters[::-1]
+
+    def recalled_by(self, seat: int) -> str:
+        """Each line that the seat was told and each change that it saw, in order: so it forgets nothing."""
+        chapters = self.chapters(seat)
         before: dict[str, str] | None = None
-        for past, reader in reversed(chapters):
+        for past, reader in chapters:
             before = None if reader in past._chapters else past._write_chapter(reader, before)
-        return "".join([past._chapters[reader] for past, reader in reversed(chapters)])
+        return "".join([past._chapters[reader] for past, reader in chapters])
 
     def _reader_before(self, reader: int) -> int:
         return reader if self._sampled_for in (None, reader) else PUBLIC
@@ -53,8 +69,7 @@ class Past:
         if before is None:
             before = _entries(self._earlier.state, self._reader_before(reader)) if self._earlier else {}
         now = _entries(self.state, reader)
-        events = self.state.events(reader, last=1) if self._sampled_for is None else []
-        lines = [printable(line) for event in events if (line := sentence(event)) is not None]
+        lines = [printable(line) for event in self.events(reader) if (line := sentence(event)) is not None]
         lines += [f"  {name}: {value}" for name, value in now.items() if before.get(name, "[]") != value]
         self._chapters[reader] = "".join(line + "\n" for line in lines)
         return now

@@ -26,17 +26,21 @@ def by_owner(store: Store, value: Callable[[int], object]) -> object:
     }
 
 
+def seen(store: Store, index: int, content: Any, observer: Observer) -> Any:
+    """One owner's zone or variable, as it is in a view."""
+    if not isinstance(store, Zone):
+        return t.plain(store.type, content)
+    if sees(observer, store, index):
+        return [store.family.names[piece] for piece in store.pieces(content)]
+    if store.count_hidden:
+        return None
+    top = [store.family.names[piece] for piece in content[:1]] if store.top_shown else []
+    return top + [None] * (store.size(content) - len(top))
+
+
 def view(program: Program, layout: Layout, slots: Slots, observer: Observer) -> dict[str, Any]:
     def shown(store: Store, index: int) -> Any:
-        content = slots[layout.start[store] + index]
-        if not isinstance(store, Zone):
-            return t.plain(store.type, content)
-        if sees(observer, store, index):
-            return [store.family.names[piece] for piece in store.pieces(content)]
-        if store.count_hidden:
-            return None
-        top = [store.family.names[piece] for piece in content[:1]] if store.top_shown else []
-        return top + [None] * (store.size(content) - len(top))
+        return seen(store, index, slots[layout.start[store] + index], observer)
 
     data = {name: by_owner(store, partial(shown, store)) for name, store in program.stores.items()}
     data[BOX] = [piece for box in program.boxes.values() for piece in shown(box, 0)]

@@ -3,12 +3,13 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
 import rulesrun
 from rulesrun.adapters.actions import Actions
-from rulesrun.adapters.observations import Observations
+from rulesrun.adapters.observations import Observations, SeatObserver
 from tests.rulesrun.adapters.games import AWKWARD, positions, shipped
 
 
@@ -63,6 +64,19 @@ def test_observations_differ_when_views_do_and_not_when_only_secrets_do(game):
                 view = json.dumps(each.view(observer))
                 assert views.setdefault(key, view) == view
     assert len(views) > 2
+
+
+def test_an_observation_is_within_its_bounds_and_owes_nothing_to_the_one_before(game):
+    observations = Observations(game, Actions(game))
+    (low, high), observer = observations.bounds(), SeatObserver(observations, 1)
+    pieces = [name for family in game.program.boxes for name in family.names]
+    states = [state for seed in range(2) for state in positions(game, seed, 30)]
+    for state in Random(0).sample(states, len(states)):
+        numbers = observer.observe(state)
+        assert (numbers == observed(observations, state, 1)).all()
+        assert (low <= numbers).all() and (numbers <= high).all()
+        boxed = state.memory(1)["box"]["known"]
+        assert observations.parts(numbers)["memory.box"][0].tolist() == [boxed.count(name) for name in pieces]
 
 
 def test_the_order_of_a_pile_in_sight_is_observed(rules):

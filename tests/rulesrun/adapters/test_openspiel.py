@@ -56,6 +56,62 @@ def test_information_states_are_as_many_as_in_openspiels_liars_dice():
     assert count(wrap(rulesrun.load("liars_dice", options={"dice": 1}))) == count(pyspiel.load_game("liars_dice")) > 400
 
 
+TELLING = """
+game "Telling"
+players 2
+components:
+    piece Card(value: 1..3): 1 of each
+    deck: bag of Card, hidden
+setup:
+    move all Card to deck
+flow:
+    as p1: choose whisper
+    say "The omen is {random([1, 2])}."
+    together: choose nod, shrug
+actions:
+    whisper(secret word in 1..2, loudness in 1..2)
+    nod
+    shrug
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "depth", "count"),
+    [
+        ("kuhn_poker", {}, -1, 12),
+        ("goofspiel", {"cards": 2}, -1, 20),
+        ("tictactoe", {}, 3, 586),
+        ("telling", {}, -1, 13),
+    ],
+)
+def test_tensors_tell_apart_just_what_information_states_do(name, options, depth, count, rules):
+    game = wrap(rules(TELLING) if name == "telling" else rulesrun.load(name, options=options))
+    assert game.get_type().provides_information_state_tensor
+    states = get_all_states.get_all_states(game, depth, False, False, to_string=lambda state: state.history_str())
+    pairs = {(each.information_state_string(), tuple(each.information_state_tensor())) for each in states.values()}
+    assert len(pairs) == len({text for text, _ in pairs}) == len({tensor for _, tensor in pairs}) == count
+    assert {len(tensor) for _, tensor in pairs} == {game.information_state_tensor_size()}
+
+
+def test_a_game_with_no_bound_on_its_length_says_why_it_has_no_tensor():
+    game = wrap(shipped("pig"))
+    state = after(game, "stop")
+    assert not game.get_type().provides_information_state_tensor and "stop" in state.information_state_string(0)
+    for ask in (state.information_state_tensor, game.information_state_tensor_size):
+        with pytest.raises(rulesrun.SettingError, match=r"no information-state tensor.*pig.rules:\d+.*`max_moves`"):
+            ask()
+    assert any(after(wrap(shipped("pig"), max_moves=5), "stop").information_state_tensor())
+    with pytest.raises(rulesrun.SettingError, match="the limit is 10,000,000"):
+        wrap(shipped("pig"), max_moves=10**6).information_state_tensor_size()
+
+
+def test_the_cpp_mcts_bot_finds_a_win():
+    game = wrap(shipped("tictactoe"))
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, 100, 100, True, 0, False)
+    state = after(game, "put a1", "put a2", "put b1", "put b2")
+    assert game.actions.names[pyspiel.Bot.step(bot, state)] == "put c1"
+
+
 def test_equal_pieces_are_one_outcome():
     state = wrap(shipped("hanabi")).new_initial_state()
     chances = sorted(round(chance * 50) for _, chance in state.chance_outcomes())
@@ -96,6 +152,7 @@ def test_recall_is_perfect_and_a_resample_cannot_be_told_apart(name, named):
             recalled[seat] = known.partition("\nbegun: ")[0]
             assert twin.information_state_string(seat) == known and twin.current_player() == state.current_player()
             assert twin.observation_string(seat) == state.observation_string(seat)
+            assert twin.information_state_tensor(seat) == state.information_state_tensor(seat)
             assert twin.legal_actions(seat) == state.legal_actions(seat)
         step_at_random(state, random)
     while not twin.is_terminal():
@@ -109,6 +166,7 @@ def test_a_resample_keeps_nothing_of_the_true_secrets():
             after(game, "queen", card, "check").resample_from_infostate(0, Random(seed).random)
             for card in ("jack", "king")
         ]
+        assert twins[0].information_state_tensor(1) == twins[1].information_state_tensor(1)
         assert len({(str(twin), twin.information_state_string(1), twin.history_str()) for twin in twins}) == 1
         seen.add(twins[0].information_state_string(1))
     assert len(seen) == 2

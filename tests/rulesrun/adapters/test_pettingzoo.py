@@ -1,4 +1,6 @@
+import math
 import pickle
+import re
 
 import pytest
 from pettingzoo.test import api_test, seed_test
@@ -89,7 +91,45 @@ def test_an_environment_can_be_sent_to_a_worker():
 def test_rendering_shows_no_secret():
     environment = env(shipped("kuhn_poker"), render_mode="ansi")
     environment.reset(seed=1)
-    assert "card.p1: [?]\ncard.p2: [?]" in environment.render()
+    drawn, state = environment.render(), environment.game_state
+    assert "player_0" in drawn and not any(card in drawn for card in ("jack", "queen", "king"))
+    environment.game_state = next(
+        twin for seed in range(50) if (twin := state.game.start(seed)).snapshot() != state.snapshot()
+    )
+    assert environment.render() == drawn
+
+
+def test_rendering_draws_the_board():
+    environment = env(shipped("tictactoe"), render_mode="ansi")
+    rewards_after(environment, ["put a3", "put b2", "put c3"])
+    rows = {line.split()[0]: re.findall("[XO]", line) for line in environment.render().splitlines() if line.strip()}
+    assert (rows["3"], rows["2"], rows["1"]) == (["X", "X"], ["O"], [])
+
+
+def test_a_truncated_game_keeps_the_mask_of_the_player_to_move():
+    environment = env(shipped("tictactoe"), max_moves=2)
+    rewards_after(environment, ["put a1", "put b1"])
+    observation, _, terminated, truncated, _ = environment.last()
+    assert truncated and not terminated and observation["action_mask"].tolist() == [0, 0] + [1] * 7
+
+
+def bounds_of(game, part):
+    environment = env(game)
+    box = environment.observation_space("player_0")["observation"]
+    return [environment.observations.parts(end)[part].ravel().tolist() for end in (box.low, box.high)]
+
+
+def test_bounds_follow_from_the_rules():
+    box = env(shipped("connect_four")).observation_space("player_0")["observation"]
+    assert (box.low.min(), box.high.max()) == (0, 42)
+    assert bounds_of(shipped("kuhn_poker"), "view.pot") == [[0, 0], [4, 4]]
+    assert bounds_of(shipped("liars_dice"), "view.bid_face") == [[0], [6]]
+    assert bounds_of(shipped("pig"), "view.at_risk") == [[0], [math.inf]]
+
+
+def test_the_wrapper_still_asks_for_a_reset_first():
+    with pytest.raises(AttributeError, match="before reset"):
+        env(shipped("pig")).last()
 
 
 @pytest.mark.parametrize("wrong", [{"returns": "points"}, {"max_moves": 0}, {"max_moves": 1.5}, {"render_mode": "3d"}])
