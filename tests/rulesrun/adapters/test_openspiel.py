@@ -66,7 +66,8 @@ setup:
     move all Card to deck
 flow:
     as p1: choose whisper
-    say "The omen is {random([1, 2])}."
+    let omen = random([1, 2])
+    say "The omen is {omen}."
     together: choose nod, shrug
 actions:
     whisper(secret word in 1..2, loudness in 1..2)
