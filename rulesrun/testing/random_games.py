@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import Factory, frozen
 
+from rulesrun.testing.origins import Origins
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.game import Game
@@ -48,6 +49,8 @@ class Probe:
     seen: dict[str, list[Move]]
     random: Random
     max_moves: int
+    # By seat. The probes of one game share them, and come in order.
+    followed: dict[int, Origins] = Factory(dict)
 
     def some(self, items: Sequence[T], most: int) -> list[T]:
         return list(items) if len(items) <= most else self.random.sample(items, most)
@@ -64,6 +67,12 @@ class Probe:
         likely = [move for action in offered for move in self.some(self.seen.get(action, []), 4)]
         stray = [moves[0] for action, moves in self.seen.items() if action not in offered]
         return [move for move in self.some(likely, 8) + self.some(stray, 1) if move not in legal]
+
+    def origins(self, seat: int) -> Origins:
+        if seat not in self.followed:
+            self.followed[seat] = Origins(self.state, seat)
+        self.followed[seat].read_up_to(self.state)
+        return self.followed[seat]
 
     def seed(self) -> int:
         return self.random.getrandbits(32)
@@ -112,14 +121,14 @@ def probes(played: RandomGame, states: Sequence[State], max_moves: int) -> Itera
     chosen = {random.choice(numbers) for numbers in kinds.values()}
     chosen |= set(random.sample(range(len(states)), len(states) // _DECISIONS_A_PROBE))
     by_action = {action: list(moves) for action, moves in seen.items()}
-    state = states[0].copy()
+    state, followed = states[0].copy(), dict[int, Origins]()
     for number in sorted(chosen):
         for move in played.moves[state.decisions : number]:
             state.apply(move)
         # A state keeps the memory that it has worked out, so this spares each probe from reading the whole game.
         for seat in range(PUBLIC, played.game.players):
             state.memory(seat)
-        yield Probe(state.copy(), played.moves[number:], by_action, random, max_moves)
+        yield Probe(state.copy(), played.moves[number:], by_action, random, max_moves, followed)
 
 
 def position(state: State) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from rulesrun_interpreter.text.words import PLAIN
 
 # In a game whose length varies widely, one long playout proves nothing.
 _PLAYOUT_TRIES = 3
+_SAMPLES_TRACED = 4
 
 
 def check_secrets(probe: Probe) -> None:
@@ -122,6 +123,7 @@ def check_samples(probe: Probe) -> None:
         for what, each in (("the game", state), ("a sample", sample)):
             if wrong := next(_misremembered(state.memory(seat), each.snapshot(), ""), None):
                 raise failure(f"{what} does not have in `{wrong}` what {who} remembers to be there")
+        check_origins(probe, seat)
         try:
             ends = any(sample.playout(probe.seed(), probe.max_moves).over for _ in range(_PLAYOUT_TRIES))
         except RulesError as error:
@@ -129,6 +131,18 @@ def check_samples(probe: Probe) -> None:
             raise RulesError([evolve(each, notes=(note,)) for each in error.diagnostics]) from None
         if not ends:
             raise failure(f"a sample for {who} does not end within {probe.max_moves:,} more random moves")
+
+
+def check_origins(probe: Probe, seat: int) -> None:
+    """No sample has a piece where it cannot have got to."""
+    state, who = probe.state, PLAIN.player(seat)
+    if not state.game.program.secrets.hidden_zones:
+        return
+    origins = probe.origins(seat)
+    for _ in range(_SAMPLES_TRACED):
+        for zone, piece in origins.impossible(state.sample(seat, probe.seed())):
+            title = f"a sample for {who} has a piece in `{zone}` that cannot have got there"
+            raise failure(title, f"By the moves that {who} saw, it holds one `{piece}` too many.")
 
 
 def _misremembered(memory: Any, held: Any, where: str) -> Iterator[str]:

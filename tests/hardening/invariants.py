@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
+from attrs import evolve
+
 from rulesrun import Game, RulesError, State
-from rulesrun.testing.moves import check_copies, check_moves
+from rulesrun.testing.moves import check_copies, check_moves, check_spellings
+from rulesrun.testing.orders import check_order, shuffles
 from rulesrun.testing.pieces import check_conservation
 from rulesrun.testing.random_games import (
     Failure,
     MistakeOnTheWay,
     Probe,
+    RandomGame,
     expect_same,
     knowledge,
     play_at_random,
     position,
 )
-from rulesrun.testing.secrets import check_secrets
+from rulesrun.testing.secret_arguments import check_secret_arguments
+from rulesrun.testing.secrets import check_origins, check_secrets
 from rulesrun_interpreter.ir.verifier import verify
+from rulesrun_interpreter.text.words import PLAIN
 from tests.hardening.outcomes import checked_text, hold_located
 
 LONGEST = 40
+_TO_EACH = re.compile(r"^( +)(each (\w+) [-+]?=) (.*)$", re.MULTILINE)
 
 
 def hold_everything(text: str, seeds: int = 2) -> Counter[str]:
@@ -37,16 +45,60 @@ def hold_everything(text: str, seeds: int = 2) -> Counter[str]:
     verify(fast.unit)
     verify(plain.unit)
     seen = Counter(loaded=1)
+    hold_each_at_once(text, plain)
     for seed in range(seeds):
         hold_one_game(fast, plain, seed)
         played = play_at_random(plain, seed, LONGEST, narrating=True)
         seen.update({"games": 1, "decisions": len(played.moves)})
         if played.error:
-            hold_located(played.error)
+            hold_fair(played.error)
             seen.update(["stopped", f"stopped: {played.error.diagnostics[0].title}"])
         if played.last:
-            _hold_at_decisions(plain, seed, played.moves[: played.last.decisions])
+            _hold_at_decisions(evolve(played, moves=played.moves[: played.last.decisions]))
     return seen
+
+
+def hold_each_at_once(text: str, game: Game) -> None:
+    """`each x = VALUE` plays as it does when a `let` works the value out first."""
+
+    def through_a_let(line: re.Match[str]) -> str:
+        indent, target, name, value = line.groups()
+        if "random(" in value or not re.search(rf"\b({name}|term_\d+|can)\b", value):
+            return line[0]
+        return f"{indent}let first_{line.start()} = {value}\n{indent}{target} first_{line.start()}"
+
+    if (rewritten := _TO_EACH.sub(through_a_let, text)) == text:
+        return
+    try:
+        other = Game(checked_text(rewritten), optimise=False)
+    except RulesError:
+        return  # Some values have a type only where they are assigned.
+    for one, twin in zip(_values_assigned(game), _values_assigned(other), strict=False):
+        assert one == twin, f"an `each` assignment reads what it has already changed\n{one} in place of {twin}"
+
+
+def _values_assigned(game: Game) -> list[str]:
+    state = play_at_random(game, 0, LONGEST, narrating=True).last
+    return [PLAIN.message(event.message) for event in (state.events(0) if state else ()) if event.kind == "set"]
+
+
+def hold_fair(error: RulesError) -> None:
+    """A mistake in play has a place, and is not that a guard divides by the number of things an argument can be."""
+    hold_located(error)
+    span = error.diagnostics[0].span
+    if empty := re.fullmatch(r".*? (?:require|if|let \w+ =) 6 / count\((.*)\)[^)]*", span.source.line_text(span.line)):
+        header = re.findall(r"^    \w.*", span.source.text[: span.start], re.MULTILINE)[-1]
+        is_the_list = re.search(rf" in {re.escape(empty[1])}(\):|,| where| because)", header)
+        is_the_division = span.text.endswith(f"count({empty[1]})")
+        assert not (is_the_list and is_the_division), f"a guard fails the game with no argument to try\n{error}"
+
+
+def hold_scores_before_the_end(state: State) -> None:
+    if not state.over:
+        try:
+            state.scores, state.breakdown(), state.breakdown(0)
+        except RulesError as error:
+            raise AssertionError(f"a scoring line stops the game before its end\n{error}") from None
 
 
 def hold_one_game(fast: Game, plain: Game, seed: int) -> None:
@@ -79,20 +131,31 @@ def _course(game: Game, seed: int, narrating: bool) -> dict[str, object]:
     return course
 
 
-def _hold_at_decisions(game: Game, seed: int, moves: list) -> None:
-    random, state, seen = Random(seed), game.start(seed), {}
+def _hold_at_decisions(played: RandomGame) -> None:
+    game, moves, states = played.game, played.moves, played.states()
+    random, state, seen, followed, listed = Random(played.seed), game.start(played.seed), {}, {}, {}
+    for number in shuffles(states):
+        check_order(played, states, number)
     for number in range(len(moves) + 1):
+        listed |= {move.raw: move for move in state.moves()}
         for move in state.moves()[:20]:
             seen.setdefault(move.action, []).append(move)
         check_conservation(state)
+        hold_scores_before_the_end(state)
+        check_spellings(state.moves())
+        probe = Probe(state.copy(), moves[number:], seen, random, 1, followed)
         for seat in range(game.players):
             hold_memory(state, seat)
-        if number == len(moves) or random.random() < 0.2:
-            probe = Probe(state.copy(), moves[number:], seen, random, 1)
+            assert not list(probe.origins(seat).impossible(state)), "the oracle of samples rules out the true position"
+        if number < 3:
+            check_secret_arguments(probe)
+        if number in (0, len(moves)) or random.random() < 0.2:
             for check in (_hold_samples, check_moves, check_copies, check_secrets, _hold_values_told):
                 _unless_the_rules_fail(check, probe)
         if number < len(moves):
             state.apply(moves[number])
+    # Also those that are never legal at once.
+    check_spellings(listed.values())
 
 
 def _unless_the_rules_fail(check: Callable[[Probe], None], probe: Probe) -> None:
@@ -102,7 +165,7 @@ def _unless_the_rules_fail(check: Callable[[Probe], None], probe: Probe) -> None
     except RulesError as error:
         if isinstance(error, Failure) and not isinstance(error, MistakeOnTheWay):
             raise
-        hold_located(error)
+        hold_fair(error)
 
 
 def hold_memory(state: State, seat: int) -> None:
@@ -130,6 +193,7 @@ def _hold_samples(probe: Probe) -> None:
         whole = [knowledge(each, seat) | {"log": each.log(seat)} for each in (state, first)]
         expect_same("a sample does not keep what the seat knows", *whole)
         check_conservation(first)
+        check_origins(probe, seat)
         for observer in range(state.game.players):
             hold_memory(first, observer)
         pair = ({"pieces": each.snapshot(), "moves": each.moves()} for each in (first, second))

@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from rulesrun import State
+from rulesrun import Move, RulesError, State
 from rulesrun.testing.random_games import Failure
 from rulesrun_dsl.checker.builtins import BUILTINS
+from rulesrun_dsl.checker.statements import assignments
+from rulesrun_dsl.diagnostics import mistake
+from rulesrun_interpreter.lowering import heads
 from rulesrun_interpreter.passes import unrolling
 from tests.hardening import mutations
 from tests.hardening.invariants import hold_everything
 from tests.hardening.large_rules import game
-from tests.hardening.outcomes import kind_of
+from tests.hardening.outcomes import checked_text, kind_of
 from tests.hardening.programs.games import game_text
 from tests.hardening.shrinking import shrunk
 from tests.hardening.soup import hold_soup, soup
@@ -42,6 +46,40 @@ def test_generated_games_use_the_whole_language():
     assert {*wanted.split(), *BUILTINS} - words == set()
 
 
+@cache
+def generated():
+    return [game_text(seed) for seed in range(150)]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        pytest.param(r"in parts\(2 of .*, arg_\d+ in \[.*\] when ", id="an optional argument after a bag"),
+        pytest.param(r"in parts\(2 of .*, secret arg_", id="a secret argument after a bag"),
+        pytest.param(r"secret (arg_\d+) in (Player|others)\b(?s:.*) \1\.(bag|pile|row|slot)_", id="a secret player"),
+        pytest.param(r"secret (arg_\d+) in (Spot|Cell|Town)\b(?s:.*) \1\.(bag|pile|row|slot)_", id="a secret place"),
+        pytest.param(r"secret (arg_\d+) in (Player|others)\b(?s:.*) (skip|turn to|eliminate) \1\b", id="a secret turn"),
+        pytest.param(r"(move \[c in Card where .*\n(.* shuffle .*\n)? +deal 1 .*\n +){2}", id="sorted decks"),
+        pytest.param(
+            r"\n    (\w+): (?:pile|row) of \w+\n    (\w+): \w+ of \w+, hidden\n(?s:.*)shuffle \1\n +move \1 to \2\n",
+            id="an open shuffle, moved out of sight",
+        ),
+        pytest.param(r"each (var_\d+) [-+]?= .*\(each \1\)", id="an `each` that reads itself"),
+        pytest.param(r"arg_\d+ in (\S+)\):\n +require 6 / count\(\1\)", id="a guard on a list that may be empty"),
+        pytest.param(r"line_\d+ = .* / finished\n", id="a score that holds only at the end"),
+    ],
+)
+def test_a_generated_game_that_loads_has(pattern):
+    assert any(re.search(pattern, text) and loads(text) for text in generated())
+
+
+def loads(text):
+    try:
+        return checked_text(text)
+    except RulesError:
+        return None
+
+
 def test_mangled_text_is_parsed_or_refused_at_a_place():
     seen = sum((mutations.hold_parsed(mutations.mangled(seed)) for seed in range(200)), Counter())
     assert seen["parsed"] and seen["refused"]
@@ -65,6 +103,61 @@ def test_a_fault_of_the_optimiser_is_found_and_cut_down(monkeypatch):
         hold_everything(text)
     small = shrunk(text, hold_everything, kind_of(raised.value))
     assert culprit in small and "other" not in small and "if n" not in small
+
+
+def test_an_each_that_reads_what_it_has_changed_is_found(monkeypatch):
+    text = game("each debt -= sum(each debt)", components=["each Player: debt = 5"])
+    assert hold_everything(text)["games"]
+    monkeypatch.setattr(assignments, "each_assigns_at_once", lambda edition: False)
+    with pytest.raises(AssertionError, match="reads what it has already changed"):
+        hold_everything(text)
+
+
+GUARDED = """\
+game "Guarded"
+players 1
+components:
+    n = 0
+flow:
+    as p1: choose share, wait
+actions:
+    wait
+    share(k in (1..n)):
+        require 6 / count((1..n)) >= 0
+"""
+
+
+def test_a_guard_that_fails_with_no_argument_to_try_is_found(monkeypatch):
+    assert not hold_everything(GUARDED)["stopped"]
+    assert hold_everything(GUARDED.replace("k in (1..n)", "k in (0..n)"))["stopped"]
+    steps = heads._steps
+    monkeypatch.setattr(heads, "_steps", lambda action, fails_in_place=False: steps(action))
+    with pytest.raises(AssertionError, match="a guard fails the game with no argument to try"):
+        hold_everything(GUARDED)
+
+
+def test_a_score_that_stops_the_game_before_its_end_is_found(monkeypatch):
+    def breakdown(state, seat=None):
+        raise mistake("this divides by zero", state.game.program.span)
+
+    monkeypatch.setattr(State, "breakdown", breakdown)
+    with pytest.raises(AssertionError, match="a scoring line stops the game before its end"):
+        hold_everything(GUARDED)
+
+
+def test_two_moves_that_are_spelt_alike_at_different_decisions_are_found(monkeypatch):
+    text = """\
+game "Either"
+players 2
+flow:
+    take turns once: choose name
+actions:
+    name(a in [1] when me == p1, b in [1] when me == p2)
+"""
+    assert hold_everything(text)["games"]
+    monkeypatch.setattr(Move, "is_spelt_in_full", False)
+    with pytest.raises(Failure, match="both written `name 1`"):
+        hold_everything(text)
 
 
 def test_a_sample_that_owes_something_to_the_true_state_is_found(monkeypatch):

@@ -6,6 +6,7 @@ from random import Random
 
 from attrs import Factory, define, evolve
 
+from tests.hardening.programs.actions import Action
 from tests.hardening.programs.plan import EVERYONE, MOVER, NOBODY, PIECES, Here, Named, Plan, Variable, Zone
 from tests.hardening.programs.statements import Lines, Statements, under
 from tests.hardening.programs.values import Values
@@ -43,6 +44,8 @@ class _Game:
     phases: list[str] = Factory(list)
     ends: tuple[str, ...] = ()
     has_inner_choices: bool = False
+    # The lines of the setup that sort cards into hidden decks.
+    sorting: Lines = Factory(list)
 
     def lines(self) -> Lines:
         plan = self.plan
@@ -56,6 +59,7 @@ class _Game:
         for _ in range(plan.between(0, 2) * self.has_inner_choices):
             actions += self._action(tuple(self.simple))
         flow = under("phase main", self._flow())
+        triggers = [line for _ in range(plan.between(0, 5)) for line in self._trigger()]
         sections = {
             "options": [f"size = {plan.between(0, 4)} (0 to 4)", f"fancy = {plan.pick(['yes', 'no'])}"],
             "components": [*self._types(), *stores],
@@ -63,7 +67,7 @@ class _Game:
             "setup": self._setup(),
             "flow": flow,
             "actions": actions,
-            "triggers": [line for _ in range(plan.between(0, 5)) for line in self._trigger()],
+            "triggers": [*triggers, "finish: at end of game: finished = 1"],
             "scoring": self._scoring(),
         }
         header = ['game "Generated"', f"players {plan.players}"]
@@ -97,7 +101,7 @@ class _Game:
         return [*under("piece Gem(worth: number)", faces), "effects nest 3 deep"]
 
     def _stores(self) -> Lines:
-        plan, lines = self.plan, ["clock = 0", "fuel = 40"]
+        plan, lines = self.plan, ["clock = 0", "fuel = 40", "finished = 0"]
         for piece in [*plan.pieces, *(plan.pick(plan.pieces) for _ in range(plan.between(2, 5)))]:
             kind, owners = plan.pick(["bag", "bag", "bag", "pile", "pile", "row", "row", "slot"]), plan.pick(OWNERS)
             sights = ["", "", "hidden", "hidden", "seen by p1"]
@@ -107,13 +111,34 @@ class _Game:
             if kind in ("pile", "bag") and plan.odds(0.25):
                 sight = ", ".join(filter(None, [sight, "top shown" if kind == "pile" else "count hidden"]))
             holds = tuple(sorted({piece, plan.pick(plan.pieces) if plan.odds(0.3) else piece}))
-            plan.zones.append(Zone(plan.fresh(kind), kind, holds, sight, owners))
-            declared = f"{plan.zones[-1].name}: {kind} of {' or '.join(holds)}{', ' * bool(sight)}{sight}"
-            lines += _owned(owners, declared)
+            self._zone(kind, holds, sight, owners)
+        if "Card" in plan.pieces and plan.odds(0.4):
+            self._sorted_decks()
+        if plan.odds(0.25):
+            holds = (plan.pick(plan.pieces),)
+            for sight in ("", "hidden"):
+                self._zone(plan.pick(["pile", "pile", "row"]), holds, sight)
+        for zone in plan.zones:
+            declared = f"{zone.name}: {zone.kind} of {' or '.join(zone.holds)}{', ' * bool(zone.sight)}{zone.sight}"
+            lines += _owned(zone.owners, declared)
         for type, spelt in plan.some(VARIABLES, 5):
             plan.variables.append(Variable(plan.fresh("var"), type, plan.pick(OWNERS)))
             lines += _owned(plan.variables[-1].owners, f"{plan.variables[-1].name}: {spelt}")
         return lines
+
+    def _zone(self, kind: str, holds: tuple[str, ...], sight: str, owners: tuple[str, ...] = ()) -> Zone:
+        self.plan.zones.append(Zone(self.plan.fresh(kind), kind, holds, sight, owners))
+        return self.plan.zones[-1]
+
+    def _sorted_decks(self) -> None:
+        """Everyone sees which cards go into which deck, and then some are drawn blind from each."""
+        plan = self.plan
+        hand = self._zone(plan.pick(["bag", "row"]), ("Card",), "seen by owner", ("Player",))
+        for test in plan.pick([("rank == 1", "rank == 2"), ("suit == red", "suit == blue", "suit == green")]):
+            deck = self._zone(plan.pick(["pile", "pile", "bag"]), ("Card",), "hidden")
+            self.sorting.append(f"move [c in Card where c.{test}] from box to {deck.name}")
+            self.sorting += [f"shuffle {deck.name}"] * (deck.kind == "pile")
+            self.sorting.append(f"deal 1 from {deck.name} to p{plan.between(1, plan.players)}.{hand.name}")
 
     def _term(self) -> Lines:
         plan = self.plan
@@ -145,47 +170,16 @@ class _Game:
         return under(f"step {name}(given)", body)
 
     def _action(self, offers: tuple[str, ...]) -> Lines:
-        plan, name = self.plan, self.plan.fresh("act")
-        secrecy = plan.pick([EVERYONE, MOVER, MOVER])
-        head, parameters, known, spends = Values(plan, Here("head", True, secrecy)), [], [], []
-        for _ in range(plan.pick([0, 1, 1, 1, 2])):
-            argument, type, hidden = plan.fresh("arg"), plan.scalar(), not offers and plan.odds(0.3)
-            zone = plan.pick([each for each in plan.zones if len(each.holds) == 1] or plan.zones)
-            domain = len(zone.holds) == 1 and plan.odds(0.6) and evolve(head, depth=1).readable(zone)
-            if domain:
-                type, spent = zone.holds[0], domain
-                if plan.odds(0.4):
-                    type, domain = f"bag {type}", f"parts({domain}, {plan.between(1, 2)})"
-                targets = [each for each in plan.zones if zone.holds[0] in each.holds and each.kind != "slot"]
-                goal = Values(plan, Here("head", True), 1).reference(plan.pick(targets)) if targets else "box"
-                spends += [f"spend {argument} from {spent} to {goal}"] * plan.odds(0.7)
-            spelt = f"{'secret ' * hidden}{argument} in {domain or head.of(f'list {type}')}"
-            when = f" when {head.of('truth')}" if not domain and plan.odds(0.15) else ""
-            spelt += f" where {head.knowing(argument, type).of('truth')}" * plan.odds(0.3) + when
-            parameters.append(spelt + ' because "not that"' * plan.odds(0.2))
-            known.append(Named(argument, f"maybe {type}" if when else type, NOBODY if hidden else EVERYONE))
-            head = head.knowing(argument, known[-1].type)
-        guards = [line for _ in range(plan.pick([0, 0, 1, 1, 2])) for line in self._guard(head)]
-        plan.askable[name], self.arguments[name] = secrecy > EVERYONE, tuple(known)
-        body = Statements(plan, Here("action", True, locals=tuple(known), offers=offers, ends=self.ends)).block()
-        if offers:
-            body += [f"choose wait, {plan.pick([*offers, name])}"] * plan.odds(0.7)
-        (self.compound if offers else self.simple).append(name)
-        if not offers and all(" from me." in line for line in spends):
-            self.simultaneous.append(name)
-        return under(name + f"({', '.join(parameters)})" * bool(parameters), [*guards, *spends, *body])
-
-    def _guard(self, head: Values) -> Lines:
-        plan, lines, applies = self.plan, [], head.of("truth")
-        if plan.odds(0.5):
-            name, type = plan.fresh("h"), plan.scalar()
-            lines, head = [f"let {name} = {head.of(type)}"], head.knowing(name, type)
-        reason = f' because "there is {{{head.inner.of(plan.scalar())}}}"' * plan.odds(0.4)
-        lines.append(f"require {head.of('truth')} or {head.of('truth')}{reason}")
-        return under(f"if {applies}", lines) if plan.odds(0.4) else lines
+        action = Action(self.plan, self.plan.fresh("act"), offers, self.ends)
+        lines = action.lines()
+        self.arguments[action.name] = tuple(action.arguments)
+        (self.compound if offers else self.simple).append(action.name)
+        if not offers and all(" from me." in line for line in action.spends):
+            self.simultaneous.append(action.name)
+        return lines
 
     def _setup(self) -> Lines:
-        plan, lines = self.plan, []
+        plan, lines = self.plan, list(self.sorting)
         for zone in plan.zones:
             for piece in zone.holds[: 1 if zone.kind == "slot" else 2]:
                 count = 1 if zone.kind == "slot" or len(zone.owners) > 1 else plan.between(1, 2 if zone.owners else 4)
@@ -266,6 +260,7 @@ class _Game:
         return [
             "awarded won",
             *(f"{plan.fresh('line')} = {values.of('number')}" for _ in range(plan.between(0, 2))),
+            *[f"{plan.fresh('line')} = {values.of('number')} / finished"] * plan.odds(0.2),
             f"won by {winners}" if plan.odds(0.2) else ranking,
             *["teams by me.number % 2"] * plan.odds(0.2),
             *[f"measure gauge = {values.of('number')}"] * plan.odds(0.3),

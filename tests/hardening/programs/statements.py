@@ -21,12 +21,14 @@ class Statements:
     plan: Plan
     here: Here
     depth: int = 2
+    # A zone that most of these statements are about.
+    focus: Zone | None = None
 
     def values(self, secrecy: int = EVERYONE, depth: int = 2, chance: bool = False) -> Values:
         return Values(self.plan, evolve(self.here, secrecy=secrecy, chance=chance), depth)
 
     def at(self, here: Here | None = None, **changes: object) -> Statements:
-        return Statements(self.plan, evolve(here or self.here, **changes), self.depth - 1)
+        return Statements(self.plan, evolve(here or self.here, **changes), self.depth - 1, self.focus)
 
     def block(self, most: int = 3) -> Lines:
         plan, writer, lines = self.plan, self, []
@@ -50,12 +52,21 @@ class Statements:
 
     def statement(self) -> Lines:
         ways = [*[self.movement] * 7, *[self._handling] * 3, *[self._assignment] * 2]
+        ways += [self.shuffle_away, self._assignment_to_each]
         ways += [self._telling, self._turn_order, self._step, self._effect, self._choice, self._leaving]
         ways += [self._if, self._if, self._for, self._repeat, self._as] if self.depth > 0 else []
         return self.plan.one_way(*ways) or []
 
+    def _zone(self, zones: list[Zone]) -> Zone:
+        return self.focus if self.focus in zones and self.plan.odds(0.6) else self.plan.pick(zones)
+
     def _pinned(self, zone: Zone) -> str:
-        return self.values(depth=1).reference(zone)
+        owners = [self._secret_local(type) for type in zone.owners]
+        return self.values(depth=1).reference(zone, *owners)
+
+    def _secret_local(self, type: str) -> str | None:
+        names = [each.name for each in self.here.locals if each.type == type and each.secrecy]
+        return self.plan.pick(names) if names and self.plan.odds(0.7) else None
 
     def _guarded(self, conditions: list[str], line: str) -> Lines:
         return (
@@ -63,8 +74,8 @@ class Statements:
         )
 
     def movement(self) -> Lines | None:
-        plan, target = self.plan, self.plan.pick(self.plan.zones)
-        source = plan.pick([zone for zone in plan.zones if set(zone.holds) & set(target.holds)])
+        plan, target = self.plan, self._zone(self.plan.zones)
+        source = self._zone([zone for zone in plan.zones if set(zone.holds) & set(target.holds)])
         piece = plan.pick([each for each in source.holds if each in target.holds])
         fits, values = set(source.holds) <= set(target.holds), self.values(plan.pick([EVERYONE, NOBODY]))
         origin, goal = self._pinned(source), self._pinned(target)
@@ -113,8 +124,25 @@ class Statements:
         pieces = values.of(f"{self.plan.pick(['bag', 'list'])} {piece}")
         return self._guarded([f"{pieces} within {origin}"], f"move {pieces} from {origin} {to}")
 
+    def shuffle_away(self) -> Lines | None:
+        """Shuffle a zone in the open, and put its pieces where their order is hidden."""
+        plan = self.plan
+        ordered = [zone for zone in plan.zones if zone.kind in ORDERED]
+        pairs = [(a, b) for a in ordered for b in ordered if b.sight and not a.sight and set(a.holds) <= set(b.holds)]
+        if not pairs:
+            return None
+        source, target = plan.pick(pairs)
+        origin, goal = self._pinned(source), self._pinned(target)
+        ways = [f"move {origin} to {goal}"] * 2 + [f"deal up to 3 from {origin} to {goal}"]
+        ways += [f"move {origin} to bottom of {goal}"] * (target.kind == "pile")
+        ways += [f"swap {origin} with {goal}"] * ((source.kind, source.holds) == (target.kind, target.holds))
+        return [f"deal up to 3 from {goal} to {origin}"] * (source.holds == target.holds) + [
+            f"shuffle {origin}",
+            plan.pick(ways),
+        ]
+
     def _handling(self) -> Lines | None:
-        plan, zone, values = self.plan, self.plan.pick(self.plan.zones), self.values(depth=1)
+        plan, zone, values = self.plan, self._zone(self.plan.zones), self.values(depth=1)
         one, piece = self._pinned(zone), plan.pick(zone.holds)
         whole = f"each {zone.name}" if zone.owners and plan.odds(0.3) else one
         named, twins = (
@@ -140,13 +168,14 @@ class Statements:
             test = values.knowing("c", piece).of("truth") if len(zone.holds) == 1 else f"c in {piece}"
             return [f"point out c in {one} where {test}"]
 
+        told = values.reference(zone)
         audience = plan.pick(["", f" to {values.of('Player')}", f" to {values.of('list Player')}"])
         return plan.one_way(
             lambda: [f"shuffle {whole}"] if zone.kind in ORDERED else None,
             lambda: [f"swap {one} with {self._pinned(plan.pick(twins))}"],
             lambda: [f"rotate each {zone.name} by {values.of('number')}"] if len(zone.owners) == 1 else None,
             lambda: self._guarded(conditions, f"show {selected}{audience}"),
-            lambda: [f"show {one}", f'say "It holds {{{one}}}."'],
+            lambda: [f"show {told}", f'say "It holds {{{told}}}."'],
             restate,
             restate,
             hint,
@@ -161,6 +190,19 @@ class Statements:
             return [f"{target} = distinct({values.of(variable.type)})"]
         return [f"{target} = {values.of(variable.type)}"]
 
+    def _assignment_to_each(self) -> Lines | None:
+        """Every owner's variable gets a value that is made from those of all the owners."""
+        plan = self.plan
+        owned = [each for each in plan.variables if each.owners and each.type in ("number", "truth")]
+        if not owned:
+            return None
+        variable = plan.pick(owned)
+        every, one = f"each {variable.name}", self.values(depth=1).reference(variable)
+        if variable.type == "truth":
+            return [f"{every} = not {plan.pick([one, f'any({every})', f'all({every})'])}"]
+        read = plan.pick([one, f"sum({every})", f"count(x for x in {every} where x > 1)"])
+        return [f"{every} {plan.pick(['=', '+=', '-='])} (1 + {read}) % 7"]
+
     def _telling(self) -> Lines:
         plan, values = self.plan, self.values(depth=3)
         type = plan.pick([plan.scalar(), f"list {plan.scalar()}", f"bag {plan.pick(plan.pieces)}"])
@@ -173,7 +215,8 @@ class Statements:
         verb = self.plan.pick(
             ["skip", "give turn to", "give extra turn to", "reinstate", "reinstate", "eliminate", "reverse turns"]
         )
-        return [verb if verb == "reverse turns" else f"{verb} {self.values(depth=1).of('Player')}"]
+        player = self._secret_local("Player") or self.values(depth=1).of("Player")
+        return [verb if verb == "reverse turns" else f"{verb} {player}"]
 
     def _step(self) -> Lines | None:
         if not self.plan.steps or not self.here.me or self.here.part == "shortage":

@@ -59,13 +59,13 @@ class Values:
                 return made
         return self._local(type) or self._variable(type) or self._plain(form, item)
 
-    def reference(self, store: Zone | Variable, owner: str | None = None) -> str:
+    def reference(self, store: Zone | Variable, owner: str | None = None, place: str | None = None) -> str:
         if not store.owners:
             return store.name
         first, *others = store.owners
         if owner is None:
             owner = "me" if first == "Player" and self.here.me and self.plan.odds(0.6) else self.inner.of(first)
-        return f"{owner}.{store.name}" + "".join(f"[{self.inner.of(other)}]" for other in others)
+        return f"{owner}.{store.name}" + "".join(f"[{place or self.inner.of(other)}]" for other in others)
 
     def readable(self, zone: Zone) -> str | None:
         if not zone.sight or self.here.secrecy == NOBODY or self.plan.odds(RECKLESS):

@@ -1,10 +1,12 @@
-"""The checks of secret arguments and orders: what passes, what fails, and the line that is named."""
+"""The checks of secret arguments, orders and samples: what passes, what fails, and the line that is named."""
 
 import pytest
 
 from rulesrun import State
 from rulesrun.testing import suite
+from rulesrun.testing.origins import Origins
 from rulesrun.testing.secret_arguments import check_secret_arguments
+from rulesrun.testing.secrets import check_origins
 from rulesrun.testing.setups import Setup
 from rulesrun_interpreter.runtime.raw_events import Moved, decode
 from tests.rulesrun.testing.helpers import edited, written
@@ -47,6 +49,26 @@ flow:
     move open to deck
     say "Stacked."
     as p2: choose wait
+actions:
+    wait
+"""
+
+DECKS = """\
+game "Decks"
+players 3
+components:
+    piece Card(level: 1..2, n: 1..3): 1 of each
+    lows: bag of Card, hidden
+    highs: bag of Card, hidden
+    each Player: hand: bag of Card, seen by owner
+setup:
+    move [c in Card where c.level == 1] from box to lows
+    move [c in Card where c.level == 2] from box to highs
+    for rival in [p2, p3]:
+        deal 1 from lows to rival.hand
+        deal 1 from highs to rival.hand
+flow:
+    take turns once: choose wait
 actions:
     wait
 """
@@ -131,3 +153,41 @@ def test_an_order_that_is_remembered_and_was_never_shown_is_traced_to_its_line(f
 
 def test_an_order_that_a_decision_showed_may_be_remembered(found):
     assert found(edited(RESTACK, "    move open", "    as p1: choose wait\n    move open"), "secrets") is None
+
+
+def with_contents(state, **contents):
+    """Each named zone, by its name and its owner's number, holds the cards of these levels and numbers."""
+    state, layout = state.copy(), state.game.layout
+    state.slots = state.slots[:]
+    for name, cards in contents.items():
+        zone = state.game.program.stores[name.rstrip("123")]
+        pieces = [zone.family.names.index(f"card({card // 10},{card % 10})") for card in cards]
+        state.slots[layout.start[zone] + int(name[len(zone.name) :] or 1) - 1] = zone.content(pieces)
+    return state
+
+
+@pytest.mark.parametrize(
+    ("lows", "highs", "second", "third", "wrong"),
+    [
+        ([11], [21], [12, 22], [13, 23], []),
+        ([13], [22], [11, 23], [12, 21], []),
+        ([21], [11], [12, 22], [13, 23], ["the lows", "the highs"]),
+        ([11], [21], [12, 13], [22, 23], ["p2's hand", "p3's hand"]),
+    ],
+)
+def test_the_zones_that_hold_what_cannot_have_got_there(rules, lows, highs, second, third, wrong):
+    state = rules(DECKS).start(0)
+    origins = Origins(state, 0)
+    origins.read_up_to(state)
+    dealt = with_contents(state, lows=lows, highs=highs, hand2=second, hand3=third)
+    assert [zone for zone, _ in origins.impossible(dealt)] == wrong
+
+
+def test_a_sample_that_mixes_two_decks(found, monkeypatch):
+    def mixed(state, seat, seed):
+        return with_contents(state, lows=[21], highs=[11], hand2=[12, 22], hand3=[13, 23])
+
+    monkeypatch.setattr(State, "sample", mixed)
+    fault = found(DECKS, "samples", lambda probe: check_origins(probe, 0))
+    assert fault.title == "a sample for p1 has a piece in `the lows` that cannot have got there"
+    assert "one `card(2,1)` too many" in fault.notes[0]
