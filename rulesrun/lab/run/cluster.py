@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import importlib
 import logging
 import pickle
@@ -31,6 +32,7 @@ from rulesrun_interpreter.game import Game
 
 _CONNECT_SECONDS, _RECOUNT_SECONDS = 10, 5
 _TRIES, _ARMS_HELD = 3, 256
+_SAME_VERSIONS = "Install the same versions of these on every machine."
 _held = threading.local()
 # On a worker: the hash that each of the bots' modules had when it was imported.
 _imported: dict[str, str | None] = {}
@@ -57,16 +59,7 @@ class Cluster:
         self._threads: int | None = None
         self._counted = float("-inf")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Mismatched versions")
-                self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError, TypeError) as error:
-            raise wrong_setting(
-                f"there is no scheduler to be reached at `{address}`",
-                str(error),
-                "Start one with `dask scheduler`, and give the address that it prints, such as `tcp://HOST:8786`.",
-            ) from None
+        self._client = self._connected()
         if mismatches := self._mismatches():
             tell("\n  ".join(["warning: the cluster's software is not the same as this machine's", *mismatches]))
 
@@ -83,6 +76,36 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+    def _connected(self) -> Any:
+        # Made in two steps, to have it in hand if it fails: a half-made client hangs when it is collected.
+        client = object.__new__(self._dask.Client)
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Mismatched versions")
+                client.__init__(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            client.status = "closed"
+            if not isinstance(error, OSError) and (mismatches := self._scheduler_mismatches()):
+                title = f"the scheduler at `{self._address}` cannot work with this machine's dask"
+                raise wrong_setting(title, *mismatches, _SAME_VERSIONS) from None
+            raise wrong_setting(
+                f"there is no scheduler to be reached at `{self._address}`",
+                str(error),
+                "Start one with `dask scheduler`, and give the address that it prints, such as `tcp://HOST:8786`.",
+            ) from None
+        return client
+
+    def _scheduler_mismatches(self) -> list[str]:
+        """Asked with no client, which a scheduler of another version may have turned away."""
+
+        async def versions() -> Any:
+            async with self._dask.rpc(self._address, timeout=_CONNECT_SECONDS) as scheduler:
+                return await asyncio.wait_for(scheduler.versions(), _CONNECT_SECONDS)
+
+        with suppress(Exception):
+            return _differences("The scheduler", asyncio.run(versions()))
+        return []
 
     def _result(self, send: Callable[[], Any], future: Any) -> Any:
         # The scheduler hands a dead worker's batch to another, but gives up on one that has seen several die.
@@ -114,15 +137,9 @@ class Cluster:
         found = []
         with suppress(Exception):
             versions = self._client.get_versions()
-            own = _software(versions["client"])
-            others = [("the scheduler", versions["scheduler"])]
-            others += [("a worker", worker) for worker in versions["workers"].values()]
-            for who, theirs in others:
-                found += [
-                    f"{who.capitalize()} has {name} {number}, and this machine has {own[name]}."
-                    for name, number in _software(theirs).items()
-                    if number != own[name]
-                ]
+            found += _differences("The scheduler", versions["scheduler"])
+            for worker in versions["workers"].values():
+                found += _differences("A worker", worker)
         return list(dict.fromkeys(found))
 
     def _guarded(self, call: Callable[[], Any]) -> Any:
@@ -133,10 +150,19 @@ class Cluster:
         except Exception as error:
             notes = [f"{type(error).__name__}: {error}".splitlines()[0]]
             if mismatches := self._mismatches():
-                notes += [*mismatches, "Install the same versions of these on every machine."]
+                notes += [*mismatches, _SAME_VERSIONS]
             else:
                 notes.append("See that the scheduler is up, and that it and its workers have this rulesrun and dask.")
             raise mistake(f"the cluster at `{self._address}` could not play the games", notes=notes) from None
+
+
+def _differences(who: str, versions: dict[str, Any]) -> list[str]:
+    own = _software(importlib.import_module("distributed.versions").get_versions())
+    return [
+        f"{who} has {name} {number}, and this machine has {own[name]}."
+        for name, number in _software(versions).items()
+        if number != own[name]
+    ]
 
 
 def _software(versions: dict[str, Any]) -> dict[str, str]:

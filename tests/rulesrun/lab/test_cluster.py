@@ -17,13 +17,13 @@ from rulesrun.processes import PACKAGES
 from rulesrun_dsl.diagnostics import RulesError
 from tests.rulesrun.lab.games import RACE
 
+QUIET = {"dashboard_address": None, "silence_logs": 100, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 ADVISED = "import {}\n\n\nclass Advised:\n    def choose(self, decision):\n        return 'run'\n"
 
 
 @pytest.fixture
 def scheduler(tmp_path):
-    quiet = {"dashboard_address": None, "silence_logs": 100, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=0, host="127.0.0.1", local_directory=tmp_path / "dask", **quiet) as cluster:
+    with LocalCluster(n_workers=0, host="127.0.0.1", local_directory=tmp_path / "dask", **QUIET) as cluster:
         yield cluster.scheduler_address
 
 
@@ -105,3 +105,15 @@ def test_another_dask_is_named_at_the_start_and_when_the_games_fail(rules, sched
     for text in (*told, str(failed.value)):
         assert "A worker has dask 1.2, and this machine has 20" in text and "rulesrun" not in text
     assert len(told) == 1
+
+
+def test_a_scheduler_whose_dask_turns_this_one_away_is_named(lab, cli, monkeypatch):
+    def identity(self):
+        raise TypeError("got an unexpected keyword argument")
+
+    packages = {"dask": "1.2", "distributed": "1.2", "python": "3.11.0"}
+    with LocalCluster(n_workers=0, host="127.0.0.1", local_directory="dask", **QUIET) as cluster:
+        monkeypatch.setitem(cluster.scheduler.handlers, "identity", identity)
+        monkeypatch.setitem(cluster.scheduler.handlers, "versions", lambda: {"packages": packages})
+        done = cli("simulate", "race.rules", "--cluster", cluster.scheduler_address)
+    assert done.returncode == 2 and "The scheduler has dask 1.2, and this machine has 20" in done.stderr
