@@ -145,6 +145,8 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     elif board.is_numbered:
         ring = f" After {len(names)} comes 1 again." if board.shape is Shape.RING else ""
         yield Paragraph(f"A {'ring' if ring else 'line'} of {many}, numbered from 1.{ring}")
+    elif board.between:
+        yield Paragraph(f"Each {noun} joins its ends, two {e.plural(e.spoken(board.between.name))}, both ways.")
     rows = facts.rules.rows[board.name]
     notes = [
         (prose(rows[name].doc) if name in rows else "") + _row_mark(facts, board.name, name) for name in board.names

@@ -153,6 +153,10 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             return f"a random {group(voice, items).one}"
         case "position", (item, items):
             return f"{e.owned(voice.operand(item), 'position')} in {voice.operand(items)}"
+        case "longest_path", (joins,):
+            if isinstance(joins, s.Query) and isinstance(item_of(voice.facts.type_of(joins)), t.Number):
+                return f"the length of the longest unbroken path, adding up {for_every(voice, joins)} (none twice)"
+            return f"the length of the longest unbroken path along the {group(voice, joins).many} (none twice)"
         case "abs", (number,):
             return f"the size of {voice.operand(number)} (ignoring any minus sign)"
         case "copies", (piece,):
@@ -160,6 +164,7 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             return f"the number of {e.plural(noun) if noun else f'copies of {voice.operand(piece)}'} in the game"
         case (
             "neighbours"
+            | "joins"
             | "directions"
             | "ray"
             | "lines"

@@ -18,6 +18,7 @@ class Shape(StrEnum):
     GRID = auto()
     HEX = auto()
     GRAPH = auto()
+    JOINS = auto()
 
 
 DIRECTIONS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
@@ -41,7 +42,7 @@ class Attribute:
 
 @define(eq=False)
 class Domain:
-    """Players, a kind or a board."""
+    """Players, a kind or a board. Each place of a board of joins has two `ends`, on the board that it is `between`."""
 
     name: str
     shape: Shape
@@ -51,6 +52,8 @@ class Domain:
     attributes: dict[str, Attribute] = field(factory=dict, repr=False)
     span: Span = field(default=NOWHERE, repr=False)
     doc: str = ""
+    between: Domain | None = field(default=None, repr=False)
+    ends: tuple[tuple[int, int], ...] = field(default=(), repr=False)
 
     @property
     def is_board(self) -> bool:

@@ -21,10 +21,12 @@ from rulesrun_dsl.model.expressions import (
     Loop,
     Memo,
     Memoised,
+    OnBoard,
     Reach,
     Var,
 )
 from rulesrun_dsl.model.meanings import MEANINGS
+from rulesrun_dsl.model.meanings.paths import longest_path
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import Items, Value, as_int, as_items
 
@@ -70,6 +72,10 @@ class Evaluator:
                 return _collected(expr.collector, self._yielded(expr.clause, values))
             case Reach():
                 return self._reached(expr, values)
+            case OnBoard(op=Op.LONGEST_PATH):
+                found = longest_path(expr.board, as_items(self.value(args[0], values)))
+                self._count(expr, found.steps)
+                return found.length
             case Memoised():
                 return self._counted(expr, self.answer(expr.memo, [self.value(arg, values) for arg in args]))
         raise AssertionError(f"{expr.op.name} has no value before play")

@@ -125,6 +125,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "named_board": lambda name, attributes, places: s.Board(name, attributes, None, places),
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
     "kind": lambda name, attributes, places: s.Board(name, attributes, s.Shape("kind", None), places or ()),
+    "joining": lambda *ends: s.Shape("joins", None, ends=ends),
     "inferred_variable": lambda name, initial: s.Variable(name, None, initial),
     "hidden": lambda: s.Sight("hidden"),
     "seen_by": lambda viewers: s.Sight("seen by", viewers),

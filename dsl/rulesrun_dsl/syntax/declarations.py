@@ -50,9 +50,12 @@ class Piece(Declaration):
 
 @node
 class Shape(Node):
+    """On a board of joins, `ends` are the two attributes that say what each one joins."""
+
     word: str
     width: Node | None
     height: Node | None = None
+    ends: tuple[Name, ...] = ()
 
 
 @node

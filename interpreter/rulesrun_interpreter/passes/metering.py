@@ -82,7 +82,9 @@ def _meter_memos_in(exprs: Iterable[Expr], what: str) -> None:
 
 def counts_steps(expr: Expr) -> bool:
     return any(
-        isinstance(each, Metered) or (isinstance(each, Memoised) and counts_steps(each.memo.body))
+        isinstance(each, Metered)
+        or each.op is Op.LONGEST_PATH
+        or (isinstance(each, Memoised) and counts_steps(each.memo.body))
         for each in expr.walk()
     )
 

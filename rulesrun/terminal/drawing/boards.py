@@ -1,4 +1,4 @@
-"""Boards: a grid as a grid, a ring or a list as a strip, and named places as a table."""
+"""Boards: a grid as a grid, a ring or a list as a strip, and named places as a table or a map."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from rulesrun.terminal.drawing.columns import Column, folded, natural_width, sid
 from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT
+from rulesrun.terminal.drawing.maps import drawn_map, has_coordinates
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.stores import Zone
@@ -22,9 +23,40 @@ _SHORTEST_CLIPPED = 4
 
 def board(name: str, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
     """`parts` is how many stretches of a long table may stand side by side."""
+    sight = items[0].sight
+    domain, way = sight.game.program.domains.get(name), sight.look.display.get("board", name, "as")
+    drawn = _map(domain, items, width) if domain and way in (None, "map") else []
+    is_all_shown = all(len(item.owners) == 1 and not item.in_full for item in items)
+    if drawn and way == "map" and is_all_shown:
+        return drawn
+    listed = _places(name, places, items, width, parts)
+    return [*drawn, Ink(), *listed] if drawn else listed
+
+
+def _map(domain: Domain, items: Sequence[Item], width: int) -> list[Ink]:
+    """What is at a place is written after its name, and what is on a join in place of its symbol."""
+    look, form, places = items[0].sight.look, items[0].form, domain.between or domain
+    if not has_coordinates(places):
+        return []
+    contents = [joined(item.drawn([name]) for item in items if len(item.owners) == 1) for name in domain.names]
+    names = [look.thing(name, form).styled(BOLD) for name in places.names]
+    if places is domain:
+        names = [joined(each, ":") for each in zip(names, contents, strict=True)]
+        lines = {(one, other): Ink() for one, links in enumerate(places.links) for other in links if one < other}
+        return drawn_map(places, names, lines, width)
+    labels: dict[tuple[int, int], Ink] = {}
+    for name, ends, content in zip(domain.names, domain.ends, contents, strict=True):
+        symbol = look.thing(name, form)
+        label = content or (symbol if symbol.text != name else Ink())
+        labels[ends] = joined([labels.get(ends, ""), label], "/")
+    return drawn_map(places, names, labels, width)
+
+
+def _places(name: str, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
     sight, form = items[0].sight, items[0].form
     look, domain = sight.look, sight.game.program.domains.get(name)
     way = look.display.get("board", name, "as")
+    way = None if way == "map" else way
     shared = [item for item in items if len(item.owners) == 1]
     personal = [item for item in items if len(item.owners) == 2]
     if domain and domain.is_grid and way is None:
@@ -52,6 +84,8 @@ def board(name: str, places: Sequence[str], items: Sequence[Item], width: int, p
 
 def _constants(sight: Sight, domain: Domain) -> Iterator[Column]:
     for attribute in domain.attributes.values():
+        if attribute.name in ("column", "row") and has_coordinates(domain):
+            continue
         cells = (sight.look.value(attribute.type, value) or NOTHING for value in attribute.values)
         yield Column(ink(attribute.name), tuple(cells))
     if any(domain.links):

@@ -89,6 +89,8 @@ class _Game:
             f"board Spot: {plan.pick(['ring', 'list'])} of {plan.between(3, 4)}",
             f"board Cell: {plan.pick(['grid', 'hex'])} of {plan.between(2, 3)} by {plan.between(2, 3)}",
             *under("board Town(people: number = 1)", ["york(3) joins hull", "hull joins bath", "bath"]),
+            "board Road(start: Town, goal: Town): joins start and goal",
+            *(f"    {road}" for road in ("high(york, hull)", "low(hull, york)", "side(bath, york)")),
             *(line for name in plan.pieces for line in pieces[name]()),
         ]
 

@@ -154,7 +154,14 @@ class Values:
             lambda: f"count(box, {piece})",
             lambda: f"sum({of('list number')})",
             lambda: f"copies({of(piece)})",
+            self._longest_path,
         )
+
+    def _longest_path(self) -> str:
+        of, road = self.inner.of, self.plan.fresh("road")
+        roads = self.plan.pick(["Road", f"joins({of('Town')})"])
+        counted = self.plan.pick([road, f"abs({of('number')} % 5) + {road}.start.people"])
+        return f"longest_path({counted} for {road} in {roads} where {of('Town')} in {road}.ends or {of('truth')})"
 
     def _truth(self) -> str | None:
         plan, of = self.plan, self.inner.of

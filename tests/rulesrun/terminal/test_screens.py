@@ -75,7 +75,9 @@ def test_wide_letters_align():
     assert len(starts) == 1
 
 
-@pytest.mark.parametrize("name", ["finca", "frankszoo", "hearts", "hanabi", "liars_dice", "goofspiel", "guilds"])
+@pytest.mark.parametrize(
+    "name", ["finca", "frankszoo", "hearts", "hanabi", "liars_dice", "goofspiel", "guilds", "ferries"]
+)
 def test_the_screen_is_the_same_whatever_the_seat_cannot_see(name):
     match = match_of(shipped(name))
     for _ in islice(at_each_prompt(match), 0, 12, 4):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins.definition import builtin
+from rulesrun_dsl.checker.declarations.joins import joins_of
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_list, convert, mismatch, narrowed, present
-from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
@@ -34,6 +35,9 @@ def _neighbours(scope: Scope, span: Span, node: s.Node) -> Expr:
     if not isinstance(place.type, t.Named) or not place.type.domain.is_board:
         raise mismatch(place, "a place on a board")
     board = place.type.domain
+    if board.shape is Shape.JOINS:
+        raise mistake("a join has ends, and no neighbours", node.span, "use its `.ends`, and the `joins` of each")
+    joins_of(scope.context, board)
     places = range(len(board.names))
     table = scope.context.lazy.table(
         ("neighbours", board), span, lambda: tuple(map(board.neighbours, places)), len(places)

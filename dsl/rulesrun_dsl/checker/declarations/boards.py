@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.declarations.joins import boards_joining
 from rulesrun_dsl.checker.declarations.types import add_places
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import already_reported
@@ -15,7 +16,10 @@ from rulesrun_dsl.model.domains import Domain, Shape
 def declare_board(context: Context, node: s.Board) -> Domain:
     name = node.name.text
     rows = [row for row in context.rules.rows[name].values() if isinstance(row, s.Place)]
-    shape = Shape(node.shape.word) if node.shape else Shape.GRAPH if any(row.joins for row in rows) else Shape.LIST
+    if node.shape:
+        shape = Shape(node.shape.word)
+    else:
+        shape = Shape.GRAPH if any(row.joins for row in rows) or boards_joining(context, name) else Shape.LIST
     board = Domain(name, shape, tuple(row.name.text for row in rows), span=node.name.span, doc=node.doc)
     if node.shape and node.shape.width:
         columns, height = (
@@ -42,7 +46,8 @@ def declare_board(context: Context, node: s.Board) -> Domain:
             if place.text not in index:
                 raise context.reporter.unknown(f"{name}", place, index)
         if row.joins and shape is not Shape.GRAPH:
-            raise mistake(f"the places of a {shape} are not joined by hand", row.span)
+            what = "board of joins" if shape is Shape.JOINS else shape
+            raise mistake(f"the places of a {what} are not joined by hand", row.span)
         for other in row.joins or ():
             links[index[row.name.text]][index[other.text]] = links[index[other.text]][index[row.name.text]] = None
     board.links = tuple(map(tuple, links))

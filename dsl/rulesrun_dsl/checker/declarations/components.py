@@ -5,10 +5,12 @@ from __future__ import annotations
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.attributes import fill_attributes
+from rulesrun_dsl.checker.declarations.joins import fill_ends
 from rulesrun_dsl.checker.declarations.types import add_places, declared_store, named_type
 from rulesrun_dsl.checker.scope import Context
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import Family
 from rulesrun_dsl.model.stores import BOX, Zone, ZoneKind
 
@@ -32,8 +34,10 @@ def declare_all(context: Context) -> None:
         with context.reporter.going_on():
             if isinstance(node, s.Zone | s.Variable):
                 declared_store(context, node.name)
-            elif node.name.text in context.symbols.types:
-                fill_attributes(context, context.symbols.types[node.name.text])
+            elif type := context.symbols.types.get(node.name.text):
+                fill_attributes(context, type)
+                if isinstance(type, Domain) and type.shape is Shape.JOINS:
+                    fill_ends(context, type)
     context.symbols.stores = {
         name: context.symbols.stores[name] for name in context.rules.components if name in context.symbols.stores
     }

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.declarations.attributes import declared_attributes, fill_attributes
+from rulesrun_dsl.checker.declarations.joins import board_of_joins, fill_ends
 from rulesrun_dsl.checker.declarations.scoring import score_of
 from rulesrun_dsl.checker.declarations.types import named_type, store_called
 from rulesrun_dsl.checker.expressions.zones import each_store
@@ -48,6 +49,9 @@ def check_field(scope: Scope, node: s.Field, want: t.Type | None) -> Expr:
     if value := _attribute(context, owner, name, span):
         return value
     if name.text not in _stores_of(context, owner.type, [name.text]):
+        if name.text == "ends" and (joins := board_of_joins(owner.type)):
+            places = t.Named(fill_ends(context, joins))
+            return folded(Lookup(joins.ends, owner, t.List(places, 2, distinct=True), span))
         raise _no_such_field(context, owner.type, name)
     store = store_called(context, name)
     if len(store.owners) > 1:
@@ -152,6 +156,7 @@ def _no_such_field(context: Context, type: t.Named | t.Piece, name: s.Name) -> R
         type.domain.own_fields if isinstance(type, t.Named) else ()
     )
     known += [each.name.text for declared in _declared_types(type) for each in declared_attributes(context, declared)]
+    known += ["ends"] if board_of_joins(type) else []
     hint = did_you_mean(name.text, known) or (f"it has {listed(known, 'and')}" if known else "")
     return context.reporter.unknown("", name, known, hint, f"{t.describe(type)} has nothing called `{name.text}`")
 

@@ -264,8 +264,9 @@ def _stepped(operator: str, start: Expr, type: t.Named, right: Expr, span: Span)
         if operator == "-":
             right = folded(Around(right, number(len(DIRECTIONS) // 2), len(DIRECTIONS), right.type, span))
         return folded(OnBoard(Op.TOWARD, domain, (start, right), t.Maybe(type), span))
-    if domain.shape is Shape.GRAPH:
-        raise mistake(f"the places of {domain.name} are in no order to count along", span, "use `neighbours`")
+    if domain.shape in (Shape.GRAPH, Shape.JOINS):
+        hint = "use `neighbours`" if domain.shape is Shape.GRAPH else "use `.ends` and `joins`"
+        raise mistake(f"the places of {domain.name} are in no order to count along", span, hint)
     steps = as_number(right)[0] if operator == "+" else arithmetic("-", number(0), right, right.span)
     if domain.shape in (Shape.RING, Shape.PLAYERS) or domain.name == "Direction":
         return folded(Around(start, steps, len(domain.names), type, span))

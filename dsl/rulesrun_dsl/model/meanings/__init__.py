@@ -158,6 +158,7 @@ def _meaning(op: Op) -> Meaning | None:
             Op.CONST | Op.LOCAL | Op.READ | Op.BIND | Op.CAN | Op.RANDOM | Op.IF | Op.AND | Op.OR
             | Op.COLLECT | Op.REACH | Op.LOOP | Op.WHERE | Op.WHILE | Op.EACH | Op.YIELD | Op.ADDRESS
             | Op.METERED | Op.MEMOISED | Op.MEMOISED_OR_FAILED | Op.ONCE | Op.NOT_YET | Op.ANY_MOVES
+            | Op.LONGEST_PATH
         ):  # fmt: skip
             # No function of its arguments' values: the evaluator and each back end deal with it themselves.
             return None

@@ -66,6 +66,8 @@ def _writer(op: Op) -> Write | None:
             return loops.write_collect
         case Op.REACH:
             return loops.write_reach
+        case Op.LONGEST_PATH:
+            return loops.write_longest_path
         case Op.LIST | Op.RECORD | Op.PUSH:
             return values.write_tuple
         case Op.LENGTH:

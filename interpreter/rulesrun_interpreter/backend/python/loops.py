@@ -20,11 +20,13 @@ from rulesrun_dsl.model.expressions import (
     Expr,
     Loop,
     Metered,
+    OnBoard,
     Part,
     Reach,
     is_local,
     list_type,
 )
+from rulesrun_dsl.model.meanings.paths import longest_path
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import Items
 from rulesrun_dsl.source import Span
@@ -72,6 +74,12 @@ def write_metered(out: Writer, expr: Metered) -> ast.expr:
     count = count if steps == 1 else py("_0 * _1", count, steps)
     charge(out, count if items_each == 1 else py("_0 // _1", count, items_each), expr.span, what)
     return items
+
+
+def write_longest_path(out: Writer, expr: OnBoard) -> ast.expr:
+    found = out.kept(nodes.call(out.constant(longest_path), out.constant(expr.board), value(out, expr.args[0])))
+    charge(out, py("_0[1]", found), expr.span, "the search for the longest path")
+    return py("_0[0]", found)
 
 
 def clause(
