@@ -1,5 +1,6 @@
 """What the examples in the two files cannot say: totals, names that programs rely on, figures of random play."""
 
+import re
 from collections import Counter
 from functools import cache
 
@@ -12,6 +13,7 @@ from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.source import Source, Span
 from rulesrun_interpreter.examples.runner import evaluate
 from scripts import random_play_figures as figures
+from tests.rulesrun.terminal.tables import match_of, screen
 from tests.rulesrun.testing.helpers import edited, rules_alone, written
 
 loaded = cache(rulesrun.load)
@@ -142,12 +144,15 @@ def test_seniors_and_juniors_are_paired_by_standing(players, pairs):
         (
             "finca",
             {"cart_load": 6, "large_cart_load": 10, "finca_points": 5, "unused_tile_points": 2}
-            | {"fruit_per_kind": 18, "villages_to_finish": 6},
+            | {"fruit_per_kind": 18, "villages_to_finish": 6}
+            | {"player_who_starts": "p1", "bonus_pile_from_top": [7, 6, 5, 4]},
             "place walk deliver double_move gust large_cart one_less also done",
         ),
         (
             "frankszoo",
-            {"target": 19, "lone_bonus": 4, "cards_exchanged": 2, "mosquitoes_as_elephants": 1, "teams": True},
+            {"target": 19, "lone_bonus": 4, "cards_exchanged": 2, "mosquitoes_as_elephants": 1, "teams": True}
+            | {"players_needed_at_target": 2, "points_per_won_lion": 1, "fewest_lions_that_score": 2}
+            | {"cost_per_lion_in_hand": 1, "cost_of_no_hedgehog": 1},
             "play pass ask help refuse give keep set_aside",
         ),
     ],
@@ -208,3 +213,43 @@ def holds(state, after_mover, card):
 def test_a_game_s_own_variants_can_all_be_used_together(name):
     variants = list(loaded(name, 4).checked.stack.variants)
     assert len(variants) >= 4 and rulesrun.load(name, variants=variants).playout(1).over
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("variants", "labels"),
+    [
+        ("mixed_wilds", {"any": "{} any fruit"}),
+        ("both_wilds", {"any": "{} any fruit", "same": "{} alike"}),
+        ("korean mixed_wilds", {"any": "아무 과일 {}"}),
+        ("both_wilds korean", {"any": "아무 과일 {}", "same": "같은 과일 {}"}),
+    ],
+)
+def test_a_wild_order_is_labelled_as_it_is_paid(variants, labels):
+    game, found = rulesrun.load("finca", 2, variants=variants.split()), set()
+    for seed in range(12):
+        match = match_of(game, seed=seed)
+        wanted = [order for (order,) in match.state.snapshot()["wanted"].values()]
+        wilds = [(order[:-1], order[-1]) for order in wanted if re.fullmatch(r"(any|same)\d", order)]
+        shown = re.findall(r"\d alike|\d any fruit|(?:아무|같은) 과일 \d", "\n".join(screen(match, 160, 50)))
+        assert sorted(shown) == sorted(labels[sort].format(number) for sort, number in wilds)
+        found |= {sort for sort, _ in wilds}
+    assert found == set(labels) and not game.warnings
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("needed", "variants", "goal"),
+    [(1, [], "ends when 1 reaches 19"), (3, [], "ends when 3 reach 19"), (3, ["korean"], "3명이 19점이 되면 끝")],
+)
+def test_the_table_says_how_many_must_reach_the_target(needed, variants, goal):
+    game = rulesrun.load("frankszoo", 4, {"players_needed_at_target": needed}, variants=variants)
+    assert screen(match_of(game))[0].endswith(goal)
+
+
+@pytest.mark.slow
+def test_with_a_mosquito_for_each_elephant_the_deck_allows_146_sets():
+    sets = value(rulesrun.load("frankszoo", 4, variants=["mosquito_per_elephant"]), "sets")
+    mixes = {(each.count("elephant"), each.count("mosquito")) for each in sets if "elephant" in each}
+    assert mixes == {(real, brought) for real in range(1, 6) for brought in range(min(real, 4) + 1)}
+    assert len(sets) == 146
