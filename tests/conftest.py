@@ -46,6 +46,7 @@ SLOW_TIER = [
     "rulesrun/test_installing.py",
     "rulesrun/test_makefile.py",
     "rulesrun/test_processes.py",
+    "rulesrun/test_tables_in_use.py",
     "rulesrun/testing",
 ]
 

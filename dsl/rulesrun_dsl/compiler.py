@@ -93,7 +93,7 @@ def analyse(
         with limits.room_to_recurse():
             stack = gather(finder, reference, variants)
             problems += stack.problems
-            rules = merge(stack.layers, problems)
+            rules = merge(stack.layers, stack.tables, problems)
             unread = frozenset().union(*(file.unread for file in stack.files.values()))
             program, context = check(rules, stack.game, players, settings or {}, problems, unread, edition)
             program = program and _analysed(program, problems)
@@ -109,10 +109,10 @@ def analyse(
         # A line that is wrong may be the very one that would allow the setting.
         if not problems:
             raise
-        return Analysis(_in_reading_order(problems, list(stack.files)), stack)
+        return Analysis(_in_reading_order(problems, list(stack.bundle.texts)), stack)
     except RulesError as error:
         return Analysis(error.diagnostics)
-    found = _in_reading_order([*stack.warnings, *problems], list(stack.files))
+    found = _in_reading_order([*stack.warnings, *rules.warnings, *problems], list(stack.bundle.texts))
     if program is None or display is None or any(each.severity == "error" for each in found):
         return Analysis(found, stack, index)
     as_given = {str(key): as_text(value) for key, value in (settings or {}).items()}

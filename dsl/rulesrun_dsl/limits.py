@@ -6,6 +6,14 @@ import threading
 
 TEXT_BYTES = 1_000_000
 FILES = 100
+TABLE_ROWS = 20_000
+TABLE_COLUMNS = 1_000
+# Above a table's header, not counting empty ones.
+TITLE_ROWS = 30
+# As a file, and again unpacked.
+WORKBOOK_BYTES = 10_000_000
+# Empty ones too, up to the last of each row. A sheet may be formatted down to its row 1,048,576.
+WORKBOOK_CELLS = 2_000_000
 NESTING = 100
 INLINED_NESTING = 400
 # Values that follow one another, as the guards of an action or the arguments of `max` do, are a chain.

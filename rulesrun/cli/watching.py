@@ -1,4 +1,4 @@
-"""`--watch`: run a command again whenever one of its rules files is saved."""
+"""`--watch`: run a command again whenever one of its rules files or tables is saved."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from attrs import Factory, define
 from rulesrun.cli.common import FAULT, complain
 from rulesrun.loading import disk, reference_to
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.files import SUFFIX, Disk
+from rulesrun_dsl.files import SUFFIX, Disk, file_and_sheet
 from rulesrun_dsl.merging.layers import gather
 from rulesrun_dsl.source import Source, Span
 
-WatchOption = Annotated[bool, typer.Option("--watch", help="Run again whenever a rules file is saved.")]
+WatchOption = Annotated[bool, typer.Option("--watch", help="Run again whenever a rules file or table is saved.")]
 _PAUSE = 0.2
 
 
@@ -52,7 +52,7 @@ class _Noting:
 
     def find(self, reference: str, beside: Source | None, span: Span) -> Source:
         home = Path(beside.name).parent if beside else Path()
-        self.paths.add(home / (reference + SUFFIX * reference.isidentifier()))
+        self.paths.add(home / (file_and_sheet(reference)[0] + SUFFIX * reference.isidentifier()))
         source = self.files.find(reference, beside, span)
         self.paths.add(Path(source.name))
         return source

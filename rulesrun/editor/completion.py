@@ -45,7 +45,8 @@ _AFTER_COLON = {
     "triggers": "at start of|at end of|before|after|when",
 }
 _IN_VALUES = (
-    "and|or|not|in|within|of|if|else|for|where|while|by most|by least|with most|with least|can|each|yes|no|none"
+    "and|or|not|in|within|reduced by|of|if|else|for|where|while|by most|by least|with most|with least|can|each|"
+    "yes|no|none"
 )
 _IN_STATEMENTS = "from|to|to bottom of|until|because|starting with|times|won by"
 _SIGHTS = "hidden|seen by owner|seen by others|top shown|count hidden"

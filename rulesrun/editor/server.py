@@ -17,7 +17,7 @@ from pygls.protocol import LanguageServerProtocol
 
 from rulesrun.editor.colouring import LEGEND
 from rulesrun.editor.session import Session
-from rulesrun_dsl.files import SUFFIX
+from rulesrun_dsl.files import SUFFIX, TABLE_SUFFIXES
 
 _PAUSE_IN_TYPING = 0.25
 
@@ -120,10 +120,13 @@ class Server(LanguageServer):
         self.feature(method, options)(handler)
 
     def watch_files(self) -> None:
-        """Ask to hear of rules files that change on disk, since an open file may bring them in."""
+        """Ask to hear of rules files and tables that change on disk, since an open file may bring them in."""
         workspace = self.client_capabilities.workspace
         if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
-            options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(f"**/*{SUFFIX}")])
+            endings = [SUFFIX, *TABLE_SUFFIXES, *map(str.upper, TABLE_SUFFIXES)]
+            options = lsp.DidChangeWatchedFilesRegistrationOptions(
+                [lsp.FileSystemWatcher(f"**/*{ending}") for ending in endings]
+            )
             watching = lsp.Registration("rules-files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self.client_register_capability(lsp.RegistrationParams([watching]))
 

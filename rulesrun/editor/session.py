@@ -21,7 +21,7 @@ from rulesrun.editor.study import Study
 from rulesrun.editor.symbols import Symbol, Symbols, place_of
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
-from rulesrun_dsl.files import SUFFIX, read_text
+from rulesrun_dsl.files import SUFFIX, file_and_sheet, read_text
 from rulesrun_dsl.parsing.lexer import end_of, start_of
 from rulesrun_dsl.source import Span, printable
 
@@ -98,7 +98,7 @@ class Session:
         return self._positions_in(span.source.name, span.source.text).range(span)
 
     def _location(self, span: Span) -> lsp.Location:
-        path = Path(os.path.realpath(span.source.name))
+        path = Path(os.path.realpath(file_and_sheet(span.source.name)[0]))
         uri = next((uri for uri, each in self.paths.items() if each == path), path.as_uri())
         return lsp.Location(uri, self._range(span))
 

@@ -158,10 +158,11 @@ class Study:
 
     @cached_property
     def links(self) -> list[tuple[Span, Source]]:
-        """The files that `use` and `of` name."""
+        """The files that `use`, `of` and `from` name."""
         found = []
         for node in self.nodes:
-            named = node.reference if isinstance(node, s.Use) else node.base if isinstance(node, s.Header) else None
+            named = node.base if isinstance(node, s.Header) else None
+            named = node.reference if isinstance(node, s.Use | s.Table | s.JoinsTable) else named
             if named:
                 with suppress(RulesError):
                     reference = named.text if isinstance(named, s.Name) else named.value

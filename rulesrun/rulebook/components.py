@@ -58,21 +58,27 @@ def _row_mark(facts: Facts, owner: str, name: str) -> str:
     return facts.change_mark(row) if row and is_apart else ""
 
 
+def _labelled(facts: Facts, name: str) -> str:
+    """As it is typed, after its table's spelling if that differs."""
+    label = facts.checked.display.labels.get(name)
+    return f"{text(label)} ({code(text(name))})" if label else code(text(name))
+
+
 def _piece(facts: Facts, piece: PieceType) -> Iterator[Block]:
-    rows = facts.rules.rows[piece.name].values()
+    rows, labels = facts.rules.rows[piece.name].values(), facts.checked.display.labels
     faces = [(index, face) for index, face in enumerate(piece.faces) if face.copies]
     marks = {face.name: _row_mark(facts, piece.name, face.name) for _, face in faces}
     every = next((row for row in rows if isinstance(row, s.EveryFace)), None)
     is_even = len({face.copies for _, face in faces}) == 1 and not any(marks.values())
     if every and len(rows) == 1 and is_even:
         yield Paragraph(_of_each(facts, piece, every))
-    elif piece.attributes or any(face.doc for _, face in faces) or any(marks.values()):
+    elif piece.attributes or any(face.doc or face.name in labels for _, face in faces) or any(marks.values()):
         header = ["Name", "Copies", *(e.capital(e.spoken(name)) for name in piece.attributes), "Notes"]
         yield from table(
             header,
             [
                 [
-                    code(text(face.name)) + marks[face.name],
+                    _labelled(facts, face.name) + marks[face.name],
                     str(face.copies),
                     *_attributes(piece, index),
                     prose(face.doc),
@@ -129,7 +135,7 @@ def _range_of(type: t.Type) -> str:
 
 
 def _board(facts: Facts, board: Domain) -> Iterator[Block]:
-    noun, names = e.spoken(board.name), [code(text(name)) for name in board.names]
+    noun, names = e.spoken(board.name), [_labelled(facts, name) for name in board.names]
     many = e.counted(len(names), noun)
     if board.is_grid:
         shape = "grid" if board.shape is Shape.GRID else "board of hexagons"

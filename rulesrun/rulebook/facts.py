@@ -122,7 +122,11 @@ class Facts:
 
     @cached_property
     def _origins(self) -> dict[Span, Layer]:
-        return {node.span: layer for layer in self.variants for top in layer.body for node in s.descendants(top)}
+        written = {node.span: layer for layer in self.variants for top in layer.body for node in s.descendants(top)}
+        changed = {change.span: change.layer for change in self.rules.changes}
+        # A row of a variant's table is written in no rules file.
+        rows = [row for rows in self.rules.rows.values() for row in rows.values() if isinstance(row, s.Declaration)]
+        return {row.span: changed[row.name.span] for row in rows if row.name.span in changed} | written
 
     def origin(self, node: s.Node) -> Layer | None:
         """The variant in which a line is written, if any."""

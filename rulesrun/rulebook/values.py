@@ -89,6 +89,8 @@ def _binary(voice: Voice, node: s.Binary) -> str:
         return f"the remainder of {left} divided by {right}"
     # Without a comma, what follows would seem to belong to the end of a long phrase.
     left += "," * (len(unstyled(left).split()) > 4 and not left.endswith(")"))
+    if sign == "reduced by":
+        return f"{left} reduced by {right} (but not below {0 if isinstance(type, t.Number) else 'nothing'})"
     if isinstance(type, t.Bag | t.List | t.Piece):
         return f"{left} {'together with' if sign == '+' else 'without'} {right}"
     return f"{left} divided by {right}, rounded down" if sign == "/" else f"{left} {_SIGNS[sign]} {right}"

@@ -24,7 +24,7 @@ VALUES: dict[type, Callable[[Voice, Any], str]] = {}
 CLAUSES: dict[type, Callable[[Voice, Any, bool], str]] = {}
 _PLAIN_NODES = s.Number | s.Literal | s.Name | s.Call | s.Minus | s.Not | s.Binary | s.Conditional
 _PLAIN_NAMES = ("option", "place", "value", "player", "direction", "type")
-ARITHMETIC = ("+", "-", "*", "/", "%")
+ARITHMETIC = ("+", "-", "*", "/", "%", "reduced by")
 
 
 def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:

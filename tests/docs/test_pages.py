@@ -6,6 +6,7 @@
     ```rules file=x.rules  A whole file, a `library` too, which later blocks of the page may name.
     ```rules from=finca    An excerpt: its lines stand in this order in a shipped game, or in a file whose path from
                            the top of the repository is given. Indentation is ignored, and `...` lines are skipped.
+    ```csv file=x.csv      A table, which the page's blocks may name.
 
 A block must load, its examples must pass, and a few random games must meet no mistake. A mistake that the page means
 to show is written on its line, as in tests/language/cases.py (`# error: ...`). A block of bare statements belongs to no
@@ -28,6 +29,7 @@ from tests.language.cases import LONGEST_GAME, Case, faults, faults_of
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```rules\b(.*)\n((?:.*\n)*?)\1```$", re.MULTILINE)
+TABLE = re.compile(r"^```csv file=(.+)\n((?:.*\n)*?)```$", re.MULTILINE)
 HEADER = re.compile(r'^(game|variant|library) "', re.MULTILINE)
 
 
@@ -40,7 +42,8 @@ class Block:
 
 
 def blocks_of(page):
-    source, base, files = page.read_text(encoding="utf-8"), "", {}
+    source, base = page.read_text(encoding="utf-8"), ""
+    files = dict(TABLE.findall(source))
     for match in FENCE.finditer(source):
         words = dict(word.partition("=")[::2] for word in match[2].split())
         text, line = textwrap.dedent(match[3]), source.count("\n", 0, match.start()) + 1

@@ -49,7 +49,7 @@ class _Reader:
                     yield from self._as_one_bag(right, "`in` looks for a bag of just that piece")
                 yield from self._in_any_state(left, right)
                 yield from self._in_any_state(right, left)
-            case s.Binary(left, "within" | "==" | "!=", right):
+            case s.Binary(left, "within" | "reduced by" | "==" | "!=", right):
                 yield from self._in_any_state(left, right)
                 yield from self._in_any_state(right, left)
             case s.Binary(times, "of", s.Binary(_, "+" | "-") as both):

@@ -61,6 +61,10 @@ def check_display(context: Context, program: Program, require_visible: Visibilit
                     context.reporter.problems += [
                         evolve(each, severity="warning", notes=(note,)) for each in lost.diagnostics
                     ]
+    for rows in context.rules.rows.values():
+        for name, row in rows.items():
+            if (read := s.table_row(row)) and read.label != name:
+                checker.display.labels[name] = read.label
     return checker.display
 
 

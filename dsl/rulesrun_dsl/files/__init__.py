@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
@@ -12,9 +13,11 @@ from attrs import Factory, define, frozen
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import did_you_mean, mistake
 from rulesrun_dsl.files.decoding import Decoded, decode
+from rulesrun_dsl.files.workbooks import sheet_as_text
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
 SUFFIX = ".rules"
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 LIBRARY = Path(__file__).parent.with_name("library")
 
 
@@ -22,11 +25,21 @@ def is_rules_file(name: str) -> bool:
     return name.lower().endswith(SUFFIX)
 
 
+def file_and_sheet(reference: str) -> tuple[str, str]:
+    """`game.xlsx#Cards` names one sheet of a workbook."""
+    match = re.fullmatch(r"(.*\.xlsx)#([^/\\]+)", reference, re.IGNORECASE)
+    return (match[1], match[2]) if match else (reference, "")
+
+
+def is_table(reference: str) -> bool:
+    return file_and_sheet(reference)[0].lower().endswith(TABLE_SUFFIXES)
+
+
 class Finder(Protocol):
     def find(self, reference: str, beside: Source | None, span: Span) -> Source:
-        """The file that a reference means: a bare name, or a path that ends in `.rules`.
+        """The file that a reference means: a bare name, a path that ends in `.rules`, or a table as text.
 
-        `beside` is the file whose `use` or `of` has the reference, and None when the user gave it.
+        `beside` is the file whose `use`, `of` or `from` has the reference, and None when the user gave it.
         """
 
 
@@ -41,9 +54,13 @@ class Disk:
     unsaved: Mapping[Path, str] = Factory(dict)
     only_rules_files: bool = False
     _read: dict[Path, Source] = Factory(dict)
+    _tables: dict[tuple[Path, str], Source] = Factory(dict)
 
     def find(self, reference: str, beside: Source | None, span: Span) -> Source:
         home = Path(beside.name).parent if beside else Path()
+        if beside and is_table(reference):
+            file, sheet = file_and_sheet(reference)
+            return self._table(home / file, sheet, span)
         if not reference.isidentifier():
             if beside and not is_rules_file(reference):
                 raise mistake(f"only a `{SUFFIX}` file can be brought in", span)
@@ -71,6 +88,22 @@ class Disk:
         except (OSError, RuntimeError, ValueError) as error:
             raise mistake(f"cannot read `{path}`: {getattr(error, 'strerror', error)}", span) from None
         return self._read[real]
+
+    def _table(self, path: Path, sheet: str, span: Span) -> Source:
+        try:
+            real = path.resolve()
+        except (OSError, RuntimeError, ValueError) as error:
+            raise mistake(f"cannot read `{path}`: {getattr(error, 'strerror', error)}", span) from None
+        if (real, sheet) not in self._tables:
+            if not real.name.lower().endswith(TABLE_SUFFIXES):
+                raise mistake(f"`{path}` leads to something that is not a table", span)
+            if path.suffix.lower() == ".xlsx":
+                read = Decoded(sheet_as_text(_read_bytes(path, span, limits.WORKBOOK_BYTES), sheet, str(path), span))
+            else:
+                read = Decoded(self.unsaved[real]) if real in self.unsaved else read_guessing(path, span)
+            name = os.path.normpath(path) + (f"#{sheet}" if sheet else "")
+            self._tables[real, sheet] = Source(name, read.text, read.guess)
+        return self._tables[real, sheet]
 
 
 @frozen

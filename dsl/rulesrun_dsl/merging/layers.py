@@ -11,8 +11,9 @@ from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError, did_you_mean, mistake, wrong_setting
 from rulesrun_dsl.english import listed
-from rulesrun_dsl.files import Bundle, Finder, is_rules_file
+from rulesrun_dsl.files import SUFFIX, TABLE_SUFFIXES, Bundle, Finder, is_rules_file, is_table
 from rulesrun_dsl.files.decoding import guess_warning
+from rulesrun_dsl.merging.tables import tables_in
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
@@ -34,6 +35,8 @@ class Stack:
     finder: Finder
     layers: list[Layer] = Factory(list)
     files: dict[str, s.File] = Factory(dict)
+    # By the span of the text that names each.
+    tables: dict[Span, Source] = Factory(dict)
     variants: dict[str, s.Variant] = Factory(dict)
     bundle: Bundle = Factory(Bundle)
     problems: list[Diagnostic] = Factory(list)
@@ -46,18 +49,15 @@ class Stack:
         return next(layer for layer in self.layers if layer.kind == "game")
 
     def open(self, reference: str, beside: Source | None = None, span: Span = NOWHERE) -> tuple[s.File, s.Header]:
-        source = self.finder.find(reference, beside, span)
-        self.bundle.links.setdefault(beside.name if beside else "", {})[reference] = source.name
+        if beside and is_table(reference):
+            hint = f'a table is named by what it lists: `piece Card(...) from "{reference}"`'
+            raise mistake(f"only a `{SUFFIX}` file can be brought in", span, hint)
+        source = self._kept(reference, beside, span)
         if source.name not in self.files:
-            self.bundle.texts[source.name] = source.text
-            if sum(len(text.encode(errors="replace")) for text in self.bundle.texts.values()) > limits.TEXT_BYTES:
-                raise mistake(f"the rules files together pass the limit of {limits.TEXT_BYTES:,} bytes", span)
-            if len(self.files) == limits.FILES:
-                raise mistake(f"a game is made of at most {limits.FILES} files, the limit", span)
             self.files[source.name], problems = _parsed(source.name, source.text)
             self.problems += problems
-            if source.guessed_encoding:
-                self.warnings.append(guess_warning(source, source.guessed_encoding))
+            for table in tables_in(self.files[source.name].body):
+                self._open_table(table)
         file = self.files[source.name]
         if not file.body or not isinstance(file.body[0], s.Header):
             if isinstance(file.body[0], s.Broken) if file.body else self.problems:
@@ -65,6 +65,26 @@ class Stack:
             first = file.body[0].span if file.body else Span(file.source, 0, 1)
             raise mistake("a rules file starts by saying what it is", first, 'write `game "Its name"` first')
         return file, file.body[0]
+
+    def _open_table(self, named: s.Text) -> None:
+        if not is_table(named.value):
+            title = f"a table is a {listed(f'`{each}`' for each in TABLE_SUFFIXES)} file"
+            raise mistake(title, named.span, "save it as one of those")
+        self.tables[named.span] = self._kept(named.value, named.span.source, named.span)
+
+    def _kept(self, reference: str, beside: Source | None, span: Span) -> Source:
+        """Find a file, and keep its text in the bundle."""
+        source = self.finder.find(reference, beside, span)
+        self.bundle.links.setdefault(beside.name if beside else "", {})[reference] = source.name
+        if source.name not in self.bundle.texts:
+            self.bundle.texts[source.name] = source.text
+            if sum(len(text.encode(errors="replace")) for text in self.bundle.texts.values()) > limits.TEXT_BYTES:
+                raise mistake(f"the rules files together pass the limit of {limits.TEXT_BYTES:,} bytes", span)
+            if len(self.bundle.texts) > limits.FILES:
+                raise mistake(f"a game is made of at most {limits.FILES} files, the limit", span)
+            if source.guessed_encoding:
+                self.warnings.append(guess_warning(source, source.guessed_encoding))
+        return source
 
     def add_file(self, file: s.File, header: s.Header) -> Layer:
         if known := self._known(file.source.name, header.span):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from attrs import Factory, define, evolve, frozen
@@ -10,7 +10,8 @@ from attrs import Factory, define, evolve, frozen
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
 from rulesrun_dsl.merging.layers import Layer
-from rulesrun_dsl.source import Span
+from rulesrun_dsl.merging.tables import TableReader
+from rulesrun_dsl.source import Source, Span
 
 RESULT, TEAMS, ZERO_SUM, ESTIMATE, EFFECT_DEPTH = "who wins", "teams by", "zero sum", "estimate", "effects nest"
 EVERY_FACE = "of each"
@@ -54,6 +55,8 @@ class Rules:
     groups: set[str] = Factory(set)
     changes: list[Change] = Factory(list)
     libraries: set[str] = Factory(set)
+    # Of what is left out of tables.
+    warnings: list[Diagnostic] = Factory(list)
 
     def lines(self) -> list[s.Node]:
         """The outermost lines of every section but `display`."""
@@ -64,10 +67,10 @@ class Rules:
         return next((change for change in self.changes if change.verb == "remove" and change.name == name), None)
 
 
-def merge(layers: list[Layer], problems: list[Diagnostic]) -> Rules:
+def merge(layers: list[Layer], tables: Mapping[Span, Source], problems: list[Diagnostic]) -> Rules:
     rules = Rules(libraries={layer.span.source.name for layer in layers if layer.kind == "library"})
     for layer in layers:
-        _Merger(rules, layer, problems).apply()
+        _Merger(rules, layer, tables, problems).apply()
     return rules
 
 
@@ -75,6 +78,7 @@ def merge(layers: list[Layer], problems: list[Diagnostic]) -> Rules:
 class _Merger:
     rules: Rules
     layer: Layer
+    tables: Mapping[Span, Source]
     problems: list[Diagnostic]
 
     def apply(self) -> None:
@@ -144,11 +148,52 @@ class _Merger:
         if not (reopens and old is not None and self._is_from_earlier_layer(old)):
             self._edit(components, "components", node)
             rows[name] = {}
-        for row in _single_declarations(declared.body, (), None):
+        whole = components[name]
+        assert isinstance(whole, s.Piece | s.Board)
+        reader = TableReader(whole, self.problems, self.rules.warnings)
+        # A table of joins may stand above the places that it joins.
+        for row in sorted(_single_declarations(declared.body, (), None), key=lambda row: isinstance(row, s.JoinsTable)):
             try:
-                self._edit(rows[name], name, row)
+                self._row(name, row, reader)
             except RulesError as error:
                 self.problems += error.diagnostics
+                if isinstance(row, s.Table):
+                    components[name] = evolve(whole, body=(*whole.body, s.Broken(span=row.span)))
+                    break
+        reader.join(rows[name])
+
+    def _row(self, type_name: str, row: s.Node, reader: TableReader) -> None:
+        rows = self.rules.rows[type_name]
+        match row:
+            case s.Table(reference):
+                for each in reader.rows(self.tables[reference.span]):
+                    old = rows.get(each.name.text)
+                    # A later table changes the values of a face or place, which keeps its effect or its joins.
+                    if isinstance(old, s.Face) and isinstance(each, s.Face):
+                        each = evolve(each, body=old.body)
+                    elif isinstance(old, s.Place) and isinstance(each, s.Place):
+                        each = evolve(each, joins=old.joins)
+                    self._edit(rows, type_name, s.Replace(each) if old else each)
+            case s.JoinsTable(reference):
+                reader.read_joins(self.tables[reference.span], rows)
+            case s.Effect() as effect:
+                self._attach(type_name, effect, replaces=False)
+            case s.Replace(s.Effect() as effect):
+                self._attach(type_name, effect, replaces=True)
+            case _:
+                self._edit(rows, type_name, row)
+
+    def _attach(self, type_name: str, effect: s.Effect, replaces: bool) -> None:
+        rows, name = self.rules.rows[type_name], effect.name
+        face = rows.get(name.text)
+        if not isinstance(face, s.Face):
+            hint = did_you_mean(name.text, rows) or f"to declare one, say how many there are: `1 of {name.text}:`"
+            raise mistake(f"`{type_name}` has no face called `{name.text}`", name.span, hint)
+        if face.body and not replaces:
+            hint, first = "to change it, start the line with `replace`", Label(face.body[0].span, "this is the first")
+            raise mistake(f"`{name.text}` has two effects", name.span, hint, [first])
+        self._record("replace", type_name, name.text, name.span)
+        rows[name.text] = evolve(face, body=effect.body, doc=effect.doc or face.doc)
 
     def _is_from_earlier_layer(self, node: s.Node) -> bool:
         return node.span.source is not self.layer.span.source or (

@@ -59,10 +59,14 @@ Look = bool | int | str | tuple[str, ...] | Template | None
 
 @frozen(eq=False)
 class Display:
-    """`looks` has the properties of each category and name. `notes` has what each note is a column of, or None."""
+    """`looks` has the properties of each category and name. `notes` has what each note is a column of, or None.
+
+    `labels` has the names of things as their tables spell them, for where no property says otherwise.
+    """
 
     looks: dict[tuple[str, str], dict[str, Look]] = Factory(dict)
     notes: dict[str, str | None] = Factory(dict)
+    labels: dict[str, str] = Factory(dict)
 
     def get(self, category: str, name: str, property: str) -> Any:
         return self.looks.get((category, name), {}).get(property)

@@ -72,7 +72,7 @@ class _Reader:
                 raise mistake("a value is missing after `=`", node.span, "give one, or a case table indented below")
             return evolve(node, value=s.Cases(self.block(line.children, "case_row"), span=node.span))
         body = getattr(node, "body", None)
-        if body and not isinstance(node, s.Board):
+        if body and not isinstance(node, s.Board) and not isinstance(body[0], s.Table):
             # What follows the colon on the same line takes the indented lines, if it can have any.
             inner = self._with_children(body[0], evolve(line, doc=""))
             return evolve(node, body=self._join_else([inner]))

@@ -126,6 +126,8 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
     "kind": lambda name, attributes, places: s.Board(name, attributes, s.Shape("kind", None), places or ()),
     "joining": lambda *ends: s.Shape("joins", None, ends=ends),
+    "board_from_table": lambda name, attributes, table, shape=None: s.Board(name, attributes, shape, (table,)),
+    "kind_from_table": lambda name, attributes, table: s.Board(name, attributes, s.Shape("kind", None), (table,)),
     "inferred_variable": lambda name, initial: s.Variable(name, None, initial),
     "hidden": lambda: s.Sight("hidden"),
     "seen_by": lambda viewers: s.Sight("seen by", viewers),

@@ -19,7 +19,7 @@ from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS
 from rulesrun_dsl.source import Source, Span, is_control
 
 _OPERATORS = {"PLUS", "MINUS", "STAR", "SLASH", "PERCENT", "DOT", "LSQB", "LPAR", "LESSTHAN", "MORETHAN"}
-_OPERATOR_WORDS = {"==", "!=", "<=", ">=", "can", "in", "not", "within", "of", "and", "or", "if"}
+_OPERATOR_WORDS = {"==", "!=", "<=", ">=", "can", "in", "not", "within", "reduced", "of", "and", "or", "if"}
 _JOINERS = {"and", "or", "+", "-", "*", "/", "if", "else"}
 _BLOCK_WORDS = {"if", "elif", "else", "for", "repeat", "as", "take", "together"}
 _LINE_NAMES = {

@@ -5,3 +5,4 @@ from rulesrun_dsl.syntax.examples import *  # noqa: F403
 from rulesrun_dsl.syntax.expressions import *  # noqa: F403
 from rulesrun_dsl.syntax.nodes import *  # noqa: F403
 from rulesrun_dsl.syntax.statements import *  # noqa: F403
+from rulesrun_dsl.syntax.tables import *  # noqa: F403

@@ -69,7 +69,8 @@ class Look:
             and isinstance(label := look.get("label"), Template)
         }
         for name, (declared, _) in self.members.items():
-            if self._template(name, SPOKEN) or declared is self.game.program.players:
+            is_labelled = self._template(name, SPOKEN) or self._face(name) in self.display.labels
+            if is_labelled or declared is self.game.program.players:
                 labels["thing", name] = self.thing(name).text
         return Words({key: label for key, label in labels.items() if label.strip()})
 
@@ -114,7 +115,7 @@ class Look:
         """A piece, place, value or player."""
         if (name, form) not in self._things:
             # A label that names its own piece finds this, and so does not go round for ever.
-            self._things[name, form] = ink(name)
+            self._things[name, form] = ink(self.display.labels.get(name, name))
             if name in self.members:
                 self._things[name, form] = self._thing(name, form)
         return self._things[name, form]
@@ -149,11 +150,13 @@ class Look:
         if "symbol" in form and self.is_token(declared):
             return self.token(attributes[0][1])
         if not name.endswith(")"):
-            return ink(name, colour)
+            return ink(self.display.labels.get(name, name), colour)
         stem, _, inside = name[:-1].partition("(")
         parts = joined((self.thing(each, form) for each in (inside.split(",") if "(" not in inside else [inside])), ",")
         alone = isinstance(declared, PieceType) and len(declared.family.types) == 1 and stem == declared.name.lower()
-        return (parts if "symbol" in form and alone else stem + "(" + parts + ")").styled(colour)
+        return (
+            parts if "symbol" in form and alone else self.display.labels.get(stem, stem) + "(" + parts + ")"
+        ).styled(colour)
 
     def has_symbol(self, name: str) -> bool:
         drawn = self.thing(name, DRAWN)

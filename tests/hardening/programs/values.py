@@ -142,6 +142,7 @@ class Values:
         counted = "count hidden" not in zone.sight or self.here.secrecy == NOBODY
         return plan.one_way(
             lambda: f"({of('number')} {plan.pick('+-+-*')} {of('number')})",
+            lambda: f"({of('number')} reduced by {of('number')})",
             lambda: f"({of('number')} {plan.pick('/%')} {plan.pick(['2', '3', '-2'])})",
             lambda: f"({of('number')} {plan.pick('/%')} (1 + abs({of('number')})))",
             lambda: f"{plan.pick(['min', 'max'])}({of('number')}, {of('number')})",
@@ -294,6 +295,7 @@ class Values:
             lambda: f"({of('number')} % 3 of {of(piece)})",
             lambda: f"[{plan.between(1, 2)} of {of(piece)}, {of(piece)}]",
             lambda: f"({of(same)} + {of(plan.pick([same, piece]))})",
+            lambda: f"({of(same)} reduced by {of(plan.pick([same, piece]))})",
             lambda: f"(1 of {of(f'list {piece}')})",
             lambda: (zone := self._contents(piece)) and f"(1 of {zone})",
             lambda: f"(each {plan.pick(public).name})" if public else None,

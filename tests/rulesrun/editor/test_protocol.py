@@ -157,7 +157,8 @@ def test_a_library_that_changes_on_disk_is_watched(serve, tmp_path):
     wire.start(workspace={"didChangeWatchedFiles": {"dynamicRegistration": True}})
     [watching] = wire.hear(method="client/registerCapability")["params"]["registrations"]
     assert watching["method"] == "workspace/didChangeWatchedFiles"
-    assert watching["registerOptions"] == {"watchers": [{"globPattern": "**/*.rules"}]}
+    endings = ["rules", "csv", "tsv", "xlsx", "CSV", "TSV", "XLSX"]
+    assert watching["registerOptions"] == {"watchers": [{"globPattern": f"**/*.{each}"} for each in endings]}
     text = GAME.replace("flow:", 'use "extra.rules"\nflow:').replace("2 times", "laps times")
     wire.open((tmp_path / "wait.rules").as_uri(), text)
     assert "`laps`" not in str(wire.diagnostics())

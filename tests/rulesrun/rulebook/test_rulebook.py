@@ -212,6 +212,8 @@ SAID_IN_THE_VARIANT = {
 }
 # These only hold other nodes together, or never reach a game that loads.
 SCAFFOLDING = {s.Declaration, s.Section, s.EachBlock, s.Use, s.Else, s.Broken, s.Text}
+# By the time of the rulebook, these have become ordinary faces, places and joins.
+SCAFFOLDING |= {s.Table, s.JoinsTable, s.TableRow, s.Effect}
 # These are for bots, the laboratory and the screen, and change nothing in how a game is played.
 NO_RULE = {s.Measure, s.Estimate, s.Display, s.Property}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.declarations.columns import Columns
 from rulesrun_dsl.checker.declarations.options import setting
 from rulesrun_dsl.checker.declarations.types import type_of
 from rulesrun_dsl.checker.regions import Region
@@ -48,10 +49,14 @@ def _fill(context: Context, owner: Domain | PieceType) -> None:
     )
     context.quota.count(len(names) * len(fixed) // 4, owner.span)
     table: list[list[Value]] = []
+    columns: dict[s.Headings, Columns] = {}
     for index, name in enumerate(names):
         try:
             row = context.rules.rows[owner.name].get(name)
-            table.append(_values(scope, owner, name, row, fixed, listed_values.get(index)))
+            if (read := s.table_row(row)) and read.headings not in columns:
+                columns[read.headings] = Columns(context, read.headings, fixed)
+            cells = columns[read.headings].values(read) if read else {}
+            table.append(_values(scope, owner, name, row, fixed, listed_values.get(index), cells))
         except RulesError as error:
             context.reporter.report(error)
     if len(table) < len(names):
@@ -69,13 +74,17 @@ def _values(
     row: s.Node | None,
     fixed: dict[s.Attribute, t.Type],
     listed_values: Items | None,
+    cells: dict[str, Value],
 ) -> list[Value]:
-    given = _given(scope, owner, row.arguments or () if isinstance(row, s.Face | s.Place) else (), list(fixed))
+    written = row.arguments if isinstance(row, s.Face | s.Place) and not s.table_row(row) else None
+    given = _given(scope, owner, written or (), list(fixed))
     listed = iter(listed_values or ())
     inner, values = evolve(scope, locals={}), []
     for attribute, type in fixed.items():
         if listed_values is not None and not attribute.default:
             value = const(type, next(listed))
+        elif attribute.name.text in cells:
+            value = setting(scope, f"{name}.{attribute.name.text}", type) or const(type, cells[attribute.name.text])
         elif node := given.get(attribute.name.text, attribute.default):
             # A default may use the attributes before it.
             reading = inner if node is attribute.default else scope

@@ -162,12 +162,25 @@ def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
         left, right = as_bag(left, right.type), as_bag(right, left.type)
         same_family(left, right)
         return make(Op.WITHIN, [left, right], t.TRUTH, span)
+    if operator == "reduced by":
+        return _reduced(left, right, span)
     if operator == "..":
         (low, a), (high, b) = (as_number(in_64_bits(as_number(end)[0])) for end in (left, right))
         return make(
             Op.RANGE, [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
         )
     return combined(operator, left, right, span)
+
+
+def _reduced(left: Expr, right: Expr, span: Span) -> Expr:
+    """Subtraction that stops at nothing."""
+    if isinstance(t.definite(left.type), t.Number):
+        lets = list[Let]()
+        rest = shared(arithmetic("-", left, right, span), "rest", lets, span)
+        return under(lets, either(make(Op.LESS, [rest, number(0)], t.TRUTH, span), number(0), rest, span))
+    left, right = as_bag(left, right.type), as_bag(right, left.type)
+    same_family(left, right)
+    return make(Op.LACKING, [left, right], left.type, span)
 
 
 def _numbered(value: Expr, other: Expr) -> Expr:

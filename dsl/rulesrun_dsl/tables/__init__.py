@@ -1,0 +1,1 @@
+"""Tables from a spreadsheet: text to cells, and what a cell may say."""
