@@ -244,6 +244,8 @@ class TestWorkbooks:
         assert cards(load(as_workbook(Cards=[["A title"], [], *ROWS], Notes=[["x"]]), "game.xlsx")) == CARDS
         book = as_workbook(Notes=[["x"]], Cards=ROWS)
         assert cards(load(book, "game.xlsx#cards")) == CARDS
+        with pytest.raises(RulesError, match="Name another as in"):
+            load(book, "game.xlsx")
         assert errors(load, book, "game.xlsx#Crads")[0][1].endswith("has no sheet called `Crads`")
 
     def test_a_line_is_a_row_whatever_the_cells_hold(self, load):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from attrs import Factory, define, evolve
@@ -14,7 +15,7 @@ from rulesrun_dsl.english import listed
 from rulesrun_dsl.parsing.lexer import RESERVED
 from rulesrun_dsl.source import Source, is_control, printable
 from rulesrun_dsl.tables.cells import Names, bad_cell, heading_key, items_of, key_of, name_from, one_line, whole_number
-from rulesrun_dsl.tables.grid import Row, header_and_rows
+from rulesrun_dsl.tables.grid import Row, header_and_rows, which_sheet
 
 # The headings of each special column, the likeliest first. `{}` is the name of the type.
 _NAME = ("name", "{} name", "card name", "title", "{}", "card", "face", "label", "id", "key", "이름", "명칭", "카드명")
@@ -48,15 +49,19 @@ class TableReader:
     warnings: list[Diagnostic]
     # Joins wait until every place is known: the place, and the name, cell and heading of the other end.
     _joins: list[tuple[str, str, s.Cell, s.Cell]] = Factory(list)
+    _parallel: Counter[str] = Factory(Counter)
 
     def rows(self, source: Source) -> list[s.Face | s.Place]:
         is_piece = isinstance(self.declared, s.Piece)
         is_map = isinstance(self.declared, s.Board) and self.declared.shape is None
-        header, rows = self._read(source, [_NAME], [_COPIES, _TEXT, _JOINS])
-        names, text = self._required(header, _NAME), self._column(header, _TEXT)
+        header, rows = self._read(source, [] if self._ends() else [_NAME], [_NAME, _COPIES, _TEXT, _JOINS, _FROM, _TO])
+        names, text = self._column(header, _NAME), self._column(header, _TEXT)
+        # A join's ends may be headed `from` and `to`, whatever the rules call them.
+        ends = {self._end(header, end, each): end for end, each in zip(self._ends(), (_FROM, _TO), strict=False)}
         copies = self._column(header, _COPIES) if is_piece else None
         joins = self._column(header, _JOINS) if is_map else None
-        others = tuple(cell for cell in header.cells if cell not in (names, text, copies, joins))
+        special = (names, text, copies, joins)
+        others = tuple(evolve(cell, text=ends.get(cell, cell.text)) for cell in header.cells if cell not in special)
         headings = s.Headings(others, header.span, copies is not None or not is_piece)
         if len(rows) > 1 and key_of(rows[-1].cells[0].text) in _TOTALS:
             hint = "delete it; or, if it is no total, move it up"
@@ -64,20 +69,18 @@ class TableReader:
         made: dict[str, s.Face | s.Place] = {}
         for row in rows:
             with self._going_on():
-                cell = self._filled(row, names)
-                name = self._name(cell, names)
-                if name.text in made:
-                    first = Label(made[name.text].name.span, f"this is `{name.text}` too")
-                    (twice,) = bad_cell(cell, names, "is in the table twice", "give each its own name").diagnostics
-                    raise RulesError([evolve(twice, others=(first,))])
-                values = (s.TableRow(one_line(cell.text), headings, row.cells, span=row.span),)
+                if names and (row.at(names) or not ends):
+                    name, label = self._own_name(self._filled(row, names), names, made)
+                else:
+                    name, label = self._name_by_ends(row, list(ends), made)
+                values = (s.TableRow(label, headings, row.cells, span=row.span),)
                 doc = printable(one_line(said.text)) if (said := row.at(text)) else ""
                 if is_piece:
                     made[name.text] = s.Face(name, self._copies(row, copies), values, span=row.span, doc=doc)
                 else:
                     made[name.text] = s.Place(name, values, None, span=row.span, doc=doc)
-                if joins and (ends := row.at(joins)):
-                    self._joins += [(name.text, end, ends, joins) for end in items_of(ends.text)]
+                if joins and (cell := row.at(joins)):
+                    self._joins += [(name.text, other, cell, joins) for other in items_of(cell.text)]
                 self._refuse_overflow(row, header)
         if not made:
             raise RulesError([])  # Each row has its own message.
@@ -129,6 +132,15 @@ class TableReader:
             raise mistake("this table has no rows below its headings", header.span)
         return header, rows
 
+    def _ends(self) -> list[str]:
+        """On a board of joins, the attributes that say what each one joins."""
+        shape = self.declared.shape if isinstance(self.declared, s.Board) else None
+        return [end.text for end in shape.ends] if shape else []
+
+    def _end(self, header: Row, attribute: str, synonyms: Sequence[str]) -> s.Cell:
+        own = next((cell for cell in header.cells if heading_key(cell) == key_of(attribute)), None)
+        return own or self._required(header, synonyms)
+
     def _attributes(self) -> set[str]:
         return {key_of(each.name.text) for each in self.declared.attributes or ()}
 
@@ -150,12 +162,32 @@ class TableReader:
         if column := self._column(header, synonyms):
             return column
         others = listed(f"`{each.format(self.declared.name.text.lower())}`" for each in synonyms[1:5])
-        raise mistake(f"this table has no column headed `{synonyms[0]}`", header.span, f"{others} will do as well")
+        title = f"this table has no column headed `{synonyms[0]}`"
+        raise mistake(title, header.span, f"{others} will do as well", notes=which_sheet(header.span.source))
 
     def _filled(self, row: Row, heading: s.Cell) -> s.Cell:
         if cell := row.at(heading):
             return cell
         raise mistake(f"this row has nothing in the column `{heading.text}`", row.span, "fill it in, or delete the row")
+
+    def _own_name(self, cell: s.Cell, heading: s.Cell, made: Mapping[str, s.Declaration]) -> tuple[s.Name, str]:
+        """The name, and the label."""
+        name = self._name(cell, heading)
+        if name.text in made:
+            first = Label(made[name.text].name.span, f"this is `{name.text}` too")
+            (twice,) = bad_cell(cell, heading, "is in the table twice", "give each its own name").diagnostics
+            raise RulesError([evolve(twice, others=(first,))])
+        return name, one_line(cell.text)
+
+    def _name_by_ends(self, row: Row, ends: list[s.Cell], made: Mapping[str, s.Declaration]) -> tuple[s.Name, str]:
+        """`york_hull`, and `york_hull_2` for a second join between them."""
+        cells = [self._filled(row, end) for end in ends]
+        both = evolve(cells[0], text="-".join(one_line(cell.text) for cell in cells))
+        name = self._name(both, ends[0])
+        self._parallel[name.text] += 1
+        if (number := self._parallel[name.text]) > 1:
+            both = evolve(both, text=f"{both.text} {number}")
+        return self._own_name(both, ends[0], made)
 
     def _name(self, cell: s.Cell, heading: s.Cell) -> s.Name:
         if any(map(is_control, one_line(cell.text))):

@@ -40,7 +40,8 @@ def header_and_rows(source: Source, fit: Callable[[Row], tuple[int, ...]]) -> tu
         (row, separator) for separator in separators for row in islice(_rows(source, separator), limits.TITLE_ROWS + 1)
     ]
     if not candidates:
-        raise mistake("this table is empty", Span(source, 0, 0), "it needs a row of headings, and rows below that")
+        hint = "it needs a row of headings, and rows below that"
+        raise mistake("this table is empty", Span(source, 0, 0), hint, notes=which_sheet(source))
     # A sign that seldom separates cells must do better than a comma, and not merely cut a heading into more pieces.
     header, separator = max(candidates, key=lambda each: (fit(each[0]), each[1] in ",;\t|" and len(each[0].cells)))
     if header.cells[-1].column >= limits.TABLE_COLUMNS:
@@ -49,6 +50,12 @@ def header_and_rows(source: Source, fit: Callable[[Row], tuple[int, ...]]) -> tu
     if len(rows) > limits.TABLE_ROWS:
         raise mistake(f"this table has more than the limit of {limits.TABLE_ROWS:,} rows", rows[-1].span)
     return header, rows
+
+
+def which_sheet(source: Source) -> list[str]:
+    """A note for a table that is not as expected, if another sheet may have been meant."""
+    is_first = source.name.lower().endswith(".xlsx")
+    return ["This is the workbook's first sheet. Name another as in `game.xlsx#Cards`."] if is_first else []
 
 
 def _rows(source: Source, separator: str, start: int = 0) -> Iterator[Row]:
