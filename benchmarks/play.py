@@ -28,6 +28,7 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "crazy_eights": (5, "crazy_eights(use_special_cards=true,reshuffle=true)", None),
     "hanabi": (None, "hanabi", None),
     "guilds": (None, "connect_four", None),
+    "glassworks": (None, "connect_four", None),
     "ferries": (None, "connect_four", None),
 }
 

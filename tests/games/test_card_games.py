@@ -28,6 +28,7 @@ def game(name, players=None, variant=None):
         ("hanabi", 4, "rainbow", 10, 100),
         ("guilds", 2, None, 2, 200),
         ("guilds", 4, None, 1, 300),
+        ("glassworks", 3, None, 2, 80),
     ],
 )
 def test_the_true_state_and_its_samples_agree_with_every_memory(name, players, variant, games, limit):
@@ -186,6 +187,11 @@ def test_the_examples_of_guilds_play_every_worker():
         if event.kind == "played" and event.name in ("play", "twice")
     }
     assert played == {face.name for face in guilds.program.piece_types["Worker"].faces}
+
+
+def test_glassworks_is_at_most_69_lines_without_its_display():
+    rules = rulesrun.shipped_games()["glassworks"].read_text("utf-8").partition("\ndisplay:")[0]
+    assert len([line for line in map(str.strip, rules.splitlines()) if line and not line.startswith("#")]) <= 69
 
 
 def test_hearts_is_at_most_70_lines():

@@ -56,6 +56,7 @@ def test_the_wheel_plays_a_game_to_its_final_scores(tmp_path, installed):
     packages = {name.split("/")[0] for name in names if ".dist-info" not in name}
     assert packages == {"rulesrun", "rulesrun_dsl", "rulesrun_interpreter"}
     assert {f"rulesrun/games/{name}.rules" for name in rulesrun.shipped_games()} <= set(names)
+    assert "rulesrun/games/glassworks_windows.csv" in names
 
     game = play_at_random(rulesrun.load("finca"), seed=3, max_moves=1_000)
     state, lines = game.last, "".join(f"{move}\n" for move in game.moves)

@@ -76,7 +76,7 @@ def test_wide_letters_align():
 
 
 @pytest.mark.parametrize(
-    "name", ["finca", "frankszoo", "hearts", "hanabi", "liars_dice", "goofspiel", "guilds", "ferries"]
+    "name", ["finca", "frankszoo", "hearts", "hanabi", "liars_dice", "goofspiel", "guilds", "glassworks", "ferries"]
 )
 def test_the_screen_is_the_same_whatever_the_seat_cannot_see(name):
     match = match_of(shipped(name))
