@@ -81,7 +81,7 @@ class Disk:
         try:
             real = path.resolve()
             if real not in self._read:
-                if not by_user and not is_rules_file(real.name):
+                if not by_user and real.suffix.lower() != SUFFIX:
                     raise mistake(f"`{path}` leads to something that is not a `{SUFFIX}` file", span)
                 read = Decoded(self.unsaved[real]) if real in self.unsaved else read_guessing(path, span)
                 self._read[real] = Source(os.path.normpath(path), read.text, read.guess)
