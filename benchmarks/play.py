@@ -30,6 +30,7 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "guilds": (None, "connect_four", None),
     "glassworks": (None, "connect_four", None),
     "ferries": (None, "connect_four", None),
+    "embassy": (4, "connect_four", None),
 }
 
 

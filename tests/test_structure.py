@@ -8,6 +8,7 @@ from typing import get_args
 
 import pytest
 
+from rulesrun_dsl.checker.statements.steps import Returning
 from rulesrun_dsl.model import expressions, statements
 from rulesrun_dsl.model.meanings import MEANINGS
 from rulesrun_dsl.model.operations import Op
@@ -63,7 +64,14 @@ def subclasses(kind):
 def test_the_unions_that_are_matched_hold_every_class():
     assert set(get_args(expressions.AnyExpr)) == subclasses(expressions.Expr) - {expressions.Read, expressions.Binder}
     assert set(get_args(topics.AnyTopic)) == subclasses(topics.Topic)
-    passing = {placeholders.Run, placeholders.RunTrigger, placeholders.Drain, statements.Bare, statements.Compound}
+    passing = {
+        placeholders.Run,
+        placeholders.RunTrigger,
+        placeholders.Drain,
+        statements.Bare,
+        statements.Compound,
+        Returning,
+    }
     assert {*get_args(statements.AnyStatement), *get_args(ir.Lowered)} == subclasses(statements.Statement) - passing
 
 

@@ -122,7 +122,8 @@ class _Search:
         self._triggered = cache(self._trigger_decisions)
         self._enumerated = cache(self._arguments_that_matter)
         in_effects = (each for effect in program.effects for each in s.walk(effect.body))
-        self._choosing = (s.Choose, s.DoEffect) if any(isinstance(each, s.Choose) for each in in_effects) else s.Choose
+        deciding = (s.Choose, s.Ask)
+        self._choosing = (*deciding, s.DoEffect) if any(isinstance(each, deciding) for each in in_effects) else deciding
         # A trigger may end these at any point, and so skip whatever would have brought the game's end nearer.
         self._sudden_ends = {each.scope for each in _in_triggers(program) if isinstance(each, s.End)}
         # Only a given turn lets `take turns once` come to a player twice.
@@ -169,7 +170,7 @@ class _Search:
 
     def _can_matter(self, statement: s.Statement) -> bool:
         match statement:
-            case s.Choose() | s.End() | s.Cancel() | s.DoEffect() | s.Phase() | s.Turns() | s.Require():
+            case s.Choose() | s.Ask() | s.End() | s.Cancel() | s.DoEffect() | s.Phase() | s.Turns() | s.Require():
                 return True
             case s.Assign():
                 return statement.target.variable in self.foresight.variables
@@ -249,6 +250,8 @@ class _Search:
                 return {(sketch, statement.label): 0}
             case s.Choose():
                 return self._choice(statement, sketch)
+            case s.Ask():
+                return self._question(statement, sketch, known)
             case s.DoEffect():
                 return self._nested(statement, sketch, statement.span, partial(self._any_effect, sketch))
         [body_block] = statement.blocks()
@@ -328,15 +331,19 @@ class _Search:
             paid = self._then(paid, any_of(lambda action, before: self._block(_spends(action), before, {})))
         return outcomes
 
+    def _question(self, ask: s.Ask, sketch: Sketch, known: Locals) -> Outcomes:
+        outcomes: Outcomes = {(sketch, "game"): 0}
+        for answer in ask.answers:
+            _add(outcomes, self._block(_in_order(answer), sketch, known), 1 + self._triggered(answer.name, True))
+        return outcomes
+
     def _action(self, action: Action, sketch: Sketch, together: bool = False) -> Outcomes:
         """The head of a choice made together was worked out in another position, and has been paid."""
 
         def play() -> Outcomes:
             if together:
                 return self._block(action.body, sketch, {})
-            guards = tuple(each for each in action.head if not isinstance(each, s.MovePieces))
-            block = guards + _spends(action) + action.body
-            return _merged(self._block(block, sketch, known) for known in self._arguments(action, sketch))
+            return _merged(self._block(_in_order(action), sketch, known) for known in self._arguments(action, sketch))
 
         return _add({}, self._nested(action, sketch, action.span, play), self._triggered(action.name, True))
 
@@ -366,7 +373,12 @@ class _Search:
         return ways
 
 
-def _spends(action: Action) -> s.Block:
+def _in_order(action: Action | s.Answer) -> s.Block:
+    guards = tuple(each for each in action.head if not isinstance(each, s.MovePieces))
+    return guards + _spends(action) + action.body
+
+
+def _spends(action: Action | s.Answer) -> s.Block:
     return tuple(each for each in action.head if isinstance(each, s.MovePieces))
 
 

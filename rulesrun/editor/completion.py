@@ -25,7 +25,7 @@ _TOP = (
 )
 _STATEMENTS = (
     "let|if|elif|else:|for|repeat while|repeat until|repeat|phase|take turns|take turns once|as|"
-    "choose|together:|require|spend|move|"
+    "choose|ask|return|variable|together:|require|spend|move|"
     "move all|move up to|deal|deal all|deal up to|shuffle|roll|set|swap|rotate|show|show no|"
     "point out|say|award|do effect of|"
     "end|cancel|skip|give turn to|give extra turn to|reverse turns|eliminate|reinstate|each"

@@ -1,4 +1,4 @@
-"""Actions, triggers and the effects of faces."""
+"""Actions, the options of a question, triggers and the effects of faces."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from contextlib import suppress
 from attrs import evolve
 
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.document import Block, Heading, Item, Items, Paragraph, code, paragraphs, strong, text
+from rulesrun.rulebook.document import Block, Heading, Item, Items, Paragraph, code, paragraphs, prose, strong, text
 from rulesrun.rulebook.facts import Facts, noun_of
 from rulesrun.rulebook.groups import group, such_that
-from rulesrun.rulebook.instructions import instructions, reactions, reminders, split_head
+from rulesrun.rulebook.instructions import instructions, instructs, reactions, reminders, split_head
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
@@ -60,6 +60,15 @@ def actions(facts: Facts, samples: dict[str, str]) -> Iterator[Block]:
         yield Heading(3, e.capital(e.spoken(name)) + facts.change_mark(node), f"action-{name}")
         yield from paragraphs(node.doc)
         yield from _action(facts, node, samples.get(name))
+    if answers := [_answer(facts, node) for name, node in facts.rules.asked.items() if name in facts.program.actions]:
+        yield Heading(2, "Answers", "answers")
+        yield Paragraph("What each answer does is given where its question is asked. On the computer:")
+        yield Items(answers)
+
+
+def _answer(facts: Facts, node: s.Action) -> Item:
+    line = f"{strong(e.capital(e.spoken(node.name.text)))}: type {code(_typed(facts, node))}."
+    return Item(line, anchor=f"action-{node.name.text}")
 
 
 def _action(facts: Facts, node: s.Action, sample: str | None) -> Iterator[Block]:
@@ -79,6 +88,28 @@ def _action(facts: Facts, node: s.Action, sample: str | None) -> Iterator[Block]
     yield steps(done) if done else Paragraph("Play goes on.")
     example = f", for example {code(text(sample))}" if sample and node.parameters else ""
     yield Paragraph(f"On the computer, type {code(_typed(facts, node))}{example}.")
+
+
+@instructs(s.Ask)
+def _ask(voice: Voice, node: s.Ask) -> list[Item]:
+    player = voice.operand(node.player) if node.player else voice.me
+    options = [_option(voice, each) for each in node.body if isinstance(each, s.Action)]
+    line = f"{e.verb(player, 'is')} asked {voice.value(node.question)}, and {'choose' + 's' * (player != e.YOU)}:"
+    return [Item(e.capital(line), options)]
+
+
+def _option(voice: Voice, node: s.Action) -> Item:
+    facts, name, choices = voice.facts, node.name.text, []
+    for parameter in node.parameters or ():
+        voice, choice = _choice(voice, parameter)
+        choices.append(evolve(choice, line=f"Choose the {e.small(choice.line)}"))
+    head, done = split_head(instructions(voice, node.body or ()))
+    spends = any(isinstance(each, s.Spend) for each in node.body or ())
+    conditions = [evolve(each, line=f"Only if {e.small(each.line)}") if each.role == "guard" else each for each in head]
+    items = [*choices, *conditions, *reactions(facts, name, spends), *done]
+    items += reminders(facts, "afterwards", s.Around("after", (node.name,)))
+    title = f"{strong(e.capital(e.spoken(name)))}. {prose(node.doc)}"
+    return Item(title.rstrip(), items)
 
 
 def _choice(voice: Voice, node: s.Parameter) -> tuple[Voice, Item]:
@@ -123,7 +154,7 @@ def trigger(facts: Facts, node: s.Trigger) -> Iterator[Block]:
 def _around(voice: Voice, event: s.Around) -> tuple[Voice, str]:
     rules, doings = voice.facts.rules, []
     for name in (each.text for each in event.names):
-        if action := rules.actions.get(name):
+        if action := rules.actions.get(name) or rules.asked.get(name):
             for choice in action.parameters or ():
                 voice = voice.choosing(choice.name)
         else:

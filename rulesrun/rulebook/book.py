@@ -24,7 +24,7 @@ from rulesrun.rulebook.document import (
 )
 from rulesrun.rulebook.facts import Facts, item_of, said, variant_name
 from rulesrun.rulebook.groups import key_phrase
-from rulesrun.rulebook.instructions import ABOUT_TO_MOVE, instructions
+from rulesrun.rulebook.instructions import ABOUT_TO_MOVE, instructions, reactions
 from rulesrun.rulebook.names import term_clause, term_value
 from rulesrun.rulebook.values import conditions, definition
 from rulesrun.rulebook.voice import Voice
@@ -228,11 +228,13 @@ def _glossary(facts: Facts) -> Iterator[Block]:
 
 def _term(facts: Facts, name: str) -> Item:
     node = facts.rules.terms[name]
-    assert isinstance(node, s.Term)
-    voice, parameters = Voice(facts).within(node), node.parameters or ()
+    voice, parameters = Voice(facts, step=name).within(node), node.parameters or ()
     for parameter in parameters:
         voice, _ = voice.naming(parameter)
-    if facts.type_of(node.value) is t.TRUTH:
+    if isinstance(node, s.Step):
+        inputs = f", for {e.series(voice.locals[each.text].phrase for each in parameters)}" if parameters else ""
+        item = Item(f"Do this{inputs}:", [*reactions(facts, name, False), *instructions(voice, node.body)])
+    elif facts.type_of(node.value) is t.TRUTH:
         item = conditions(voice, f"{term_clause(voice, name, parameters, True)} if", node.value)
     else:
         is_plural = any(map(e.looks_plural, name.split("_")))

@@ -38,10 +38,14 @@ def instructs(*kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
 
 def instructions(voice: Voice, body: s.Body) -> list[Item]:
     items: list[Item] = []
-    for node in body:
+    for node in map(voice.facts.rules.meant, body):
         if isinstance(node, s.Let):
             after, item = let(voice, node)
             made = [item]
+        elif isinstance(node, s.OwnVariable):
+            after, phrase = voice.naming(node.name)
+            start = voice.value(node.initial) if node.initial else "nothing"
+            made = [Item(f"{prose(node.doc)} Keep track of {phrase}, starting with {start}.".lstrip())]
         else:
             said = INSTRUCTIONS[type(node)](voice.within(node), node)
             after, made = voice, [Item(e.sentence(said))] if isinstance(said, str) else said
@@ -231,7 +235,7 @@ def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
     facts, name = voice.facts, node.name.text
     step = facts.rules.terms[name]
     assert isinstance(step, s.Step)
-    inner, lets = evolve(voice.within(step), locals={}, calls=(*voice.calls, node.name.span)), []
+    inner, lets = evolve(voice.within(step), locals={}, calls=(*voice.calls, node.name.span), step=name), []
     for parameter, argument in zip(step.parameters or (), node.arguments or (), strict=True):
         is_steady = isinstance(argument, s.Name) and facts.category(argument) not in ("variable", "term")
         if is_steady or facts.is_zone(argument) or voice.known(argument) is not None:
@@ -244,12 +248,19 @@ def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
             lets.append(item)
     head, done = split_head([*lets, *instructions(inner, step.body)])
     spends = any(isinstance(each, s.Spend) for each in step.body)
-    first = [] if name in facts.rules.actions else reactions(facts, name, spends)
+    first = [] if name in facts.rules.actions or name in facts.rules.asked else reactions(facts, name, spends)
     marks = facts.change_mark(step) if facts.origin(step) is not voice.layer else ""
-    if done and (first or marks or (step.doc and len(done) > 1)):
+    returns = any(isinstance(facts.rules.meant(each), s.Return) for each in s.descendants(step))
+    if done and (first or marks or returns or (step.doc and len(done) > 1)):
         title = f"{strong(e.capital(e.spoken(name)))}.{marks} {prose(step.doc)}".rstrip()
         return [*head, Item(title, [*first, *done])]
     return [*(evolve(item, line=item.line + marks) for item in head), *first, *done]
+
+
+@instructs(s.Return)
+def _return(voice: Voice, node: s.Return) -> str:
+    step = f"“{e.spoken(voice.step)}”"
+    return f"{step} ends here" + (f": its result is {voice.value(node.value)}" if node.value else "")
 
 
 @instructs(s.Assign)

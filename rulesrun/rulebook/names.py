@@ -199,6 +199,9 @@ def _term_name(voice: Voice, name: str, words: str) -> str:
 def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
     words, node = e.spoken(name).split(), voice.facts.rules.terms[name]
     given = [piece_in(voice, argument) for argument in arguments]
+    if isinstance(node, s.Step):
+        inputs = f" for {e.series(given)}" if given else ""
+        return f"the result of carrying out {_term_name(voice, name, ' '.join(words))}{inputs}"
     is_mine = words[0] == "my" and len(words) > 1 and not given
     term = _term_name(voice, name, " ".join(words[is_mine:]))
     if isinstance(node, s.Term) and _is_number(voice, node.value) and words[0] not in e.PREPOSITIONS:
@@ -224,6 +227,8 @@ def term_value(voice: Voice, name: str, arguments: tuple[s.Node, ...]) -> str:
 
 def term_clause(voice: Voice, name: str, arguments: tuple[s.Node, ...], holds: bool) -> str:
     words = e.spoken(name)
+    if isinstance(voice.facts.rules.terms[name], s.Step):
+        return f"{term_value(voice, name, arguments)} is {'yes' if holds else 'no'}"
     if not arguments:
         return f"the {_term_name(voice, name, words)} condition {'holds' if holds else 'does not hold'}"
     subject, *others = (piece_in(voice, argument) for argument in arguments)

@@ -56,6 +56,7 @@ class Voice:
     phases: tuple[str, ...] = ()
     # Where the steps that are being written out are used.
     calls: Calls = ()
+    step: str = ""
 
     def value(self, node: s.Node) -> str:
         known = self.known(node)

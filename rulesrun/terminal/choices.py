@@ -13,7 +13,7 @@ from rulesrun.terminal.drawing.ink import Ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, SPOKEN
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.program import Parameter
+from rulesrun_dsl.model.statements import Parameter
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.text.moves import Move
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, LEFT_OUT

@@ -10,6 +10,7 @@ from attrs import frozen
 from rulesrun.terminal import offers
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, fitted, ink, joined
 from rulesrun.terminal.drawing.narration import narration
+from rulesrun.terminal.drawing.phrases import Phrases
 from rulesrun.terminal.drawing.scores import breakdown, outcome
 from rulesrun.terminal.drawing.second_person import YOU
 from rulesrun.terminal.drawing.sight import Sight
@@ -47,7 +48,9 @@ class Scene:
             return fitted(self.ending(width), width) if self.ending else []
         name = self.sight.look.player(self.sight.seat)
         lead = ink("Your move:", BOLD) if name.text == YOU else (name + ", your move:").styled(BOLD)
-        return offers.summary(self.sight, lead, width, height)
+        asked = [Phrases(self.sight.look).message(self.sight.question)] if self.sight.question else []
+        question = fitted(asked, width)
+        return [*question, *offers.summary(self.sight, lead, width, max(height - len(question), 1))]
 
 
 class Screen(Protocol):

@@ -108,7 +108,8 @@ def _branches(statement: Statement, node: s.Node) -> Iterator[Part]:
 
 
 def _first_line(block: Block) -> Mark | None:
-    first = next((each for each in walk(block) if not isinstance(each, Caused | Cancellable)), None)
+    written = (each for each in walk(block) if each.span.source.name)
+    first = next((each for each in written if not isinstance(each, Caused | Cancellable)), None)
     return ("line", _place(first.span), None) if first else None
 
 

@@ -66,6 +66,10 @@ def generated():
         ),
         pytest.param(r"each (var_\d+) [-+]?= .*\(each \1\)", id="an `each` that reads itself"),
         pytest.param(r"arg_\d+ in (\S+)\):\n +require 6 / count\(\1\)", id="a guard on a list that may be empty"),
+        pytest.param(r"ask \(.*\n +option_", id="a question for another player"),
+        pytest.param(r" (and|or) step_\d+\(", id="a step's result"),
+        pytest.param(r"variable tally_", id="a variable of a block's own"),
+        pytest.param(r"show no c in ", id="a zone shown to lack something"),
         pytest.param(r"line_\d+ = .* / finished\n", id="a score that holds only at the end"),
     ],
 )

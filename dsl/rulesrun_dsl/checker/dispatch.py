@@ -12,13 +12,13 @@ from rulesrun_dsl.checker.declarations.stores import declare_store
 from rulesrun_dsl.checker.expressions import calls, fields, names, operators, queries
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
-from rulesrun_dsl.checker.statements import assignments, awards, control, handling, moves, turn_order
+from rulesrun_dsl.checker.statements import asking, assignments, awards, control, handling, moves, steps, turn_order
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.statements import Statement
+from rulesrun_dsl.model.statements import Statement, Statements
 from rulesrun_dsl.model.stores import Store
 
 
@@ -69,6 +69,10 @@ class Dispatch:
             raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
         assert isinstance(node, s.AnyInstruction)
         match node:
+            case s.Ask():
+                return asking.check_ask(scope, node)
+            case s.Return():
+                return steps.check_return(scope, node)
             case s.Assign():
                 return assignments.check_assign(scope, node)
             case s.If():
@@ -100,7 +104,7 @@ class Dispatch:
             case s.DoEffect():
                 return control.check_do_effect(scope, node)
             case s.RunStep():
-                return control.check_run_step(scope, node)
+                return steps.check_run_step(scope, node)
             case s.MovePieces():
                 return moves.check_move_pieces(scope, node)
             case s.Spend():
@@ -139,6 +143,12 @@ class Dispatch:
                 return turn_order.check_reverse_turns(scope, node)
             case _:
                 assert_never(node)
+
+    def with_steps_run(self, scope: Scope, node: s.Node) -> tuple[Statements, Scope, s.Node]:
+        return steps.with_steps_run(scope, node)
+
+    def own_variable(self, scope: Scope, node: s.OwnVariable) -> tuple[Scope, Statements]:
+        return steps.check_own_variable(scope, node)
 
     def named_type(self, context: Context, node: s.Piece | s.Board) -> Domain | PieceType:
         return declare_piece(context, node) if isinstance(node, s.Piece) else declare_board(context, node)

@@ -9,7 +9,6 @@ _ADVICE = {
     "players Players": "write `Player`, the list of the players",
     "break continue": "a loop ends by its condition; `end turn` and `end PHASE` leave early",
     "pass": "an action that does nothing is just its name, with no `:`",
-    "return": "put the rest under an `if`",
     "end": "a block ends where its indentation does; to leave, write `end turn`",
     "print": 'write `say "{value}"`',
     "range": "write a range as `1..6`",

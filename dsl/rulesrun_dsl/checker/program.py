@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Mapping
 
 from rulesrun_dsl import limits
@@ -27,7 +28,7 @@ from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.merging.variants import Rules
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.model.program import Action, Program, Trigger
 from rulesrun_dsl.model.statements import Block
 
 
@@ -93,14 +94,13 @@ def _program(context: Context, game: Layer, allowed: range) -> Program | None:
     if not context.reporter.has_failures:
         options.refuse_unused_settings(context, game.title)
     setup, flow = _section(context, Region.SETUP, rules.setup), _section(context, Region.FLOW, rules.flow)
-    actions, triggers = {}, []
+    actions = {}
     for name, action in rules.actions.items():
         with context.reporter.going_on():
             actions[name] = check_action(context, action)
-    for trigger in rules.triggers.values():
-        with context.reporter.going_on():
-            triggers += check_trigger(context, trigger, actions)
-    effects, scoring, depth = tuple(check_effects(context)), check_scoring(context), _effect_depth(context)
+    effects = tuple(check_effects(context))
+    triggers = _triggers(context, actions)
+    scoring, depth = check_scoring(context), _effect_depth(context)
     check_unused_terms(context)
     if context.reporter.has_failures:
         return None
@@ -123,10 +123,11 @@ def _program(context: Context, game: Layer, allowed: range) -> Program | None:
         stores=context.symbols.stores,
         own=context.symbols.own,
         awards=context.symbols.awards,
+        scratch=tuple(context.symbols.scratch),
         setup=setup,
         flow=flow,
         phase_docs=context.symbols.phase_docs,
-        actions=actions,
+        actions=actions | context.symbols.asked,
         triggers=tuple(triggers),
         trigger_docs={name: node.doc for name, node in rules.triggers.items()},
         effects=effects,
@@ -176,3 +177,23 @@ def _refuse_twins(context: Context) -> None:
                     mistake(f"two things are called `{name.text}`", name.span, "pick another name", others)
                 )
             seen.setdefault(name.text, name)
+
+
+def _triggers(context: Context, actions: dict[str, Action]) -> list[Trigger]:
+    """One that comes after an option waits until an `ask` has been met that offers it, which may be in another."""
+    asked, checked = context.symbols.asked, dict[str, list[Trigger]]()
+
+    def is_waiting(node: s.Trigger) -> bool:
+        names = [name.text for name in node.event.names] if isinstance(node.event, s.Around) else []
+        return any(name in context.rules.asked and name not in asked for name in names)
+
+    waiting = list(context.rules.triggers.values())
+    while waiting:
+        ready = [each for each in waiting if not is_waiting(each)] or waiting[:1]
+        for node in ready:
+            with context.reporter.going_on():
+                checked[node.name.text] = check_trigger(context, node, ChainMap(actions, asked))
+
+        done = {node.name.text for node in ready}
+        waiting = [each for each in waiting if each.name.text not in done]
+    return [trigger for name in context.rules.triggers for trigger in checked.get(name, ())]

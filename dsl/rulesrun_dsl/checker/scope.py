@@ -40,7 +40,7 @@ from rulesrun_dsl.model.expressions import (
 from rulesrun_dsl.model.index import Calls, Occurrence
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.statements import Block, For, Let, MovePieces, Statement, Whole
+from rulesrun_dsl.model.statements import Block, For, Let, MovePieces, Statement, Statements, Whole
 from rulesrun_dsl.model.stores import Store
 from rulesrun_dsl.model.values import as_int
 from rulesrun_dsl.source import Span
@@ -53,6 +53,11 @@ class Checks(Protocol):
         """The type that is wanted only helps to choose among names."""
 
     def statement(self, scope: Scope, node: s.Node) -> Iterable[Statement]: ...
+
+    def with_steps_run(self, scope: Scope, node: s.Node) -> tuple[Statements, Scope, s.Node]:
+        """The steps whose results a statement uses; and that statement, with names that the scope has for them."""
+
+    def own_variable(self, scope: Scope, node: s.OwnVariable) -> tuple[Scope, Statements]: ...
 
     def named_type(self, context: Context, node: s.Piece | s.Board) -> Domain | PieceType: ...
 
@@ -88,6 +93,8 @@ class Scope:
     calls: tuple[s.Name, ...] = ()
     in_turn: bool = False
     cancels: object = None
+    # The label of the step that `return` leaves.
+    returns: object = None
     # In `display`, the property that this is the value of.
     property_name: str = ""
 
@@ -183,26 +190,31 @@ class Scope:
             raise mistake(f"`{call.text}` uses itself", call.span, "terms and steps cannot repeat in this way")
         if len(self.calls) == limits.NESTING:
             raise mistake(f"terms and steps use each other more than {limits.NESTING} deep, the limit", call.span)
-        return evolve(self, locals={}, calls=(*self.calls, call))
+        return evolve(self, locals={}, calls=(*self.calls, call), returns=None)
 
     def block(self, body: s.Body) -> Block:
         scope = self
         checked: list[Statement] = []
-        for node in body:
+        for node in map(self.context.rules.meant, body):
             try:
                 self.context.quota.count_statements(1, node.span)
                 with self.context.quota.deeper(node.span):
+                    first, inner, node = self.context.checks.with_steps_run(scope, node)
+                    checked += first
                     if isinstance(node, s.Let):
-                        scope, made = scope._let(node)
+                        scope, made = inner._let(node)
+                        checked += made
+                    elif isinstance(node, s.OwnVariable):
+                        scope, made = self.context.checks.own_variable(inner, node)
                         checked += made
                     elif not isinstance(node, s.Broken):
-                        made = list(self.context.checks.statement(scope, node))
+                        made = list(self.context.checks.statement(inner, node))
                         if not hasattr(node, "body") and not isinstance(node, s.RunStep):
                             self.context.quota.count_statements(len(made) - 1, node.span)
                         checked += _as_one(node, made)
             except RulesError as error:
                 scope.report(error)
-                if isinstance(node, s.Let) and node.name.text != "me":
+                if isinstance(node, s.Let | s.OwnVariable) and node.name.text != "me":
                     scope = scope.binding(node.name, None)
         return tuple(checked)
 

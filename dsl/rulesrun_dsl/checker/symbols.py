@@ -10,10 +10,12 @@ from attrs import Factory, define
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.stores import read_variable
 from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
+from rulesrun_dsl.model.expressions import VariableRead
 from rulesrun_dsl.model.index import Index, Maker, Occurrence, Reference, Thing
 from rulesrun_dsl.model.pieces import Family, PieceType
-from rulesrun_dsl.model.program import Option, OwnVariables
+from rulesrun_dsl.model.program import Action, Option, OwnVariables
 from rulesrun_dsl.model.stores import Owner, Store, Variable, Zone
 from rulesrun_dsl.source import Span
 
@@ -31,6 +33,9 @@ class Symbols:
     boxes: dict[Family, Zone] = Factory(dict)
     stores: dict[str, Store] = Factory(dict)
     awards: dict[str, Variable] = Factory(dict)
+    scratch: list[Variable] = Factory(list)
+    # For each name of an option, what all the options of that name share.
+    asked: dict[str, Action] = Factory(dict)
     phase_docs: dict[str, str] = Factory(dict)
     all_types_started: bool = False
     references: dict[tuple[Span, str], Reference] = Factory(dict)
@@ -74,3 +79,7 @@ class Symbols:
             occurrences=tuple(self.occurrences),
             files=tuple(files),
         )
+
+    def scratch_variable(self, name: str, type: t.Type, span: Span) -> VariableRead:
+        self.scratch.append(Variable(name, type, t.any_value(type), own=True, is_scratch=True, span=span))
+        return read_variable(self.scratch[-1], span)

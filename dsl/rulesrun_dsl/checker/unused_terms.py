@@ -34,6 +34,8 @@ def check_unused_terms(context: Context) -> None:
             match node:
                 case s.Field() | s.Can() | s.SetState() | s.Phase() | s.NamedArgument():
                     elsewhere.add(id(node.name))
+                case s.Action(other) | s.Return(other):
+                    elsewhere.add(id(other))
                 case s.Choose(names):
                     elsewhere.update(map(id, names))
                 case s.Award(_, _, other) | s.End(other, _):

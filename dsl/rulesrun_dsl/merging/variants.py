@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from attrs import Factory, define, evolve, frozen
@@ -65,6 +66,26 @@ class Rules:
 
     def removal_of(self, name: str) -> Change | None:
         return next((change for change in self.changes if change.verb == "remove" and change.name == name), None)
+
+    def meant(self, line: s.Node) -> s.Node:
+        """`return` runs the file's own step of that name, if it has one; and otherwise it is the language's."""
+        is_own = "return" in self.terms
+        if is_own and isinstance(line, s.Return):
+            return s.RunStep(line.word, (line.value,) if line.value else None, span=line.span, doc=line.doc)
+        if not is_own and isinstance(line, s.RunStep) and line.name.text == "return" and len(line.arguments or ()) == 1:
+            return s.Return(line.name, (line.arguments or ())[0], span=line.span, doc=line.doc)
+        return line
+
+    @cached_property
+    def asked(self) -> dict[str, s.Action]:
+        """The options of every `ask`, each where it is first written. It is for rules that are merged already."""
+        tables: list[Mapping[str, s.Node]] = [self.terms, self.actions, self.triggers, *self.rows.values()]
+        lines = [*self.flow, *(node for table in tables for node in table.values())]
+        asks = [node for line in lines for node in s.descendants(line) if isinstance(node, s.Ask)]
+        found: dict[str, s.Action] = {}
+        for option in (option for ask in asks for option in ask.body if isinstance(option, s.Action)):
+            found.setdefault(option.name.text, option)
+        return found
 
 
 def merge(layers: list[Layer], tables: Mapping[Span, Source], problems: list[Diagnostic]) -> Rules:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Const, Expr
 from rulesrun_dsl.model.program import Action, CardEffect, Program
-from rulesrun_dsl.model.statements import Block, Choose, DoEffect, walk
+from rulesrun_dsl.model.statements import Ask, Block, Choose, DoEffect, expressions_of_head, walk
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -48,13 +48,10 @@ def reached(starts: Iterable[_Node], onward: Callable[[_Node], Iterable[_Node]])
 
 
 def may_choose(program: Program, block: Block) -> bool:
-    """Whether the block, or an effect that it does, holds a `choose`. Triggers are not followed."""
+    """Whether the block, or an effect that it does, holds a `choose` or an `ask`. Triggers are not followed."""
     blocks = [block, *(each.body for each in reached(called_by(program, block), lambda c: called_by(program, c.body)))]
-    return any(isinstance(statement, Choose) for each in blocks for statement in walk(each))
+    return any(isinstance(statement, Choose | Ask) for each in blocks for statement in walk(each))
 
 
 def head_expressions(action: Action) -> Iterator[Expr]:
-    for parameter in action.parameters:
-        yield from filter(None, (parameter.domain, parameter.where, parameter.when, parameter.reason))
-    for statement in walk(action.head):
-        yield from statement.expressions()
+    return iter(expressions_of_head(action.parameters, action.head))

@@ -12,7 +12,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr, Var
 from rulesrun_dsl.model.pieces import Family, PieceType
-from rulesrun_dsl.model.statements import Audience, Block, Choose, Show, Statement, walk
+from rulesrun_dsl.model.statements import Ask, Audience, Block, Choose, Parameter, Show, Statement, walk
 from rulesrun_dsl.model.stores import Store, Variable, Zone
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
@@ -50,20 +50,11 @@ class Option:
 
 
 @frozen(eq=False)
-class Parameter:
-    """An argument is one of `domain` that passes `where`. While `when` fails, it is none and is left out."""
-
-    var: Var
-    domain: Expr
-    where: Expr | None
-    when: Expr | None
-    reason: Expr | None
-    secret: bool
-
-
-@frozen(eq=False)
 class Action:
-    """`head` holds Let, Require and spending Moves. `body` starts with the action's `before` triggers."""
+    """`head` holds Let, Require and spending Moves. `body` starts with the action's `before` triggers.
+
+    One that `is_asked` stands for all the options of that name. It has only the types of their arguments.
+    """
 
     name: str
     me: Var
@@ -73,6 +64,7 @@ class Action:
     group: str | None
     span: Span
     doc: str
+    is_asked: bool = False
 
 
 @frozen(eq=False)
@@ -184,6 +176,7 @@ class Program:
     stores: dict[str, Store]
     own: OwnVariables
     awards: dict[str, Variable]
+    scratch: tuple[Variable, ...]
     setup: Block
     flow: Block
     phase_docs: dict[str, str]
@@ -210,7 +203,10 @@ class Program:
         yield from (effect.body for effect in self.effects)
 
     def statements(self) -> Iterator[Statement]:
-        return (statement for block in self.blocks() for statement in walk(block))
+        for statement in (each for block in self.blocks() for each in walk(block)):
+            yield statement
+            if isinstance(statement, Ask):
+                yield from (each for answer in statement.answers for each in walk(answer.head))
 
     @cached_property
     def secrets(self) -> Secrets:

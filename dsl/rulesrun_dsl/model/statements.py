@@ -5,11 +5,12 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from enum import IntEnum, StrEnum, auto
+from functools import partial
 from typing import NamedTuple, Self, TypeVar, assert_never
 
 from attrs import evolve, field, frozen
 
-from rulesrun_dsl.model.expressions import Args, Expr, Message, Read, Var, VariableRead, ZoneRead
+from rulesrun_dsl.model.expressions import Args, Expr, Message, Read, Var, VariableRead, ZoneRead, local
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_dsl.source import NOWHERE, Span
 
@@ -170,6 +171,66 @@ class Choose(Statement):
 
 
 @frozen(eq=False)
+class Parameter:
+    """An argument is one of `domain` that passes `where`. While `when` fails, it is none and is left out."""
+
+    var: Var
+    domain: Expr
+    where: Expr | None
+    when: Expr | None
+    reason: Expr | None
+    secret: bool
+
+    def expressions(self) -> Args:
+        return tuple(filter(None, (self.domain, self.where, self.when, self.reason)))
+
+    def with_expressions(self, change: Change) -> Parameter:
+        where, when, reason = (each and change(each) for each in (self.where, self.when, self.reason))
+        return evolve(self, domain=change(self.domain), where=where, when=when, reason=reason)
+
+
+@frozen(eq=False)
+class Answer:
+    """One option of an `ask`. It is as an action is, but may use the locals around it."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    head: Block
+    body: Block
+    span: Span
+
+    def head_expressions(self) -> Args:
+        return expressions_of_head(self.parameters, self.head)
+
+    def with_head(self, change: Change) -> Answer:
+        parameters = tuple(each.with_expressions(change) for each in self.parameters)
+        return evolve(self, parameters=parameters, head=with_all_expressions(self.head, change))
+
+
+@frozen(eq=False)
+class Ask(Statement):
+    """The player in `mover` picks an answer. Its blocks are their bodies. `cause` is set when it is lowered."""
+
+    mover: Var
+    question: Message
+    answers: tuple[Answer, ...]
+    cause: str | None = None
+
+    def expressions(self) -> Args:
+        return (local(self.mover), self.question, *(expr for each in self.answers for expr in each.head_expressions()))
+
+    def with_expressions(self, change: Change) -> Self:
+        answers = tuple(each.with_head(change) for each in self.answers)
+        return evolve(self, question=self.question.map(change), answers=answers)
+
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(each.body for each in self.answers)
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> Self:
+        return evolve(self, answers=tuple(evolve(each, body=change(each.body)) for each in self.answers))
+
+
+@frozen(eq=False)
 class Phase(Compound, Bare):
     name: str
     body: Block
@@ -199,11 +260,12 @@ class End(Bare):
 
 @frozen(eq=False)
 class Cancellable(Compound, Bare):
-    """An action's or a step's `before` triggers, and then its body."""
+    """An action's or a step's `before` triggers, and then its body; or the body of a step that `returns`."""
 
     name: str
     label: object
     body: Block
+    returns: bool = False
 
 
 @frozen(eq=False)
@@ -493,7 +555,8 @@ class Award(Statement):
 
 
 AnyStatement = (
-    Let | Assign | If | While | For | Require | Choose | Phase | Turns | End | Cancellable | Cancel | Caused | Whole
+    Let | Assign | If | While | For | Require | Choose | Ask
+    | Phase | Turns | End | Cancellable | Cancel | Caused | Whole
     | DoEffect | MovePieces | ZoneEffect | Tell | Award
 )  # fmt: skip
 
@@ -511,6 +574,11 @@ def walk(block: Block) -> Iterator[Statement]:
         yield statement
         for inner in reversed(statement.blocks()):
             waiting += reversed(inner)
+
+
+def with_all_expressions(block: Block, change: Change) -> Block:
+    inner = partial(with_all_expressions, change=change)
+    return tuple(each.with_expressions(change).with_blocks(inner) for each in block)
 
 
 def last_steps(block: Block) -> Iterator[Statement]:
@@ -541,3 +609,8 @@ def named_zones(effect: ZoneEffect) -> tuple[ZoneRead, ...]:
     if isinstance(effect, Rotate):
         return ()
     return (effect.first, effect.second) if isinstance(effect, Swap) else (effect.zone,)
+
+
+def expressions_of_head(parameters: tuple[Parameter, ...], head: Block) -> Args:
+    parts: list[Parameter | Statement] = [*parameters, *walk(head)]
+    return tuple(expr for each in parts for expr in each.expressions())

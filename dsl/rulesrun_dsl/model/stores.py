@@ -62,10 +62,14 @@ class Store:
 
 @frozen(eq=False)
 class Variable(Store):
-    """`own` marks those that the language keeps for itself: awarded points, the winners, the order of turns."""
+    """`own` marks those that the language keeps for itself: awarded points, the winners, the order of turns.
+
+    One that `is_scratch` is the language's too, but holds a step's variable or result. No player is shown it.
+    """
 
     initial: Value = None
     own: bool = False
+    is_scratch: bool = False
 
 
 @frozen(eq=False)

@@ -129,6 +129,8 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "board_from_table": lambda name, attributes, table, shape=None: s.Board(name, attributes, shape, (table,)),
     "kind_from_table": lambda name, attributes, table: s.Board(name, attributes, s.Shape("kind", None), (table,)),
     "inferred_variable": lambda name, initial: s.Variable(name, None, initial),
+    "ask": lambda player, question: s.Ask(player, question, ()),
+    "inferred_own_variable": lambda name, initial: s.OwnVariable(name, None, initial),
     "hidden": lambda: s.Sight("hidden"),
     "seen_by": lambda viewers: s.Sight("seen by", viewers),
     "top_shown": lambda: s.Sight("top shown"),

@@ -6,6 +6,7 @@ from __future__ import annotations
 _FORMS = {
     "statement": {
         "as": "as PLAYER:",
+        "ask": 'ask PLAYER "question":',
         "award": "award POINTS to PLAYER for LINE",
         "choose": "choose ACTION, ACTION",
         "deal": "deal NUMBER from ZONE to ZONE",
@@ -27,6 +28,7 @@ _FORMS = {
         "swap": "swap ZONE with ZONE",
         "take": "take turns from PLAYER until CONDITION:",
         "together": "together: choose ACTION",
+        "variable": "variable NAME = VALUE` or `variable NAME: TYPE = VALUE",
     },
     "component_line": {
         "board": "board Cell: grid of 3 by 3`, `board Track: ring of 12` or `board Town: york, hull",

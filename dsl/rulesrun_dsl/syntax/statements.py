@@ -89,6 +89,30 @@ class Choose(Node):
 
 
 @node
+class Ask(Node):
+    """Its body is the options, each written as an action is."""
+
+    player: Node | None
+    question: Message
+    body: Body
+
+
+@node
+class Return(Node):
+    """`word` is `return` itself, which may be the name of one of the file's own steps."""
+
+    word: Name
+    value: Node | None
+
+
+@node
+class OwnVariable(Node):
+    name: Name
+    type: Node | None
+    initial: Node | None
+
+
+@node
 class Together(Node):
     players: Node | None
     body: Body
@@ -248,9 +272,10 @@ class ReverseTurns(Node):
     pass
 
 
-# Every statement but `let`, which changes the scope of those after it.
+# Every statement but `let` and `variable`, which change the scope of those after them.
 AnyInstruction = (
-    Assign | If | ForEach | Repeat | RepeatTimes | Phase | Turns | As | Choose | Together | Require
+    Ask | Return
+    | Assign | If | ForEach | Repeat | RepeatTimes | Phase | Turns | As | Choose | Together | Require
     | Say | End | Cancel | DoEffect | RunStep | MovePieces | Spend | MoveMatching | MoveZones | Deal | DealAll
     | Shuffle | Roll | SetState | Swap | Rotate | Show | PointOut | ShowNone
     | Award | TurnOrder | GiveTurn | ReverseTurns

@@ -8,8 +8,8 @@ from attrs import Factory, astuple, define, field
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_dsl.model.expressions import Expr, Var
-from rulesrun_dsl.model.program import Program, Trigger
+from rulesrun_dsl.model.expressions import Expr, Message, Var
+from rulesrun_dsl.model.program import Action, Program, Trigger
 from rulesrun_dsl.model.statements import Block
 from rulesrun_dsl.model.stores import Store, Variable
 from rulesrun_dsl.source import Span
@@ -19,13 +19,23 @@ from rulesrun_interpreter.ir.statements import Segment
 
 @define(eq=False)
 class Decision:
-    """`resume` is given the move. For `together`, `record` is given the player and the move, and only notes it."""
+    """`resume` is given the move. For `together`, `record` is given the player and the move, and only notes it.
+
+    An `ask` has a `question`, and `answers` for its actions. These read the locals around it from slots.
+    """
 
     number: int
     actions: tuple[str, ...]
     span: Span
     resume: Segment
     record: Segment | None = None
+    question: Message | None = None
+    answers: dict[str, Action] = Factory(dict)
+
+    @property
+    def listings(self) -> tuple[str, ...]:
+        """The key of each action's listing. Those of an `ask` are its own."""
+        return tuple(f"{name}@{self.number}" if self.answers else name for name in self.actions)
 
 
 @define(eq=False)
@@ -36,6 +46,7 @@ class Listing:
     moves in its place, or the true error. There is none where nothing that can fail is tested early.
     """
 
+    name: str
     me: Var
     moves: Expr
     fallback: Expr | None

@@ -15,13 +15,16 @@ def lower(program: Program, trace: bool = False) -> Unit:
         name for each in program.statements() if isinstance(each, Choose) and each.together for name in each.actions
     }
     head_values = {name: [let.var for let in payment(program.actions[name])[0]] for name in sealed}
-    unit = Unit(program, Machine(program, head_values))
+    unit = Unit(program, Machine(program, head_values), inner_frames=list(program.scratch))
     for action in program.actions.values():
         # Each spend is added to all those before it.
         unit.grow(20 * sum(isinstance(each, MovePieces) for each in action.head) ** 2, action.span)
     flow = FlowLowering(unit, trace)
     flow.lower()
     spill_locals(unit, flow.segmenter.flow_segments, flow.turn_players)
-    for case, (name, action) in enumerate(program.actions.items()):
-        unit.listings[name] = listing(action, unit.machine.move, case)
+    cases = {name: case for case, name in enumerate(program.actions)}
+    offered = {name: action for name, action in program.actions.items() if not action.is_asked}
+    for decision in unit.decisions:
+        offered |= zip(decision.listings, decision.answers.values(), strict=False)
+    unit.listings = {key: listing(action, unit.machine.move, cases[action.name]) for key, action in offered.items()}
     return unit

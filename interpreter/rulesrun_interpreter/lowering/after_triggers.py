@@ -9,6 +9,7 @@ from rulesrun_dsl.model.expressions import Apply, Expr, const, local
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Action, When
 from rulesrun_dsl.model.statements import (
+    Ask,
     Assign,
     Block,
     Cancel,
@@ -19,6 +20,7 @@ from rulesrun_dsl.model.statements import (
     End,
     If,
     Statement,
+    last_steps,
     walk,
 )
 from rulesrun_interpreter.ir.unit import Unit
@@ -32,7 +34,7 @@ def with_after_triggers(attacher: TriggerAttacher, action: Action) -> Block:
     arguments = [local(var) for var in (action.me, *(parameter.var for parameter in action.parameters))]
     opening: Block = ()
     closing = tuple(step for trigger in triggers for step in attacher.enqueue(trigger, *arguments))
-    if any(isinstance(statement, End | Choose | DoEffect) for statement in walk(action.body)):
+    if any(isinstance(statement, End | Choose | Ask | DoEffect) for statement in walk(action.body)):
         unfinished = read_variable(attacher.unit.machine.unfinished)
         rest: Expr = unfinished
         entries = attacher.entries(triggers, *arguments)
@@ -40,9 +42,16 @@ def with_after_triggers(attacher: TriggerAttacher, action: Action) -> Block:
             rest = Apply(Op.REST, (rest,), rest.type)
         opening = (Assign(unfinished, Apply(Op.CONCAT, (entries, unfinished), unfinished.type)),)
         closing = (Assign(unfinished, rest), *closing)
-    whole = action.body[0] if action.body else None
+    # An option may leave by a `return` or a `cancel` of what stands round it.
+    inside = {each.label for each in walk(action.body) if isinstance(each, Cancellable)}
+    body = action.body
+    for label in dict.fromkeys(
+        each.label for each in walk(body) if isinstance(each, Cancel) and each.label not in inside
+    ):
+        body = _before_cancel(body, label, closing)
+    whole = body[0] if body else None
     if not (isinstance(whole, Cancellable) and whole.name == action.name):
-        return (*opening, *_ending_with(action.body, closing))
+        return (*opening, *_ending_with(body, closing))
     # An action that a reaction cancels has not happened.
     reactions = tuple(statement for statement in whole.body if isinstance(statement, Caused))
     return (evolve(whole, body=(*reactions, *opening, *_ending_with(whole.body[len(reactions) :], closing))),)
@@ -63,6 +72,8 @@ def _ending_with(block: Block, closing: Block) -> Block:
     last = block[-1] if block else None
     if isinstance(last, Choose):
         return (*block[:-1], *closing, last)
+    if not any(isinstance(each, Choose) for each in last_steps(block)):
+        return (*block, *closing)
     if isinstance(last, Cancellable):
         last = evolve(last, body=_before_cancel(last.body, last.label, closing))
     if isinstance(last, If | Cancellable):

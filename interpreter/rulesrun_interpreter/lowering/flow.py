@@ -14,13 +14,14 @@ from rulesrun_dsl.model.expressions import NO, NONE, Address, Around, Expr, Var,
 from rulesrun_dsl.model.folding import make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import OwnVariables, When
-from rulesrun_dsl.model.statements import Assign, Block, Choose, End, If, Let, News, Phase, Turns
+from rulesrun_dsl.model.statements import Ask, Assign, Block, Choose, End, If, Let, News, Phase, Turns
 from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.statements import Charge, Fail, Finish, Goto, Jump, Note, Segment, Suspend
 from rulesrun_interpreter.ir.topics import Announcement, PhaseBegins, TurnBegins
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.lowering.after_triggers import queue_unfinished
+from rulesrun_interpreter.lowering.asking import lower_ask
 from rulesrun_interpreter.lowering.placeholders import Drain, RunTrigger
 from rulesrun_interpreter.lowering.segmenter import Segmenter, always_decides
 from rulesrun_interpreter.lowering.together import lower_together
@@ -226,6 +227,9 @@ class FlowLowering:
 
     def together(self, choose: Choose, after: Block) -> Block:
         return lower_together(self.segmenter, choose, after)
+
+    def ask(self, ask: Ask, after: Block) -> Block:
+        return lower_ask(self.segmenter, ask, after)
 
 
 def _extra_turn(variables: OwnVariables, me: Expr, span: Span) -> If:

@@ -29,8 +29,8 @@ from rulesrun_dsl.model.expressions import (
 from rulesrun_dsl.model.failure import may_fail
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.program import Action, Parameter
-from rulesrun_dsl.model.statements import Block, If, Let, MovePieces, Require, Take, walk
+from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.statements import Block, If, Let, MovePieces, Parameter, Require, Take, walk
 from rulesrun_interpreter.ir.unit import Listing
 
 
@@ -47,7 +47,9 @@ def listing(action: Action, move: t.OneOf, case: int) -> Listing:
     made = folded(one_of(move, case, [local(parameter.var) for parameter in action.parameters]))
     early, in_place = _steps(action), _steps(action, fails_in_place=True)
     is_same = [type(step) for step in early] == [type(step) for step in in_place]
-    return Listing(action.me, _clause(early, made), None if is_same else _clause(in_place, made), action.span)
+    return Listing(
+        action.name, action.me, _clause(early, made), None if is_same else _clause(in_place, made), action.span
+    )
 
 
 def _clause(steps: list[Step], move: Expr) -> Expr:

@@ -17,6 +17,7 @@ from rulesrun_dsl.model.expressions import Address, Apply, Expr, Var, local, num
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Action, CardEffect, Trigger, When
 from rulesrun_dsl.model.statements import (
+    Ask,
     Assign,
     Block,
     Cancel,
@@ -46,11 +47,11 @@ from rulesrun_interpreter.lowering.placeholders import Drain, Routine, Run, RunT
 from rulesrun_interpreter.lowering.triggers import TriggerAttacher
 
 _MOST_COPIES = 3
-_ALWAYS_CUT = (Choose, End, Phase, Turns, Cancel, Cancellable, DoEffect)
+_ALWAYS_CUT = (Choose, Ask, End, Phase, Turns, Cancel, Cancellable, DoEffect)
 
 
 class Scopes(Protocol):
-    """Lowers what depends on the phases and turns that are open. Each is given the block that comes after it."""
+    """Lowers the statements that have a module of their own. Each is given the block that comes after it."""
 
     def phase(self, phase: Phase, after: Block) -> Block: ...
 
@@ -59,6 +60,8 @@ class Scopes(Protocol):
     def end(self, end: End, after: Block) -> Block: ...
 
     def together(self, choose: Choose, after: Block) -> Block: ...
+
+    def ask(self, ask: Ask, after: Block) -> Block: ...
 
 
 @define(eq=False, repr=False)
@@ -160,6 +163,8 @@ class Segmenter:
                 return (*self._coming_back(after), Enter((routine.segment,), number(0), arguments))
             case Choose():
                 return self.scopes.together(statement, after) if statement.together else self._choose(statement, after)
+            case Ask():
+                return self.scopes.ask(statement, after)
             case DoEffect():
                 return self._do_effect(statement, after)
             case Phase():
@@ -173,7 +178,8 @@ class Segmenter:
     def _only_leaves(self, block: Block) -> bool:
         """Whether it is cut only for an `end` or `cancel`. Written in where it is run, it needs no way back."""
         return not any(
-            isinstance(each, Choose | DoEffect | Run | RunTrigger) and self.needs_cutting(each) for each in walk(block)
+            isinstance(each, Choose | Ask | DoEffect | Run | RunTrigger) and self.needs_cutting(each)
+            for each in walk(block)
         )
 
     def _coming_back(self, after: Block) -> Block:

@@ -21,6 +21,7 @@ from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Trigger, When
 from rulesrun_dsl.model.statements import (
     AnyStatement,
+    Ask,
     Assign,
     Award,
     Block,
@@ -85,10 +86,11 @@ class TriggerAttacher:
             yield Note(LineRuns(), cause=self.cause, span=span)
         # An action's `after` triggers are queued by statements that are lowered already.
         yield from [statement] if isinstance(statement, Charge) else self._lowered(checked_statement(statement))
+        may_queue = isinstance(statement, Ask | MovePieces | Whole | Choose | DoEffect | Swap | Rotate)
         if (
             self.drains
             and self.unit.queued
-            and isinstance(statement, MovePieces | Whole | Choose | DoEffect | Swap | Rotate)
+            and (may_queue or (isinstance(statement, Cancellable) and statement.returns))
         ):
             yield Drain(span=span)
 
@@ -121,6 +123,9 @@ class TriggerAttacher:
             case Caused(trigger, body):
                 yield Note(TriggerRuns(trigger), cause=trigger, span=span)
                 yield from evolve(self, cause=trigger).block(body)
+            case Ask():
+                # The segmenter lowers its answers, as it does the actions of a `choose`.
+                yield evolve(statement, cause=self.cause)
             case Choose() | Phase() | Turns() | End() | Cancellable() | Cancel() | DoEffect():
                 # The segmenter lowers these.
                 yield statement.with_blocks(self.block)

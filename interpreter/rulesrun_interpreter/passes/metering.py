@@ -53,8 +53,8 @@ def meter(unit: Unit) -> None:
         # A segment may itself be run again and again.
         if (uncounted := _ALLOWANCE - meter.allowance) > 8 * _ALLOWANCE_IN_A_LOOP:
             segment.body = (Charge(number(uncounted // _PARTS_A_STEP)), *segment.body)
-    for name, listing in unit.listings.items():
-        what = f"listing the moves of `{name}`"
+    for listing in unit.listings.values():
+        what = f"listing the moves of `{listing.name}`"
         listing.moves = _Meter(_ALLOWANCE, what=what).value(listing.moves)
         listing.fallback = listing.fallback and _Meter(_ALLOWANCE, what=what).value(listing.fallback)
     statements = [statement for segment in unit.segments for statement in walk(segment.body)]

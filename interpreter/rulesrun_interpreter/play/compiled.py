@@ -10,9 +10,11 @@ from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import Diagnostic, RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Expr, Var
+from rulesrun_dsl.model.builders.records import record
+from rulesrun_dsl.model.expressions import Expr, Message, Var
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.program import Action
 from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.knowledge.dealing import secretly_changing
@@ -24,7 +26,7 @@ from rulesrun_interpreter.play.scoring import Scorer
 from rulesrun_interpreter.runtime.backend import Backend, Function
 from rulesrun_interpreter.runtime.layout import Layout, RawMove, Slots
 from rulesrun_interpreter.text.moves import MoveTable
-from rulesrun_interpreter.text.words import Words, message_of
+from rulesrun_interpreter.text.words import Utterance, Words, message_of
 
 
 class CompiledGame:
@@ -41,7 +43,8 @@ class CompiledGame:
         self.move_table = MoveTable(self.program)
         self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
-        self._refusals: dict[tuple[int, bool], tuple[Function, list[Reason]]] = {}
+        self._questions: dict[Message, Function] = {}
+        self._refusals: dict[tuple[Action, bool], tuple[Function, list[Reason]]] = {}
 
     @property
     def title(self) -> str:
@@ -90,6 +93,20 @@ class CompiledGame:
         with limits.room_to_recurse():
             return build.function(parameters, prepared(expr, self._passes))
 
+    def offered_as(self, slots: Slots, name: str) -> Action:
+        """The action of this name; or, at an `ask`, the option."""
+        decision = slots[self.layout.decision]
+        answers = self.unit.decisions[decision].answers if decision >= 0 else {}
+        return answers.get(name) or self.program.actions[name]
+
+    def question(self, slots: Slots) -> Utterance | None:
+        decision = slots[self.layout.decision]
+        if decision < 0 or (wording := self.unit.decisions[decision].question) is None:
+            return None
+        if wording not in self._questions:
+            self._questions[wording] = self.function([], record(wording.args))
+        return message_of(wording, self._questions[wording](slots))
+
     def refusal(self, slots: Slots, raw: RawMove, words: Words) -> str | None:
         """Why the head of a move's action does not hold for the player to move."""
         try:
@@ -99,9 +116,9 @@ class CompiledGame:
             return self._refusal(slots, raw, words, fails_in_place=True)
 
     def _refusal(self, slots: Slots, raw: RawMove, words: Words, fails_in_place: bool) -> str | None:
-        key = (raw[0], fails_in_place)
+        action = self.offered_as(slots, self.move_table.actions[raw[0]].name)
+        key = (action, fails_in_place)
         if key not in self._refusals:
-            action = self.move_table.actions[raw[0]]
             with limits.room_to_recurse():
                 expr, reasons = refusal(action, fails_in_place)
             self._refusals[key] = self.function([action.me, *(each.var for each in action.parameters)], expr), reasons
@@ -115,7 +132,7 @@ class CompiledGame:
 
     def _choices(self, slots: Slots, raw: RawMove, argument: int, words: Words) -> str:
         """What an argument is in the legal moves that begin as this move does."""
-        parameter, at = self.move_table.actions[raw[0]].parameters[argument], argument + 1
+        parameter, at = self.offered_as(slots, self.move_table.actions[raw[0]].name).parameters[argument], argument + 1
         legal = self._any_build.listers[slots[self.layout.decision]](slots)
         values = tuple(dict.fromkeys(move[at] for move in legal if move[:at] == raw[:at]))
         if not values:

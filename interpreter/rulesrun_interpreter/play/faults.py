@@ -17,7 +17,10 @@ from rulesrun_interpreter.text.words import PLAIN
 
 def no_legal_move(game: CompiledGame, slots: Slots) -> RulesError:
     decision, actions = game.unit.decisions[slots[game.layout.decision]], game.program.actions
-    reasons = [f"{name}: {_why(game, slots, actions[name], list(actions).index(name))}" for name in decision.actions]
+    reasons = [
+        f"{name}: {_why(game, slots, game.offered_as(slots, name), list(actions).index(name))}"
+        for name in decision.actions
+    ]
     return mistake(
         f"{PLAIN.player(slots[game.layout.actor])} has no legal move here", decision.span, "; ".join(reasons)
     )

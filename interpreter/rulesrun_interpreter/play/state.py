@@ -222,6 +222,12 @@ class State:
         return () if self.over else self.game.unit.decisions[self.slots[self.game.layout.decision]].actions
 
     @property
+    def question(self) -> str | None:
+        """What the player to move is asked, if this decision is an `ask`."""
+        question = self.game.question(self.slots)
+        return None if question is None else PLAIN.message(question)
+
+    @property
     def is_simultaneous(self) -> bool:
         """Whether this decision is one of several made `together`."""
         return not self.over and self.game.unit.decisions[self.slots[self.game.layout.decision]].record is not None

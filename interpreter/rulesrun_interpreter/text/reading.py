@@ -14,7 +14,8 @@ from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.program import Action, Parameter, Program
+from rulesrun_dsl.model.program import Action, Program
+from rulesrun_dsl.model.statements import Parameter
 from rulesrun_dsl.model.values import Value, as_int
 from rulesrun_dsl.source import composed, printable
 from rulesrun_interpreter.runtime.layout import RawMove

@@ -19,8 +19,8 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.evaluator import Evaluator, Locals
 from rulesrun_dsl.model.expressions import Const, Expr
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.program import Action, Parameter
-from rulesrun_dsl.model.statements import Require
+from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.statements import Parameter, Require
 from rulesrun_dsl.model.values import Items, Value, as_int, as_items
 from rulesrun_interpreter.text.words import PLAIN, Words
 

@@ -16,6 +16,7 @@ from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
+from rulesrun_interpreter.text.words import Utterance
 
 
 @define(slots=False)
@@ -61,6 +62,11 @@ class Sight:
     @cached_property
     def moves(self) -> list[Move]:
         return self._state.moves() if self.is_asked and self.seat is not None and self.seat == self.to_move else []
+
+    @cached_property
+    def question(self) -> Utterance | None:
+        """The checker has held it to what the player who is asked sees, so nobody else gets it."""
+        return self.game.question(self._state.slots) if self.moves else None
 
     def means(self, text: str, move: Move) -> bool:
         """Whether typing this would make that move."""

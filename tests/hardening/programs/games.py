@@ -168,6 +168,10 @@ class _Game:
             body = [*Statements(plan, here, 1).block(2), plan.pick(["show given", "deal up to 1 from given to box"])]
         else:
             body = Statements(plan, here.knowing("given", takes), 1).block()
+        if plan.odds(0.4):
+            values = Values(plan, here, 1)
+            body = [f"if {values.of('truth')}: return {values.of('number')}", *body, f"return {values.of('number')}"]
+            plan.with_results.add(name)
         plan.steps.append((name, takes))
         return under(f"step {name}(given)", body)
 

@@ -72,6 +72,7 @@ class Plan:
     variables: list[Variable] = Factory(list)
     terms: list[Named] = Factory(list)
     steps: list[tuple[str, str | Zone]] = Factory(list)
+    with_results: set[str] = Factory(set)
     # Each action whose head is written, and whether that head may read its player's secrets.
     askable: dict[str, bool] = Factory(dict)
     effects_choose: bool = False

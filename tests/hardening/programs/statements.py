@@ -54,7 +54,9 @@ class Statements:
         ways = [*[self.movement] * 7, *[self._handling] * 3, *[self._assignment] * 2]
         ways += [self.shuffle_away, self._assignment_to_each]
         ways += [self._telling, self._turn_order, self._step, self._effect, self._choice, self._leaving]
-        ways += [self._if, self._if, self._for, self._repeat, self._as] if self.depth > 0 else []
+        ways += (
+            [self._if, self._if, self._for, self._repeat, self._as, self._ask, self._tally] if self.depth > 0 else []
+        )
         return self.plan.one_way(*ways) or []
 
     def _zone(self, zones: list[Zone]) -> Zone:
@@ -163,10 +165,10 @@ class Statements:
             return self._guarded(conditions, plan.pick([f"roll {selected}", f"set {name} of {selected} to {value}"]))
 
         def hint() -> Lines | None:
-            if zone.kind == "bag":
-                return None
             test = values.knowing("c", piece).of("truth") if len(zone.holds) == 1 else f"c in {piece}"
-            return [f"point out c in {one} where {test}"]
+            if plan.odds(0.3):
+                return under(f"if count(c in {one} where {test}) == 0", [f"show no c in {one} where {test}"])
+            return None if zone.kind == "bag" else [f"point out c in {one} where {test}"]
 
         told = values.reference(zone)
         audience = plan.pick(["", f" to {values.of('Player')}", f" to {values.of('list Player')}"])
@@ -222,7 +224,10 @@ class Statements:
         if not self.plan.steps or not self.here.me or self.here.part == "shortage":
             return None
         name, takes = self.plan.pick(self.plan.steps)
-        return [f"{name}({self._pinned(takes) if isinstance(takes, Zone) else self.values().of(takes)})"]
+        use = f"{name}({self._pinned(takes) if isinstance(takes, Zone) else self.values().of(takes)})"
+        if name in self.plan.with_results and self.plan.odds(0.7):
+            return under(f"if {self.values().of('truth')} {self.plan.pick(['and', 'or'])} {use} > 1", ['say "So."'])
+        return [use]
 
     def _effect(self) -> Lines | None:
         here, plan = self.here, self.plan
@@ -234,6 +239,26 @@ class Statements:
         if not self.here.offers or not self.here.me:
             return None
         return [f"choose {', '.join(self.plan.some(self.here.offers, 3))}, wait"]
+
+    def _ask(self) -> Lines | None:
+        plan, values = self.plan, self.values(depth=1)
+        if not self.here.offers or not self.here.me:
+            return None
+        name, type = plan.fresh("x"), plan.scalar()
+        guard = [f"require {values.knowing(name, type).of('truth')}"] * plan.odds(0.4)
+        body = [*guard, *self.at(self.here.knowing(name, type)).block(2)]
+        option = under(f"{plan.fresh('option')}({name} in {values.of(f'list {type}')})", body)
+        player = f" ({values.of('Player')})" * plan.odds(0.6)
+        return under(f'ask{player} "Is it {{{values.of("number")}}}?"', [*option, "decline"])
+
+    def _tally(self) -> Lines | None:
+        """A variable of the block's own, which is changed on both sides of whatever comes between."""
+        name, values = self.plan.fresh("tally"), self.values(depth=1)
+        if self.here.part not in ("flow", "step", "trigger", "effect"):
+            return None
+        between = self.at(self.here.knowing(name, "number")).block(2)
+        change = f"{name} += {values.of('number')} % 5"
+        return under("if clock >= 0", [f"variable {name} = 1", change, *between, change, f'say "Tally {{{name}}}."'])
 
     def _leaving(self) -> Lines | None:
         plan, here = self.plan, self.here

@@ -46,6 +46,7 @@ def test_the_longest_game_of_shipped_rules(name, most):
         ("take turns until laps == 4: choose count_up", "", 4),
         ("take turns until count(purse) == 3: choose earn", "", 3),
         ("take turns once: choose wait", "", 2),
+        ('take turns once:\n        ask "Go on?":\n            stop\n            go_on: choose wait', "", 4),
         ("take turns once: choose wait", "triggers:\n    extra: at end of turn:\n        choose wait", 4),
     ],
 )

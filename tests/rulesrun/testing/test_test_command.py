@@ -156,3 +156,10 @@ def test_coverage_counts_what_an_example_reaches(tmp_path):
     example = 'example "{0}":\n    given:\n        n = 49\n    p1: {0}\n'
     left = missed(tmp_path, COVERED + example.format("rare") + example.format("go"))
     assert [line for line, _ in left] == [7, 20, 22, 27]
+
+
+def test_coverage_lists_an_option_and_follows_a_loop_that_starts_with_a_question(tmp_path):
+    text = 'game "Poll"\nplayers 2\nflow:\n    for voter in Player:\n        ask voter "Aye?":\n            aye\n'
+    assert missed(tmp_path, text + "            nay: require voter.number > 2\n") == [
+        (7, "the action `nay` is never played")
+    ]

@@ -12,13 +12,15 @@ from rulesrun_dsl.analysis.secrecy.values import EVERY_INDEX, Secret, Shown, Tai
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.calls import effects_of, may_choose
-from rulesrun_dsl.model.expressions import CHANCE, NONE, Bind, Const, Expr, Local, Some, Var, local
+from rulesrun_dsl.model.expressions import CHANCE, NONE, Bind, Const, Expr, Local, Some, Var, VariableRead, local
 from rulesrun_dsl.model.operations import Op
-from rulesrun_dsl.model.program import QUEUED, Action, Parameter, Program, ScoreLine, Trigger, When
+from rulesrun_dsl.model.program import QUEUED, Action, Program, ScoreLine, Trigger, When
 from rulesrun_dsl.model.statements import (
     NAMING,
     NO_VEILS,
+    Answer,
     AnyStatement,
+    Ask,
     Assign,
     Audience,
     Award,
@@ -34,6 +36,7 @@ from rulesrun_dsl.model.statements import (
     Let,
     MovePieces,
     News,
+    Parameter,
     Phase,
     Pick,
     Point,
@@ -168,6 +171,9 @@ class _Walker:
         if isinstance(statement, MovePieces):
             told = Audience.NOBODY if hushed else self.told.get(statement, Audience.NOBODY)
             return evolve(statement, told=told, veils=veils)
+        if isinstance(statement, Ask):
+            answers = tuple(evolve(each, head=self.marked(each.head, hushed)) for each in statement.answers)
+            statement = evolve(statement, answers=answers)
         if isinstance(statement, Swap | Rotate):
             return evolve(statement, veils=veils)
         if isinstance(statement, Shuffle | Restate | Show):
@@ -178,45 +184,65 @@ class _Walker:
         return evolve(line, seen_by=audience_of(self.fresh().secret(line.value), self.program.scoring.me))
 
     def _action(self, action: Action) -> None:
-        known = self.fresh()
+        self.arguments[action.name] = self._arguments(action, action.me, self.fresh())
+
+    def _ask(self, ask: Ask, known: Taint, branch: Secret | None) -> None:
+        self._being_asked(known, both(branch, known.secret(local(ask.mover))), ask.span)
+        if secret := known.secret(ask.question):
+            self._leak(
+                known, ask.question.span, "everyone can see this question, and it would give a secret away", secret
+            )
+        self._decided(known, ask.span)
+        mover, ways = known.identity(local(ask.mover)), []
+        for answer in ask.answers:
+            ways.append(self._arguments(answer, mover, known.copy()))
+            self.block(answer.head + answer.body, ways[-1], branch)
+        for way in ways:
+            _meet(known, way)
+
+    def _being_asked(self, known: Taint, secret: Secret | None, span: Span) -> None:
+        if secret:
+            title = "being asked to choose here tells everyone something of a secret"
+            known.report(Diagnostic(title, span, "", (secret.label,), severity="warning"))
+
+    def _arguments(self, action: Action | Answer, mover: Hashable, known: Taint) -> Taint:
+        """Check a head, and give what is known once the move is made."""
         for parameter in action.parameters:
-            self._mover_sees(action, known, parameter.when, parameter.domain)
+            self._mover_sees(action, mover, known, parameter.when, parameter.domain)
             known.bind(parameter.var, parameter.domain, each=True)
             # Whatever it was picked from, an argument is told to everyone unless it is `secret`.
             known.secrets.pop(parameter.var, None)
-            self._mover_sees(action, known, parameter.where, parameter.reason)
+            self._mover_sees(action, mover, known, parameter.where, parameter.reason)
             if parameter.where:
                 known.assume(parameter.where)
-        self._head(action, action.head, known.copy())
+        self._head(action, mover, action.head, known.copy())
         for parameter in action.parameters:
             if parameter.secret:
                 what = f"`{parameter.var.name}` is a secret argument"
-                known.secrets[parameter.var] = Secret(
-                    parameter.var.span, what, frozenset([action.me]), is_argument=True
-                )
+                known.secrets[parameter.var] = Secret(parameter.var.span, what, frozenset([mover]), is_argument=True)
                 known.sized |= {parameter.var} if _is_of_one_size(parameter, known) else set()
-        self.arguments[action.name] = known
+        return known
 
-    def _head(self, action: Action, head: Block, known: Taint) -> None:
+    def _head(self, action: Action | Answer, mover: Hashable, head: Block, known: Taint) -> None:
         for statement in head:
             if isinstance(statement, Let):
                 known.bind(statement.var, statement.value)
             elif isinstance(statement, If):
-                self._mover_sees(action, known, statement.condition)
-                self._head(action, statement.body, known.copy())
-                self._head(action, statement.otherwise, known.copy())
+                self._mover_sees(action, mover, known, statement.condition)
+                self._head(action, mover, statement.body, known.copy())
+                self._head(action, mover, statement.otherwise, known.copy())
             elif isinstance(statement, Require):
-                self._mover_sees(action, known, statement.condition, statement.reason)
+                self._mover_sees(action, mover, known, statement.condition, statement.reason)
                 known.assume(statement.condition)
             else:
                 assert isinstance(statement, MovePieces), "a head holds nothing else"
-                self._mover_sees(action, known, statement.amount, statement.source, statement.reason)
+                self._mover_sees(action, mover, known, statement.amount, statement.source, statement.reason)
 
-    def _mover_sees(self, action: Action, known: Taint, *exprs: Expr | None) -> None:
+    def _mover_sees(self, action: Action | Answer, mover: Hashable, known: Taint, *exprs: Expr | None) -> None:
         for expr in filter(None, exprs):
             if secret := known.secret(expr):
                 self.secret_heads[action.name] = True
-                if action.me not in secret.seers:
+                if mover not in secret.seers:
                     title = f"whether `{action.name}` is legal cannot depend on what the player does not see"
                     known.report(Diagnostic(title, secret.span, secret.what))
 
@@ -240,7 +266,7 @@ class _Walker:
         program = self.program
         blocks = [action.body for action in program.actions.values()] + [effect.body for effect in program.effects]
         blocks += [trigger.body for trigger in program.triggers if trigger.event in QUEUED]
-        return next((each.span for block in blocks for each in walk(block) if isinstance(each, Choose)), None)
+        return next((each.span for block in blocks for each in walk(block) if isinstance(each, Choose | Ask)), None)
 
     def block(self, block: Block, known: Taint, branch: Secret | None, drains: bool = False) -> None:
         """`branch` is the secret, if any, that decides whether this runs. Where it `drains`, queued triggers run."""
@@ -252,11 +278,13 @@ class _Walker:
                 self._branches(statement, known, branch, drains)
             elif isinstance(statement, _Enclosing):
                 self._enclosing(statement, known, branch, drains)
+            elif isinstance(statement, Ask):
+                self._ask(statement, known, branch)
             elif isinstance(statement, Whole):
                 self.block(statement.body, known, branch)
             else:
                 self._simple(statement, known, branch)
-            if drains and isinstance(statement, Whole | MovePieces | ZoneEffect | Tell | Award | DoEffect):
+            if drains and isinstance(statement, Whole | Ask | MovePieces | ZoneEffect | Tell | Award | DoEffect):
                 self._triggers_run(known, QUEUED, statement.span)
 
     def _triggers_run(self, known: Taint, events: frozenset[When], span: Span) -> None:
@@ -323,7 +351,7 @@ class _Walker:
             known.shown = frozenset(each for each in known.shown if each.zone in untouched and not each.reads_state)
             if may_choose(self.program, (statement,)):
                 self._decided(
-                    known, next(each.span for each in walk((statement,)) if isinstance(each, Choose | DoEffect))
+                    known, next(each.span for each in walk((statement,)) if isinstance(each, Choose | Ask | DoEffect))
                 )
 
     def _after_loop(self, loop: For, known: Taint, before: Taint, untouched: set[Zone]) -> None:
@@ -355,7 +383,11 @@ class _Walker:
                 known.assume(condition)
             case Assign(target, value):
                 secret = both(secrets[target], secrets[value])
-                if target.variable.own:
+                if target.variable.is_scratch:
+                    # It never stops being a secret, since `return` may have skipped what would have changed it.
+                    if secret := both(both(branch, secrets[value]), known.secrets.get(target.variable)):
+                        known.secrets[target.variable] = secret
+                elif target.variable.own:
                     disclosure.own_variable(statement, secret)
                 elif secret:
                     title = f"`{target.variable.name}` is public, and this would put a secret in it"
@@ -380,9 +412,7 @@ class _Walker:
             case End() | Cancel():
                 self.has_secret_exit |= bool(branch)
             case Choose():
-                if secret := both(branch, secrets[statement.player]):
-                    title = "being asked to choose here tells everyone something of a secret"
-                    known.report(Diagnostic(title, statement.span, "", (secret.label,), severity="warning"))
+                self._being_asked(known, both(branch, secrets[statement.player]), statement.span)
                 if statement.together:
                     self._spends_only_their_own(statement, known)
                 self._decided(known, statement.span)
@@ -414,6 +444,8 @@ class _Walker:
             case News.VALUE:
                 if isinstance(shown := tell.message.args[0], Local):
                     known.secrets.pop(shown.var, None)
+                elif isinstance(shown, VariableRead):
+                    known.secrets.pop(shown.variable, None)
             case News.ORDER:
                 pass
             case _:
@@ -470,7 +502,7 @@ def _forget_what_changes(statement: AnyStatement, known: Taint) -> None:
             return
         case Let() | Require() | Show() | Point() | ShowNone() | Tell() | Award() | End() | Cancel() | Choose():
             return
-        case If() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused():
+        case If() | Ask() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused():
             # Only the statements in their blocks change anything.
             return
         case _:

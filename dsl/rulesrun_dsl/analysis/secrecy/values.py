@@ -42,7 +42,7 @@ from rulesrun_dsl.model.expressions import (
 )
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Program
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.stores import Variable, Zone
 from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
@@ -72,10 +72,14 @@ class Secret:
 
 @frozen
 class Who:
-    """A player who sits one of `offsets` seats after `root`, a local or a seat."""
+    """A player who sits one of `offsets` seats after `root`, a local or a seat.
+
+    `alias` is an earlier local that is the very same player.
+    """
 
     root: Hashable
     offsets: frozenset[int]
+    alias: Var | None = None
 
 
 @frozen
@@ -102,7 +106,7 @@ class Taint:
     program: Program
     problems: list[Diagnostic]
     reads_secrets: Callable[[str], bool]
-    secrets: dict[Var, Secret] = Factory(dict)
+    secrets: dict[Var | Variable, Secret] = Factory(dict)
     players: dict[Var, Who] = Factory(dict)
     shown: frozenset[Shown] = frozenset()
     # The bags and lists whose size is no secret, whatever is in them.
@@ -123,7 +127,8 @@ class Taint:
             self.secrets[var] = secret
             self.sized = self.sized - {var} if each or self.size_secret(value) else self.sized | {var}
         if who := self._among(value) if each else self.who(value):
-            self.players[var] = who
+            alias = (who.alias or value.var) if isinstance(value, Local) and not each else None
+            self.players[var] = evolve(who, alias=alias)
 
     def who(self, player: Expr) -> Who | None:
         if isinstance(player, Local):
@@ -143,7 +148,7 @@ class Taint:
     def identity(self, player: Expr) -> Hashable | None:
         who = self.who(player)
         if who is None or len(who.offsets) > 1:
-            return player.var if isinstance(player, Local) else None
+            return ((who and who.alias) or player.var) if isinstance(player, Local) else None
         return who.root if who.offsets == {0} else (who.root, *who.offsets)
 
     def _among(self, players: Expr) -> Who | None:
@@ -191,11 +196,11 @@ class Taint:
             return None
         match node := exact(expr):
             case Local():
-                return self._local(node)
+                return self._local(node.var, node.span)
             case Apply():
                 return self._applied(node)
             case VariableRead():
-                return self.secret(node.index)
+                return self._local(node.variable, node.span) if node.variable.is_scratch else self.secret(node.index)
             case ZoneRead():
                 return both(self.secret(node.index), self._contents(node))
             case Bind():
@@ -266,13 +271,13 @@ class Taint:
                 return both(self.secret(items.args[0]), self.size_secret(items.args[1]))
         return self.secret(items)
 
-    def _local(self, expr: Local) -> Secret | None:
-        secret = self.secrets.get(expr.var)
+    def _local(self, var: Var | Variable, span: Span) -> Secret | None:
+        secret = self.secrets.get(var)
         if secret and secret.outlived:
             self.report(
                 Diagnostic(
-                    f"`{expr.var.name}` is a secret, and cannot be kept while a player decides",
-                    expr.span if expr.span.source.name else secret.outlived,
+                    f"`{var.name}` is a secret, and cannot be kept while a player decides",
+                    span if span.source.name else secret.outlived,
                     "put the pieces in a zone that only the right players see, and read them from there",
                     (secret.label, Label(secret.outlived, "a player may decide here")),
                 )

@@ -15,8 +15,19 @@ from rulesrun_dsl.model.builders.conversions import as_list, narrowed, stored, w
 from rulesrun_dsl.model.builders.queries import where, yielding
 from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Var, list_type, local
 from rulesrun_dsl.model.failure import rules_out_none
-from rulesrun_dsl.model.program import Action, Parameter
-from rulesrun_dsl.model.statements import Block, Cancellable, Caused, If, Let, MovePieces, Require, Statement, walk
+from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.statements import (
+    Block,
+    Cancellable,
+    Caused,
+    If,
+    Let,
+    MovePieces,
+    Parameter,
+    Require,
+    Statement,
+    walk,
+)
 
 SCOPES = ("turn", "game")
 
@@ -75,27 +86,35 @@ def check_action(context: Context, node: s.Action) -> Action:
     name, me = node.name.text, Var("me", context.player)
     if name in context.rules.groups:
         raise mistake(f"`{name}` names both an action and a group of actions", node.name.span)
-    scope = Scope(context, Region.ACTION, local(me))
-    parameters = []
+    parameters, head, body = check_move(Scope(context, Region.ACTION, local(me)), node, local(me))
+    return Action(name, me, parameters, head, body, node.group, node.name.span, node.doc)
+
+
+def check_move(scope: Scope, node: s.Action, mover: Expr) -> tuple[tuple[Parameter, ...], Block, Block]:
+    """The arguments, head and body of an action or an option. Its `before` triggers are those of the mover."""
+    reporter, parameters = scope.context.reporter, list[Parameter]()
+    named: set[str] = set()
     for each in node.parameters or ():
         try:
-            if each.name.text in scope.locals:
+            if each.name.text in named:
                 raise mistake(f"two arguments are called `{each.name.text}`", each.name.span)
+            named.add(each.name.text)
             scope, parameter = _parameter(scope, each)
             parameters.append(parameter)
         except RulesError as error:
-            context.reporter.report(error)
+            scope.report(error)
             scope = scope.binding(each.name, None)
     head, body = split_head(scope.block(node.body or ()))
-    with context.reporter.going_on():
-        body = with_reactions(scope, name, body)
+    with reporter.going_on():
+        reacting = evolve(scope, me=mover, locals={name: scope.locals[name] for name in named})
+        body = with_reactions(reacting, node.name.text, body)
     if len(parameters) < len(node.parameters or ()):
         raise already_reported()
-    with context.reporter.going_on():
+    with reporter.going_on():
         refuse_guards(body, "comes too late here")
         for expr in (expr for statement in walk(head) for expr in statement.expressions()):
             scope.certain(expr, "whether a move is legal")
-    return Action(name, me, tuple(parameters), head, body, node.group, node.name.span, node.doc)
+    return tuple(parameters), head, body
 
 
 def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:

@@ -16,9 +16,10 @@ from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_players, bag_of, stored
 from rulesrun_dsl.model.domains import Domain
-from rulesrun_dsl.model.expressions import const
+from rulesrun_dsl.model.expressions import Expr, const
 from rulesrun_dsl.model.stores import BOX, Owner, Store, Variable, Zone, ZoneKind
 from rulesrun_dsl.model.values import Value, as_int, as_items
+from rulesrun_dsl.source import Span
 
 
 def declare_store(context: Context, node: s.Zone | s.Variable) -> Store:
@@ -85,22 +86,29 @@ def _owner(context: Context, name: s.Name, owned: s.Name) -> Owner:
 
 def _typed_start(scope: Scope, node: s.Variable) -> tuple[t.Type, Value]:
     name = node.name.text
-    type = type_of(scope, node.type) if node.type else None
-    if node.initial is None:
-        if isinstance(type, t.Maybe | t.List):
-            return type, None if isinstance(type, t.Maybe) else ()
-        raise mistake(f"`{name}` needs a value to start with", node.span, "add `= VALUE`, or `or none`")
-    value = scope.value(node.initial, type)
-    type = type or t.widened(value.type)
+    type, value = starting_value(scope, name, node.type, node.initial, node.span)
     if isinstance(t.definite(type), t.Bag):
         raise mistake("a variable cannot hold a bag", node.span, f"declare a zone, as in `{name}: bag of Card`")
-    inner = type
+    return type, scope.known(value, node.initial.span if node.initial else node.span).value
+
+
+def starting_value(
+    scope: Scope, name: str, written: s.Node | None, initial: s.Node | None, span: Span
+) -> tuple[t.Type, Expr]:
+    """A variable's type and its first value, from whichever of the two are written."""
+    type = type_of(scope, written) if written else None
+    if initial is None:
+        if isinstance(type, t.Maybe | t.List):
+            return type, const(type, None if isinstance(type, t.Maybe) else ())
+        raise mistake(f"`{name}` needs a value to start with", span, "add `= VALUE`, or `or none`")
+    value = scope.value(initial, type)
+    inner = type = type or t.widened(value.type)
     while isinstance(inner, t.List):
         inner = inner.item
     if inner in (t.NONE, t.NO_ITEM):
         example = "Player or none" if inner is t.NONE else "list of Player"
-        raise mistake(f"say what `{name}` will hold", node.span, f"give its type, as in `{name}: {example}`")
-    return type, scope.known(stored(value, type, node.initial.span), node.initial.span).value
+        raise mistake(f"say what `{name}` will hold", span, f"give its type, as in `{name}: {example}`")
+    return type, stored(value, type, initial.span)
 
 
 def _viewers(context: Context, node: s.Zone, owners: tuple[Owner, ...]) -> tuple[frozenset[int], ...] | None:

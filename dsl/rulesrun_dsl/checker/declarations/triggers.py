@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.actions import SCOPES, refuse_guards, scope_names
@@ -19,7 +19,7 @@ from rulesrun_dsl.model.statements import Block
 from rulesrun_dsl.model.stores import Zone
 
 
-def check_trigger(context: Context, node: s.Trigger, actions: dict[str, Action]) -> list[Trigger]:
+def check_trigger(context: Context, node: s.Trigger, actions: Mapping[str, Action]) -> list[Trigger]:
     """One for each action that it comes after. A `before` trigger is checked as a part of what it precedes."""
     event, name = node.event, node.name.text
     if isinstance(event, s.Boundary):
@@ -63,17 +63,20 @@ def check_trigger(context: Context, node: s.Trigger, actions: dict[str, Action])
 
 
 def _around(
-    context: Context, node: s.Trigger, event: s.Around, name: s.Name, actions: dict[str, Action]
+    context: Context, node: s.Trigger, event: s.Around, name: s.Name, actions: Mapping[str, Action]
 ) -> Trigger | None:
     rules = context.rules
     steps = {key: each for key, each in rules.terms.items() if isinstance(each, s.Step) and event.moment == "before"}
-    declared = rules.actions.get(name.text) or steps.get(name.text)
+    declared = rules.actions.get(name.text) or rules.asked.get(name.text) or steps.get(name.text)
     if declared is None:
         raise context.reporter.unknown(
-            "action or step" if event.moment == "before" else "action", name, [*rules.actions, *steps]
+            "action or step" if event.moment == "before" else "action", name, [*rules.actions, *rules.asked, *steps]
         )
     context.symbols.refer(name, "subject", declared.name.span, doc=declared.doc)
     if event.moment == "before":
+        return None
+    if name.text not in actions and name.text in rules.asked:
+        # Only a step that nothing uses offers it.
         return None
     if name.text not in actions:
         raise already_reported()

@@ -35,7 +35,8 @@ def name_value(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
         value = scope.locals[text]
         if value is None:
             raise already_reported()
-        context.symbols.refer(name, "local", value.span, value.type)
+        if text.isidentifier():
+            context.symbols.refer(name, "local", value.span, value.type)
         return value.at(name.span)
     if text == "me":
         return scope.player(name.span)
@@ -123,6 +124,9 @@ def unknown_name(scope: Scope, name: s.Name, what: str) -> RulesError:
 def use_term(scope: Scope, name: s.Name, arguments: tuple[s.Node, ...] | None, span: Span) -> Expr:
     term = scope.context.rules.terms[name.text]
     if isinstance(term, s.Step):
+        if any(isinstance(each, s.Return) and each.value for each in s.descendants(term)):
+            hint = f"write `let result = {span.text}` on a line above"
+            raise mistake(f"`{name.text}` is a step, and cannot be run from here", name.span, hint)
         raise mistake(f"`{name.text}` is a step, and has no value", name.span, "a step stands on a line of its own")
     lets: list[Let] = []
     inner = called(scope, name, term, arguments, lets)

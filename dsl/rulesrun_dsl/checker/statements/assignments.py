@@ -43,9 +43,11 @@ def check_assign(scope: Scope, node: s.Assign) -> list[Statement]:
     target = scope.value(node.target)
     if isinstance(target, ZoneRead):
         raise mistake("a zone is not given a value", node.target.span, "pieces get there by `move` or `deal`")
+    if isinstance(target, VariableRead) and target.variable.is_scratch and _is_local(scope, node.target, target):
+        return _assigned(node, target, scope.value(node.value, target.type))
     is_named = isinstance(node.target, s.Name) and node.target.text in {*scope.locals, *scope.context.rules.terms}
     if not isinstance(target, VariableRead) or target.variable.own or is_named:
-        hint = "only a variable from `components:` can"
+        hint = "only a variable from `components:` can, or one that is made with `variable`"
         if isinstance(node.target, s.Field):
             hints = {"score": "write `award POINTS to PLAYER for LINE`", "eliminated": "write `eliminate PLAYER`"}
             hint = hints.get(node.target.name.text, "a piece's state is changed with `set NAME of ZONE to VALUE`")
@@ -80,3 +82,7 @@ def _assign_each(scope: Scope, node: s.Assign, each: s.Each) -> Statements:
         return _assigned(node, target, make(Op.ITEM, [drawn, position], value.type, value.span))
 
     return [*lets, *over_variables(variable, span, own_draw)]
+
+
+def _is_local(scope: Scope, node: s.Node, variable: VariableRead) -> bool:
+    return isinstance(node, s.Name) and node.text == variable.variable.name and node.text in scope.locals

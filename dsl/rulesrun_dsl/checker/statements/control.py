@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.declarations.actions import SCOPES, scope_names, split_head, with_reactions
+from rulesrun_dsl.checker.declarations.actions import SCOPES, scope_names
 from rulesrun_dsl.checker.expressions.calls import actions_called
-from rulesrun_dsl.checker.expressions.names import called
 from rulesrun_dsl.checker.expressions.queries import query
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import already_reported
@@ -142,10 +141,14 @@ def check_as(scope: Scope, node: s.As) -> list[Statement]:
     return [*lets, *scope.acting(player).block(node.body)]
 
 
-def _offered(scope: Scope, node: s.Choose) -> tuple[str, ...]:
+def refuse_deciding(scope: Scope, node: s.Node) -> None:
     if scope.region.runs_through:
         hint = "put it in `flow:`" if scope.region is Region.SETUP else "it runs in the middle of a move"
         raise mistake(f"nobody can choose in {scope.whereabouts}", node.span, hint)
+
+
+def _offered(scope: Scope, node: s.Choose) -> tuple[str, ...]:
+    refuse_deciding(scope, node)
     actions = tuple(dict.fromkeys(action for name in node.names for action in actions_called(scope.context, name)))
     if not actions:
         raise already_reported() if scope.context.reporter.unread else mistake("this offers no action", node.span)
@@ -215,19 +218,3 @@ def check_do_effect(scope: Scope, node: s.DoEffect) -> Iterator[Statement]:
     if not isinstance(piece.type, t.Piece):
         raise mismatch(piece, "a piece")
     yield DoEffect(piece, scope.player(node.span), span=node.span)
-
-
-def check_run_step(scope: Scope, node: s.RunStep) -> list[Statement]:
-    context, name = scope.context, node.name
-    step = context.rules.terms.get(name.text)
-    if not isinstance(step, s.Step):
-        if step or name.text in context.rules.actions:
-            hint = "its value is not used" if step else f"to offer it, write `choose {name.text}`"
-            raise mistake(f"`{name.text}` is {'a term' if step else 'an action'}, not a step", name.span, hint)
-        steps = [key for key, each in context.rules.terms.items() if isinstance(each, s.Step)]
-        raise context.reporter.unknown("step", name, [*steps, "cancel"])
-    context.symbols.refer(name, "step", step.name.span, doc=step.doc)
-    lets: list[Let] = []
-    inner = called(scope, name, step, node.arguments, lets)
-    head, body = split_head(inner.block(step.body))
-    return [*lets, *head, *(body if name.text in context.rules.actions else with_reactions(inner, name.text, body))]

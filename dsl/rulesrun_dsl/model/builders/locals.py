@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from rulesrun_dsl.model.builders.conversions import in_64_bits
@@ -30,3 +31,9 @@ def under(lets: list[Let], body: Expr) -> Expr:
 def pinned(read: _Read, lets: list[Let], name: str = "owner") -> _Read:
     """The same zone or variable, with its owner worked out once."""
     return read.with_args(shared(read.index, name, lets, read.span))
+
+
+def replaced(expr: Expr, replacement: Callable[[Expr], Expr | None]) -> Expr:
+    """With other values in place of some of its parts. Each keeps the type and span of what it replaces."""
+    new = replacement(expr)
+    return new.retyped(expr.type, expr.span) if new else expr.map(lambda arg: replaced(arg, replacement))

@@ -75,7 +75,7 @@ class PythonBuild:
         return self._runner(self._unit.decisions[decision].resume, with_fresh_steps=True)
 
     def _lister(self, decision: int) -> Function:
-        actions = self._unit.decisions[decision].actions
+        actions = self._unit.decisions[decision].listings
 
         def write(out: Writer) -> None:
             playouts.list_moves(actions, out)

@@ -32,7 +32,7 @@ def list_moves(actions: tuple[str, ...], out: Writer) -> None:
         listing = out.module.unit.listings[name]
         if listing.me in listing.moves.free or listing.fallback:
             out.write("_0 = s[_1]", out.var(listing.me), out.layout.actor)
-        error = partial(_too_many, name, listing.span)
+        error = partial(_too_many, listing.name, listing.span)
         own = most_yields(listing.moves)
         moves = _reusing(listing.moves, listing.me, actions[0]) if position == 1 else listing.moves
         if_too_many = error if own > limits.CANDIDATES else None
@@ -84,7 +84,7 @@ def playout(listers: ast.expr, resumers: ast.expr, out: Writer) -> None:
         out.write("decision = s[_0]", out.layout.decision)
         for decision in decisions if len(decisions) <= _MOST_WRITTEN_OUT else ():
             with out.block() as written_out:
-                list_moves(decision.actions, out)
+                list_moves(decision.listings, out)
                 _pick(out, out.var(decision.resume.parameters[0]))
                 block(out, decision.resume.body)
             out.body.append(nodes.branch(py("decision == _0", decision.number), written_out))
