@@ -31,6 +31,7 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "glassworks": (None, "connect_four", None),
     "ferries": (None, "connect_four", None),
     "embassy": (4, "connect_four", None),
+    "craters": (None, "connect_four", None),
 }
 
 

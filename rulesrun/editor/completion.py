@@ -41,7 +41,8 @@ _LINE_STARTS = {
     "variant": _TOP.partition("|use")[0] + "|use|players|replace",
 }
 _AFTER_COLON = {
-    "components": "bag of|pile of|row of|slot of|list of|ring of|grid of|hex of|joins|number|yes or no",
+    "components": "bag of|pile of|row of|slot of|list of|ring of|grid of|hex of|hexagon of|corners of|edges of|joins|"
+    "number|yes or no",
     "triggers": "at start of|at end of|before|after|when",
 }
 _IN_VALUES = (

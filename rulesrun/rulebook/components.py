@@ -137,7 +137,14 @@ def _range_of(type: t.Type) -> str:
 def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     noun, names = e.spoken(board.name), [_labelled(facts, name) for name in board.names]
     many = e.counted(len(names), noun)
-    if board.is_grid:
+    if board.grid:
+        yield Paragraph(_outline(board, board.grid))
+    elif board.cells:
+        yield Paragraph(
+            f"A hexagon of {many}, {(board.columns + 1) // 2} to a side. Each has a letter and its row’s number, "
+            f"from {names[0]} at the bottom left to {names[-1]} at the top right. Those with one letter run northeast."
+        )
+    elif board.is_grid:
         shape = "grid" if board.shape is Shape.GRID else "board of hexagons"
         line = (
             f"A {shape}, {board.columns} wide and {board.rows} high. Each {noun} is named by its column’s letter and "
@@ -157,7 +164,9 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     notes = [
         (prose(rows[name].doc) if name in rows else "") + _row_mark(facts, board.name, name) for name in board.names
     ]
-    if board.attributes or any(notes) or board.shape is Shape.GRAPH:
+    if board.grid:
+        yield from _set_apart(board, [name in rows for name in board.names], notes)
+    elif board.attributes or any(notes) or board.shape is Shape.GRAPH:
         joins = [
             e.series(names[other] for other in links) if links else "" for links in board.links or [()] * len(names)
         ]
@@ -168,6 +177,24 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     elif not board.is_grid and not board.is_numbered:
         ring = " The last is next to the first." if board.shape is Shape.RING else ""
         yield Paragraph(f"In order: {e.series(names)}.{ring}")
+
+
+def _outline(board: Domain, grid: Domain) -> str:
+    part, cell = "corner" if board.shape is Shape.GRAPH else "edge", e.spoken(grid.name)
+    return (
+        f"The {len(board.names)} {part}s of the {e.plural(cell)}. One that several share is named after just one of "
+        f"them, like {code(text(board.names[len(board.names) // 2]))}."
+    )
+
+
+def _set_apart(board: Domain, has_row: Sequence[bool], notes: Sequence[str]) -> Iterator[Block]:
+    """The corners or edges that have a row of their own, and one line for all the others."""
+    lines = [[code(text(name)), *_attributes(board, at), notes[at]] for at, name in enumerate(board.names)]
+    usual = next((line[1:] for line, own in zip(lines, has_row, strict=True) if not own), None)
+    apart = [line for line in lines if line[1:] != usual]
+    if apart or board.attributes:
+        header = ["Name", *(e.capital(e.spoken(name)) for name in board.attributes), "Notes"]
+        yield from table(header, [*apart, ["Any other", *usual]] if usual else apart)
 
 
 def _whose(facts: Facts, store: Store, name: str) -> str:

@@ -87,6 +87,8 @@ def _built_in(voice: Voice, noun: Group, name: str, arguments: Sequence[s.Node])
             return noun.narrowed(f" next to {voice.operand(place)}")
         case "joins", (place,):
             return noun.narrowed(f" at {voice.operand(place)}")
+        case "touching", (place, _):
+            return noun.narrowed(f" touching {voice.operand(place)}")
         case "directions", _:
             return Group("direction")
         case "ray", (start, direction):

@@ -155,10 +155,11 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             return f"a random {group(voice, items).one}"
         case "position", (item, items):
             return f"{e.owned(voice.operand(item), 'position')} in {voice.operand(items)}"
-        case "longest_path", (joins,):
+        case "longest_path", (joins, *stops):
+            limits = "".join(["none twice", *(f", and not through any {group(voice, each).one}" for each in stops)])
             if isinstance(joins, s.Query) and isinstance(item_of(voice.facts.type_of(joins)), t.Number):
-                return f"the length of the longest unbroken path, adding up {for_every(voice, joins)} (none twice)"
-            return f"the length of the longest unbroken path along the {group(voice, joins).many} (none twice)"
+                return f"the length of the longest unbroken path, adding up {for_every(voice, joins)} ({limits})"
+            return f"the length of the longest unbroken path along the {group(voice, joins).many} ({limits})"
         case "abs", (number,):
             return f"the size of {voice.operand(number)} (ignoring any minus sign)"
         case "copies", (piece,):
@@ -167,6 +168,7 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
         case (
             "neighbours"
             | "joins"
+            | "touching"
             | "directions"
             | "ray"
             | "lines"

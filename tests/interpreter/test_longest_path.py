@@ -13,14 +13,14 @@ from rulesrun_dsl.model.meanings.paths import longest_path
 PAIRS = list(combinations(range(7), 2))
 
 
-def found(joins):
+def found(joins, stops=()):
     board = Domain("Road", Shape.JOINS, (), ends=tuple(ends for ends, _ in joins))
-    return longest_path(board, tuple(enumerate(length for _, length in joins)))
+    return longest_path(board, tuple(enumerate(length for _, length in joins)), stops)
 
 
-def by_trying_all(place, joins):
+def by_trying_all(place, joins, stops):
     onward = (
-        length + by_trying_all(sum(ends) - place, joins[:at] + joins[at + 1 :])
+        length + (0 if (far := sum(ends) - place) in stops else by_trying_all(far, joins[:at] + joins[at + 1 :], stops))
         for at, (ends, length) in enumerate(joins)
         if place in ends
     )
@@ -37,9 +37,11 @@ def _apart(one, other):
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(PAIRS), st.integers(0, 6)), max_size=8))
-def test_it_is_the_longest_of_all_paths(joins):
-    assert found(joins).length == max(by_trying_all(place, joins) for place in range(7))
+@given(
+    st.lists(st.tuples(st.sampled_from(PAIRS), st.integers(0, 6)), max_size=8), st.sets(st.integers(0, 6), max_size=2)
+)
+def test_it_is_the_longest_of_all_paths(joins, stops):
+    assert found(joins, tuple(stops)).length == max(by_trying_all(place, joins, stops) for place in range(7))
 
 
 def test_a_dense_network_takes_few_steps():

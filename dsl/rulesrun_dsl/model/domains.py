@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from enum import StrEnum, auto
 
 from attrs import define, field, frozen
 
 from rulesrun_dsl.model.values import Items, Type
 from rulesrun_dsl.source import NOWHERE, Span
+
+Point = tuple[int, int]
+# The corners that a cell, edge or corner has: see `outlines`.
+Outline = frozenset[Point]
 
 
 class Shape(StrEnum):
@@ -42,7 +47,11 @@ class Attribute:
 
 @define(eq=False)
 class Domain:
-    """Players, a kind or a board. Each place of a board of joins has two `ends`, on the board that it is `between`."""
+    """Players, a kind or a board. Each place of a board of joins has two `ends`, on the board that it is `between`.
+
+    A hexagon is a hex board that has only some `cells`, by column and row. A board of the corners or edges of a `grid`
+    has their `outlines`.
+    """
 
     name: str
     shape: Shape
@@ -54,6 +63,9 @@ class Domain:
     doc: str = ""
     between: Domain | None = field(default=None, repr=False)
     ends: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    cells: tuple[Point, ...] = field(default=(), repr=False)
+    grid: Domain | None = field(default=None, repr=False)
+    outlines: tuple[Outline, ...] = field(default=(), repr=False)
 
     @property
     def is_board(self) -> bool:
@@ -69,7 +81,7 @@ class Domain:
 
     @property
     def rows(self) -> int:
-        return len(self.names) // self.columns
+        return self.coordinates(len(self.names) - 1)[1]
 
     @property
     def directions(self) -> tuple[int, ...]:
@@ -77,13 +89,20 @@ class Domain:
 
     def at(self, column: int, row: int) -> int | None:
         """The cell of a grid, counting from 1 at the bottom left."""
+        if self.cells:
+            found = bisect_left(self.cells, (row, column), key=lambda cell: cell[::-1])
+            return found if self.cells[found : found + 1] == ((column, row),) else None
         inside = 1 <= column <= self.columns and 1 <= row <= self.rows
         return (row - 1) * self.columns + column - 1 if inside else None
 
+    def coordinates(self, cell: int) -> Point:
+        """The column and row of a cell."""
+        return self.cells[cell] if self.cells else (cell % self.columns + 1, cell // self.columns + 1)
+
     def toward(self, cell: int, direction: int) -> int | None:
         step = _STEPS[self.shape][direction]
-        row, column = divmod(cell, self.columns)
-        return self.at(column + 1 + step[0], row + 1 + step[1]) if step else None
+        column, row = self.coordinates(cell)
+        return self.at(column + step[0], row + step[1]) if step else None
 
     def neighbours(self, place: int) -> tuple[int, ...]:
         if self.shape is Shape.GRAPH:

@@ -73,7 +73,7 @@ class Evaluator:
             case Reach():
                 return self._reached(expr, values)
             case OnBoard(op=Op.LONGEST_PATH):
-                found = longest_path(expr.board, as_items(self.value(args[0], values)))
+                found = longest_path(expr.board, *(as_items(self.value(arg, values)) for arg in args))
                 self._count(expr, found.steps)
                 return found.length
             case Memoised():

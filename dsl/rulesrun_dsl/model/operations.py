@@ -136,7 +136,7 @@ class Op(Enum):
     CELL_AT = Traits(2, _SLOW)
     ALONG = Traits(2, _SLOW)
     RAY = Traits(2, _SLOW, _BUILDS)
-    LONGEST_PATH = Traits(1, _LOOP)  # of records of a join and its length; it counts its own steps
+    LONGEST_PATH = Traits(2, _LOOP)  # (records of a join and its length, stops): it counts its own steps
     PLACE_NUMBERED = Traits(1, fails=True)
 
     # Records and messages

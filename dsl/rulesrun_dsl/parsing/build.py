@@ -125,6 +125,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "named_board": lambda name, attributes, places: s.Board(name, attributes, None, places),
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
     "kind": lambda name, attributes, places: s.Board(name, attributes, s.Shape("kind", None), places or ()),
+    "outline": lambda word, grid: s.Shape(word, None, grid=grid),
     "joining": lambda *ends: s.Shape("joins", None, ends=ends),
     "board_from_table": lambda name, attributes, table, shape=None: s.Board(name, attributes, shape, (table,)),
     "kind_from_table": lambda name, attributes, table: s.Board(name, attributes, s.Shape("kind", None), (table,)),

@@ -50,12 +50,16 @@ class Piece(Declaration):
 
 @node
 class Shape(Node):
-    """On a board of joins, `ends` are the two attributes that say what each one joins."""
+    """On a board of joins, `ends` are the two attributes that say what each one joins.
+
+    A board of corners or edges has those of a `grid`.
+    """
 
     word: str
     width: Node | None
     height: Node | None = None
     ends: tuple[Name, ...] = ()
+    grid: Name | None = None
 
 
 @node

@@ -184,8 +184,8 @@ def _grid(domain: Domain, items: Sequence[Item], player: tuple[str, ...]) -> lis
         cells[arrivals[-1].owners[-1]] = cells[arrivals[-1].owners[-1]].styled("bold underline")
     numbered = sight.look.display.get("board", domain.name, "numbered")
     letters = [
-        str(at + 1) if numbered else "".join(takewhile(str.isalpha, name))
-        for at, name in enumerate(domain.names[: domain.columns])
+        str(column) if numbered else "".join(takewhile(str.isalpha, name))
+        for column, name in sorted({domain.coordinates(at)[0]: name for at, name in enumerate(domain.names)}.items())
     ]
     size = max(*(cell.width for cell in cells.values()), *map(len, letters))
     is_hex = domain.shape is Shape.HEX
@@ -194,7 +194,8 @@ def _grid(domain: Domain, items: Sequence[Item], player: tuple[str, ...]) -> lis
     margin = 0 if numbered else len(str(domain.rows))
     lines = []
     for row in range(domain.rows, 0, -1):
-        names = domain.names[(row - 1) * domain.columns : row * domain.columns]
+        places = (domain.at(column + 1, row) for column in range(domain.columns))
+        drawn = (Ink() if place is None else cells[domain.names[place]] or NOTHING for place in places)
         label = ink("" if numbered else row, DIM).padded(margin + is_hex * (row - 1) * size // 2, "right")
-        lines.append(label + joined(((cells[name] or NOTHING).padded(size, "right") for name in names), ""))
+        lines.append((label + joined((cell.padded(size, "right") for cell in drawn), "")).stripped())
     return [*lines, " " * (margin - is_hex) + joined((ink(each, DIM).padded(size, "right") for each in letters), "")]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from rulesrun.terminal.drawing.ink import DIM, Ink, ink, joined
+from rulesrun.terminal.drawing.ink import DIM, Ink, ink
+from rulesrun.terminal.drawing.sheet import Sheet
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.domains import Domain, Shape
+from rulesrun_dsl.model.domains import Domain, Point, Shape
 from rulesrun_dsl.model.values import as_int
 
-Point = tuple[int, int]
 _WIDEST, _TALLEST = 100, 20
 _CELLS_A_COLUMN, _LINES_A_ROW = 24, 4
 _MOST_JOINS = 500
@@ -28,7 +28,7 @@ def drawn_map(places: Domain, names: Sequence[Ink], joins: Mapping[tuple[int, in
     columns = _scaled(places, "column", _CELLS_A_COLUMN, width - longest)
     rows = _scaled(places, "row", _LINES_A_ROW, _TALLEST)
     points = [(longest // 2 + column, max(rows) - row) for column, row in zip(columns, rows, strict=True)]
-    sheet = _Sheet(width, max(rows) + 1)
+    sheet = Sheet(width, max(rows) + 1)
     if not all(sheet.write(name, point) for name, point in zip(names, points, strict=True)):
         return []
     for (one, other), label in joins.items():
@@ -52,39 +52,3 @@ def _line(start: Point, end: Point) -> list[Point]:
     # A slanting line has one dot on each row, unless that would leave them far apart.
     count = max(abs(down), abs(across) // 3 if down else abs(across), 1)
     return [(start[0] + round(across * at / count), start[1] + round(down * at / count)) for at in range(1, count)]
-
-
-class _Sheet:
-    """Words never cover each other, and lines go under them."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = width, height
-        self._words: dict[Point, Ink] = {}
-        self._strokes: dict[Point, Ink] = {}
-        self._taken: set[Point] = set()
-
-    def write(self, words: Ink, centre: Point) -> bool:
-        """Whether there was room."""
-        left, row = centre[0] - words.width // 2, centre[1]
-        cells = [(column, row) for column in range(left, left + words.width)]
-        if left < 0 or left + words.width > self._width or not self._taken.isdisjoint(cells):
-            return False
-        if words.width:
-            self._words[left, row] = words
-            self._taken.update(cells, [(left - 1, row), (left + words.width, row)])
-        return True
-
-    def rule(self, points: Sequence[Point], stroke: Ink) -> None:
-        self._strokes.update(dict.fromkeys(points, stroke))
-
-    def lines(self) -> list[Ink]:
-        return [self._row(row) for row in range(self._height)]
-
-    def _row(self, row: int) -> Ink:
-        parts, column = [], 0
-        while column < self._width:
-            point = (column, row)
-            stroke = None if point in self._taken else self._strokes.get(point)
-            parts.append(self._words.get(point) or stroke or ink(" "))
-            column += parts[-1].width
-        return joined(parts, "").stripped()

@@ -11,6 +11,7 @@ from rulesrun.terminal.drawing.columns import Column, side_by_side, tabulated, w
 from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
+from rulesrun.terminal.drawing.outlines import outlined
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE, types_in
@@ -106,7 +107,9 @@ class _Table:
         display = self.sight.look.display
         order = display.get("game", "game", "order") or ()
         loose = _ordered([item for item in items if not item.owners and _group(item) != HEADER], order)
-        boards = dict.fromkeys(item.owners[-1] for item in items if item.owners and item.owners != (PLAYER,))
+        owners = [item.owners[-1] for item in items if item.owners and item.owners != (PLAYER,)]
+        drawn_on = self._drawn_on(owners)
+        boards = dict.fromkeys(drawn_on.get(name, name) for name in owners)
         sections = [*boards, *(item.name for item in loose), PLAYER]
         pending: list[Item] = []
         for name in sorted(sections, key=lambda each: order.index(each) if each in order else len(order)):
@@ -117,7 +120,8 @@ class _Table:
             pending = []
             if display.get("board", name, "hide") and not self.in_full:
                 continue
-            own = _ordered([item for item in items if item.owners[-1:] == (name,)], display.get("board", name, "order"))
+            own = [item for item in items if item.owners and drawn_on.get(item.owners[-1], item.owners[-1]) == name]
+            own = _ordered(own, display.get("board", name, "order"))
             key = (self.density.form, self.density.parts > 1 and name != PLAYER, *(item.name for item in own))
             if key not in self.drawn:
                 self.drawn[key] = self._players(own) if name == PLAYER else self._board(name, own)
@@ -125,7 +129,24 @@ class _Table:
             yield self._hands(own) if name == PLAYER else []
         yield self._loose(pending)
 
+    def _drawn_on(self, boards: Sequence[str]) -> dict[str, str]:
+        """The grid of each board of corners or edges, unless `display` hides either or asks for another layout."""
+        domains, display = self.sight.game.program.domains, self.sight.look.display
+        grids = {name: grid.name for name in boards if name in domains and (grid := domains[name].grid)}
+        return {
+            name: grid
+            for name, grid in grids.items()
+            if not any(display.get("board", each, word) for each in (name, grid) for word in ("as", "hide"))
+        }
+
     def _board(self, name: str, items: Sequence[Item]) -> list[Ink]:
+        """`items` may also be those of its corners and edges."""
+        boards = dict.fromkeys(item.owners[-1] for item in items)
+        if list(boards) != [name] and (drawn := outlined(self.sight.game.program.domains[name], items, self.width)):
+            return drawn
+        return [line for each in boards for line in self._alone(each, [i for i in items if i.owners[-1] == each])]
+
+    def _alone(self, name: str, items: Sequence[Item]) -> list[Ink]:
         owner = t.of_declared(types_in(self.sight.game.program)[name])
         places = [t.plain(owner, each) for each in t.values_of(owner) or ()]
         return board(name, places, items, self.width, self.density.parts)

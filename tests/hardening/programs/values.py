@@ -11,7 +11,7 @@ CONSTANTS = {
     "truth": ("yes", "no", "fancy"),
     "Suit": ("red", "blue", "Suit.green"),
     "Spot": ("Spot[1]", "Spot[2]", "Spot[3]"),
-    "Cell": ("a1", "b1", "a2", "b2"),
+    "Cell": ("a1", "Cell.b1", "Cell.a2", "Cell.b2"),
     "Town": ("york", "hull", "bath"),
     "Card": ("red1", "red2", "blue1", "blue2", "green1"),
     "Gem": ("ruby", "opal", "jade"),
@@ -162,7 +162,13 @@ class Values:
         of, road = self.inner.of, self.plan.fresh("road")
         roads = self.plan.pick(["Road", f"joins({of('Town')})"])
         counted = self.plan.pick([road, f"abs({of('number')} % 5) + {road}.start.people"])
-        return f"longest_path({counted} for {road} in {roads} where {of('Town')} in {road}.ends or {of('truth')})"
+        query = f"{counted} for {road} in {roads} where {of('Town')} in {road}.ends or {of('truth')}"
+        return self.plan.one_way(
+            lambda: f"longest_path({query})",
+            lambda: f"longest_path([{query}], {of('list Town')})",
+            lambda: f"longest_path(touching({of('Cell')}, Side), touching({of('Cell')}, Corner))",
+            lambda: f"longest_path(touching(Isle[1 + {of('number')} % 7], Shore))",
+        )
 
     def _truth(self) -> str | None:
         plan, of = self.plan, self.inner.of
@@ -251,7 +257,8 @@ class Values:
             "Cell": [
                 lambda: f"ray({of('Cell')}, {plan.pick(['north', 'east', 'northeast', 'west'])})",
                 lambda: f"[c for d in directions(Cell) for c in ray({of('Cell')}, d)]",
-                self._in_lines,
+                lambda: f"[c for k in touching({of('Cell')}, Corner) for c in touching(k, Cell)]",
+                *[self._in_lines] * 4,
             ],
         }.get(type, [])
         if type in ("Cell", "Spot", "Town"):

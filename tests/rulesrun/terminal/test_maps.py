@@ -54,3 +54,33 @@ def test_what_is_at_a_place_follows_its_name(rules):
 def test_with_no_room_for_the_words_the_table_is_drawn(rules):
     for text in (shown(rules(ROADS + AS_MAP), width=14), shown(rules(ROADS.replace("(0, 0)", "(0, 1)") + AS_MAP))):
         assert "holder" in text and "│" not in text
+
+
+FIELDS = """
+    game "Fields"
+    players 2
+    components:
+        board Field: {}
+        board Post: corners of Field
+        board Fence: edges of Field
+        each Field: sheep = 0
+        each Post: flag: Player or none
+        each Fence: builder: Player or none
+    flow:
+        take turns: choose build, plant
+    actions:
+        build(fence in Fence): fence.builder = me
+        plant(post in Post): post.flag = me
+"""
+
+
+def test_a_grid_is_drawn_with_what_is_on_its_corners_and_edges(rules):
+    lines = shown(rules(FIELDS.format("grid of 2 by 1")), "build a1_east", "plant b1_top_right").splitlines()
+    top, middle, bottom = lines[2:5]
+    assert top.replace("─", "").split() == ["·", "·", "Bot"] and bottom.replace("─", "").split() == ["·"] * 3
+    assert middle.split() == ["│", "a1", "0", "You", "b1", "0", "│"]
+
+
+def test_with_no_room_a_hexagon_and_its_corners_are_drawn_apart(rules):
+    lines = shown(rules(FIELDS.format("hexagon of 2")), width=16).splitlines()
+    assert [line.count("0") for line in lines if " 0" in line][:3] == [2, 3, 2] and "│" not in "".join(lines)

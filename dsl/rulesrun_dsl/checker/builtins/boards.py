@@ -14,6 +14,7 @@ from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.outlines import touching
 from rulesrun_dsl.source import Span
 
 # North, northeast, east and southeast: with their opposites, these are every line through a cell.
@@ -43,6 +44,26 @@ def _neighbours(scope: Scope, span: Span, node: s.Node) -> Expr:
         ("neighbours", board), span, lambda: tuple(map(board.neighbours, places)), len(places)
     )
     return folded(Lookup(table, place, t.List(place.type, max(map(len, table)), True), span))
+
+
+@builtin("touching(place, Board)")
+def _touching(scope: Scope, span: Span, node: s.Node, board_node: s.Node) -> Expr:
+    """The cells, corners or edges of `Board` that a cell, corner or edge has or lies on.
+
+    Of its own sort, these are the others that share a corner with it.
+    """
+    place, places = present(scope.value(node)), scope.value(board_node)
+    if not isinstance(place.type, t.Named) or not (place.type.domain.is_grid or place.type.domain.grid):
+        raise mismatch(place, "a cell, corner or edge of a grid or hex board")
+    own = place.type.domain
+    grid = own.grid or own
+    board = scope.context.symbols.types.get(board_node.text) if isinstance(board_node, s.Name) else None
+    if not isinstance(board, Domain) or (board.grid or board) is not grid:
+        raise mismatch(places, f"the name of `{grid.name}`, or of a board of its corners or edges")
+    if board is own and own.shape is Shape.GRAPH:
+        raise mistake("corners never touch each other", span, "those one edge away are its `neighbours`")
+    table = scope.context.lazy.table(("touching", own, board), span, lambda: touching(own, board), 6 * len(own.names))
+    return folded(Lookup(table, place, t.List(t.Named(board), max(map(len, table)), True), span))
 
 
 @builtin("directions(Board)")

@@ -14,7 +14,7 @@ from rulesrun_dsl.model.builders.conversions import bounded, in_64_bits, present
 from rulesrun_dsl.model.builders.queries import with_yield, yielding
 from rulesrun_dsl.model.builders.records import record
 from rulesrun_dsl.model.domains import Domain
-from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Lookup, Loop, OnBoard, local, number
+from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Lookup, Loop, OnBoard, const, local, number
 from rulesrun_dsl.model.folding import folded
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import Span
@@ -47,11 +47,12 @@ def _joins_at(places: Domain, board: Domain) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, found))
 
 
-@builtin("longest_path(joins)", "longest_path(length for join in joins)")
-def _longest_path(scope: Scope, span: Span, node: s.Node) -> Expr:
+@builtin("longest_path(joins)", "longest_path(length for join in joins)", "longest_path(joins, stops)")
+def _longest_path(scope: Scope, span: Span, node: s.Node, stops_node: s.Node | None = None) -> Expr:
     """The length of the longest path along these joins, which uses each at most once but may pass a place again.
 
     Each join counts 1, or the `length` that the query gives it, which may not be below 0. With no joins it is 0.
+    The path may end at a place in the list `stops`, but not go through it.
     """
     clause, items = clauses_of(_unfolded(scope, node))
     item = t.definite(items.item)
@@ -67,10 +68,11 @@ def _longest_path(scope: Scope, span: Span, node: s.Node) -> Expr:
     else:
         title = f"this gives {t.describe(items)}, where joins, or a query with a number for each, are needed"
         raise mistake(title, node.span, _HOW_TO_DECLARE)
-    fill_ends(scope.context, board)
+    places = t.List(t.Named(fill_ends(scope.context, board)))
+    stops = scope.typed(stops_node, places) if stops_node else const(places, ())
     lengths = Collect(Collector.LIST, clause, t.List(t.Record((t.Named(board), length)), items.longest), span)
     most = length.high * min(items.longest, len(board.names))
-    return in_64_bits(OnBoard(Op.LONGEST_PATH, board, (bounded(lengths),), t.Number(0, most), span))
+    return in_64_bits(OnBoard(Op.LONGEST_PATH, board, (bounded(lengths), stops), t.Number(0, most), span))
 
 
 def _unfolded(scope: Scope, node: s.Node) -> Expr:

@@ -36,7 +36,7 @@ def declare_all(context: Context) -> None:
                 declared_store(context, node.name)
             elif type := context.symbols.types.get(node.name.text):
                 fill_attributes(context, type)
-                if isinstance(type, Domain) and type.shape is Shape.JOINS:
+                if isinstance(type, Domain) and type.shape is Shape.JOINS and not type.grid:
                     fill_ends(context, type)
     context.symbols.stores = {
         name: context.symbols.stores[name] for name in context.rules.components if name in context.symbols.stores

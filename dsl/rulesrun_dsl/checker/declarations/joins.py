@@ -31,10 +31,30 @@ def boards_joining(context: Context, name: str) -> list[s.Board]:
     ]
 
 
+def _outlining(context: Context, grid: Domain, word: str) -> list[s.Board]:
+    """The boards of a grid's `corners`, or of its `edges`."""
+    return [
+        node
+        for node in context.rules.components.values()
+        if isinstance(node, s.Board) and node.shape and node.shape.word == word
+        if node.shape.grid and node.shape.grid.text == grid.name
+    ]
+
+
+def _declared_between(context: Context, places: Domain) -> list[s.Board]:
+    """Edges join the first board of their grid's corners."""
+    declared = boards_joining(context, places.name)
+    if places.grid and places.shape is Shape.GRAPH:
+        first, *_ = _outlining(context, places.grid, "corners")
+        if first.name.text == places.name:
+            return [*_outlining(context, places.grid, "edges"), *declared]
+    return declared
+
+
 def joins_of(context: Context, places: Domain) -> list[Domain]:
     """The boards of joins between these places. Once they are known, so are all the places' neighbours."""
     found = []
-    for node in context.lazy.table(("joining", places), places.span, lambda: boards_joining(context, places.name), 0):
+    for node in context.lazy.table(("joining", places), places.span, lambda: _declared_between(context, places), 0):
         joins = named_type(context, node.name)
         assert isinstance(joins, Domain)
         fill_ends(context, joins)
@@ -50,6 +70,8 @@ def fill_ends(context: Context, joins: Domain) -> Domain:
 def _fill(context: Context, joins: Domain) -> Domain:
     node = context.rules.components[joins.name]
     assert isinstance(node, s.Board) and node.shape
+    if joins.grid:
+        return _corners_at_the_ends(context, joins, joins.grid)
     fill_attributes(context, joins)
     one, other = node.shape.ends
     places = _board_at(context, joins, one)
@@ -66,6 +88,17 @@ def _fill(context: Context, joins: Domain) -> Domain:
     places.links = tuple(map(tuple, links))
     joins.between, joins.ends = places, tuple((min(pair), max(pair)) for pair in ends)
     return places
+
+
+def _corners_at_the_ends(context: Context, edges: Domain, grid: Domain) -> Domain:
+    declared = _outlining(context, grid, "corners")
+    if not declared:
+        hint = f"declare `board Corner: corners of {grid.name}`"
+        raise mistake(f"the ends of `{edges.name}` are asked for, but no board has those corners", edges.span, hint)
+    corners = named_type(context, declared[0].name)
+    assert isinstance(corners, Domain)
+    edges.between = corners
+    return corners
 
 
 def _board_at(context: Context, joins: Domain, end: s.Name) -> Domain:

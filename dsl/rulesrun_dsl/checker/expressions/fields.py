@@ -77,7 +77,7 @@ def _own_field(scope: Scope, owner: Expr, domain: Domain, node: s.Field) -> Expr
         return read_variable(scope.context.symbols.own.eliminated, span, owner)
     if name == "number":
         return arithmetic("+", position_of(owner), number(1), span)
-    table = tuple((place % domain.columns if name == "column" else place // domain.columns) + 1 for place in places)
+    table = tuple(column if name == "column" else row for column, row in map(domain.coordinates, places))
     return folded(Lookup(table, owner, t.Number(1, max(table)), span))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.model.domains import Domain
-from rulesrun_dsl.model.values import Items, as_int, as_items
+from rulesrun_dsl.model.values import Items, Value, as_int, as_items
 
 # A large set of joins takes longer to handle, and more room to remember.
 _JOINS_A_STEP = 256
@@ -47,20 +47,22 @@ class _Attempt(NamedTuple):
     joins: int
 
 
-def longest_path(board: Domain, lengths: Items) -> Found:
-    """`lengths` has joins of the board, each with its length, which is not below 0."""
-    return _Search(board, {as_int(join): as_int(length) for join, length in map(as_items, lengths)}).run()
+def longest_path(board: Domain, lengths: Items, stops: Items = ()) -> Found:
+    """`lengths` has joins of the board, each with its length, which is not below 0. No path goes through `stops`."""
+    by_join = {as_int(join): as_int(length) for join, length in map(as_items, lengths)}
+    return _Search(board, by_join, frozenset(stops)).run()
 
 
 class _Search:
-    def __init__(self, board: Domain, lengths: dict[int, int]) -> None:
+    def __init__(self, board: Domain, lengths: dict[int, int], stops: frozenset[Value]) -> None:
         self.exits: dict[int, list[_Exit]] = {}
         for position, (join, length) in enumerate(lengths.items()):
-            one, other = board.ends[join]
+            # At a stop, each join gets a dead end of its own.
+            one, other = (~(2 * position + side) if end in stops else end for side, end in enumerate(board.ends[join]))
             self.exits.setdefault(one, []).append(_Exit(1 << position, other, length))
             self.exits.setdefault(other, []).append(_Exit(1 << position, one, length))
         self.all_joins = (1 << len(lengths)) - 1
-        self.steps, self.steps_an_exit = len(lengths), 1 + len(lengths) // _JOINS_A_STEP
+        self.steps, self.steps_an_exit = len(lengths) + len(stops), 1 + len(lengths) // _JOINS_A_STEP
         self.attempts: list[_Attempt] = []
         self.tried: set[tuple[int, int, int]] = set()
 

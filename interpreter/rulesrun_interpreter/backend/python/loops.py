@@ -77,7 +77,8 @@ def write_metered(out: Writer, expr: Metered) -> ast.expr:
 
 
 def write_longest_path(out: Writer, expr: OnBoard) -> ast.expr:
-    found = out.kept(nodes.call(out.constant(longest_path), out.constant(expr.board), value(out, expr.args[0])))
+    lengths, stops = (out.kept(value(out, arg)) for arg in expr.args)
+    found = out.kept(nodes.call(out.constant(longest_path), out.constant(expr.board), lengths, stops))
     charge(out, py("_0[1]", found), expr.span, "the search for the longest path")
     return py("_0[0]", found)
 
