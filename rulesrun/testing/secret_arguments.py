@@ -79,7 +79,7 @@ class _Comparison:
         used, pieces_differ = self.one.game.program.actions[self.moves[0].action].span, False
         for number, (step, twin) in enumerate(zip_longest(*courses)):
             if step is None or twin is None or step.span != twin.span:
-                if not (pieces_differ or self._may_part(courses[0][:number])):
+                if not (pieces_differ or self._may_part([*courses[0][:number], *filter(None, (step, twin))])):
                     self._same_to_the_seat((step or twin).span, seed)
                 return
             whole, others = step.whole(), twin.whole()

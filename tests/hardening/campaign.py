@@ -42,6 +42,7 @@ def run(given: argparse.Namespace, make: Callable[[int], str], check: Callable[[
             kind, report = kind_of(fault), traceback.format_exc(-12)
         if kind := kind or "slow" * (time.process_time() - before > SLOW_SECONDS):
             faults[kind] += 1
+            print(f"seed {seed}: {kind}", flush=True)
             if len(text) < shortest.get(kind, len(text) + 1):
                 shortest[kind] = len(text)
                 _keep(given.out, kind, text, f"seed {seed}\n{report}")

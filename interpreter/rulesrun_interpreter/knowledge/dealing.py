@@ -51,6 +51,8 @@ class _Hidden:
     # Known pieces that may be at any of the open positions.
     loose: Sequence[int] = ()
     holes: slice = slice(0)
+    # Its holes are by origin, and may be at any of the open positions.
+    is_mixed: bool = False
 
 
 def dealers_for(layout: Layout, slots: Slots, memory: Memory, rerolled: set[PieceType]) -> list[Dealer]:
@@ -112,17 +114,21 @@ class Dealer:
             return sorted(family.type_of[piece].bits & either for piece in family.unpack(hidden.held - known.bag))
         if zone.is_bag:
             return [mask & allowed for mask, count in known.origins for _ in range(count)]
-        if not known.bag:
+        if not known.bag and not known.origins:
             return [mask & allowed for mask in known.masks]
         hidden.fixed = [only_piece(mask) for mask in known.masks]
         hidden.loose = family.unpack(known.bag - placed(family, known.masks))
         masks = [mask & allowed for mask, piece in zip(known.masks, hidden.fixed, strict=True) if piece is None]
-        return masks[len(hidden.loose) :] if len(set(masks)) == 1 else masks
+        if len(set(masks)) != 1:
+            return masks
+        by_origin = [mask & masks[0] for mask, count in known.origins for _ in range(count)]
+        hidden.is_mixed = bool(by_origin) and len(by_origin) + len(hidden.loose) == len(masks)
+        return by_origin if hidden.is_mixed else masks[len(hidden.loose) :]
 
     def _accepted(self, hidden: _Hidden, masks: list[int]) -> list[int]:
         """What each hole takes from the pool. Where the holes differ, the loose pieces are dealt among them too."""
         accepted = {mask: self._faces(mask) for mask in set(masks)}
-        if len(accepted) > 1:
+        if len(accepted) > 1 and not hidden.is_mixed:
             for piece in hidden.loose:
                 bit = 1 << len(self.family.names) + len(self.pinned)
                 accepted = {mask: takes | bit if mask >> piece & 1 else takes for mask, takes in accepted.items()}
@@ -145,7 +151,7 @@ class Dealer:
                 bag = family.pack(pieces)
                 slots[hidden.slot] = hidden.known.bag + (family.blanked(bag) if hidden.zone.is_box else bag)
                 continue
-            if hidden.loose:
+            if hidden.loose or hidden.is_mixed:
                 pieces = sorted([*pieces, *hidden.loose], key=lambda _: random())
             if hidden.fixed:
                 filling = iter(pieces)

@@ -32,8 +32,9 @@ class Known(NamedTuple):
     """`bag` is sure to be in the zone.
 
     An ordered zone has `masks`: for each position, a bit for each piece that it may hold. A bag has the `origins` of
-    its other pieces. Zones between which pieces have gone unseen are of one `lot`, and the observer can tell which
-    pieces a lot holds in all, though not where.
+    its other pieces, and so has an ordered zone in which pieces of several origins were mixed. Zones between which
+    pieces have gone unseen are of one `lot`, and the observer can tell which pieces a lot holds in all, though not
+    where.
     """
 
     bag: int
@@ -81,7 +82,9 @@ def has_unknowns(family: Family, known: Known) -> bool:
 
 def with_masks(family: Family, known: Known, masks: tuple[int, ...]) -> Known:
     """A piece whose position is known is known to be there."""
-    return Known(family.union(known.bag, placed(family, masks)), masks, known.origins, known.lot)
+    if known.origins:
+        return holding(family, known, placed(family, masks))._replace(masks=masks)
+    return Known(family.union(known.bag, placed(family, masks)), masks, (), known.lot)
 
 
 def holding(family: Family, known: Known, bag: int) -> Known:

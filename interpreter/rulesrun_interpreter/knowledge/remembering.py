@@ -67,7 +67,7 @@ from rulesrun_interpreter.runtime.raw_events import (
 
 
 class Carried(NamedTuple):
-    """What is known of pieces on their way. They have `masks` if they were in an order, and else `origins`."""
+    """What is known of pieces on their way. They have `masks` if they were in an order, and may have `origins`."""
 
     bag: int
     masks: tuple[int, ...] | None
@@ -83,7 +83,7 @@ def remember(memory: Memory, events: Iterable[RawEvent], watcher: Watcher) -> No
 
 
 class _Reader:
-    __slots__ = ("layout", "memory", "tops", "unordered", "watcher")
+    __slots__ = ("dealt_out", "layout", "memory", "tops", "unordered", "watcher")
 
     def __init__(self, memory: Memory, watcher: Watcher) -> None:
         self.memory, self.watcher, self.layout = memory, watcher, watcher.layout
@@ -91,6 +91,8 @@ class _Reader:
         self.unordered: set[int] = set()
         # The top of each pile that lies face down, and will show it again.
         self.tops: dict[int, Value] = {}
+        # For each bag in sight that is being dealt out, the mask of all that it was seen to hold.
+        self.dealt_out: dict[int, int] = {}
 
     def read(self, event: RawEvent) -> None:
         match subject := site_of(event).subject:
@@ -157,6 +159,10 @@ class _Reader:
             return
         pieces, seen = event.pieces(), is_seen_by(event, watcher)
         counted = seen or is_counted_by(event, watcher)
+        if counted and not pieces and not move.source.zone.count_hidden:
+            # Nobody is told of a move of nothing, so no memory may hang on it.
+            watcher.follow(event)
+            return
         if not (seen and knows_source and knows_target):
             ends = self._candidates(event.source, knows_source) + self._candidates(event.target, knows_target)
             self._mix(ends, with_unseen_source=knows_source and event.source not in memory and not seen)
@@ -168,7 +174,8 @@ class _Reader:
         elif event.source in memory:
             carried = self._take(event, pieces, seen, counted)
         else:
-            carried = Carried(0, None, ((ANYTHING, len(pieces)),) if pieces else ())
+            may_be = self._dealt_out(event, pieces) if move.shared and move.source.zone.is_bag else ANYTHING
+            carried = Carried(0, None, ((may_be, len(pieces)),) if pieces else ())
         if seen:
             is_named = watcher.is_among(move.told, event.actor) and event.source not in watcher.face_down
             in_order = len(pieces) == 1 or is_named or (is_in_sight and move.how is not Take.LIST)
@@ -182,6 +189,13 @@ class _Reader:
             self.unordered.add(event.target)
         if watcher.face_down:
             watcher.follow(event)
+
+    def _dealt_out(self, event: Moved, pieces: list[int]) -> int:
+        """It only grows, since what is left of the bag would tell which pieces went before these."""
+        zone = event.site.subject.source.zone
+        held = mask_of(zone.family, [*zone.pieces(event.left), *pieces])
+        self.dealt_out[event.source] = self.dealt_out.get(event.source, 0) | held
+        return self.dealt_out[event.source]
 
     def _take(self, event: Moved, pieces: list[int], seen: bool, counted: bool) -> Carried:
         """Keep of the source what is still certain, and give what is known of the pieces that left."""
@@ -203,7 +217,7 @@ class _Reader:
                     0 if is_restated else known.bag, (in_any_state(family, may_hold(family, known)),) * len(pieces)
                 )
             else:
-                carried = Carried(known.bag, known.masks)
+                carried = Carried(known.bag, known.masks, known.origins)
         elif not zone.is_bag:
             left, carried = _take_in_order(event, known, pieces, seen)
         elif seen:
@@ -256,7 +270,10 @@ class _Reader:
                 masks = (masks[::-1] if move.how is Take.DEAL else masks) + there.masks
             else:
                 masks = there.masks + masks
-            self.memory[event.target] = with_masks(family, there._replace(bag=there.bag + carried.bag), masks)
+            mixed: Origins = ()
+            if there.origins or len(carried.origins) > 1:
+                mixed = origins_of(_origins_of(family, there) + _origins_of(family, carried))
+            self.memory[event.target] = with_masks(family, Known(there.bag + carried.bag, (), mixed, there.lot), masks)
             self._see_top(event.target, event.arrived)
             return
         bag, origins = carried.bag, there.origins
@@ -371,7 +388,9 @@ def _split(family: Family, pieces: Sequence[int]) -> tuple[int, int]:
 
 
 def _in_no_order(family: Family, known: Known) -> Known:
-    return known._replace(masks=(any_of(_narrowed(family, known)),) * len(known.masks))
+    origins = _origins_of(family, known)
+    masks = (any_of(_narrowed(family, known)),) * len(known.masks)
+    return Known(known.bag, masks, origins if any(mask != masks[0] for mask, _ in origins) else (), known.lot)
 
 
 def _narrowed(family: Family, known: Known) -> tuple[int, ...]:
@@ -391,8 +410,8 @@ def _seen(family: Family, pieces: list[int], masks: tuple[int, ...] | None, in_o
     return Carried(bag, _narrowed(family, Known(bag, masks or (ANYTHING,) * len(pieces))))
 
 
-def _origins_of(family: Family, carried: Carried) -> Origins:
-    if not carried.masks:
+def _origins_of(family: Family, carried: Carried | Known) -> Origins:
+    if carried.origins or not carried.masks:
         return carried.origins
     origins = origins_of((mask, 1) for mask in carried.masks if only_piece(mask) is None)
     for piece in family.unpack(carried.bag - placed(family, carried.masks)):
@@ -432,7 +451,8 @@ def _take_in_order(event: Moved, known: Known, pieces: list[int], seen: bool) ->
         either = any_of(unsure)
         doubtful = family.ones if either == ANYTHING else family.pack(pieces_of(family, either))
         bag = family.without(bag, len(unsure) * doubtful)
-    return with_masks(family, Known(bag, lot=known.lot), masks), Carried(certain, gone)
+    origins = holding(family, known, certain).origins if seen and known.origins else ()
+    return with_masks(family, Known(bag, (), origins, known.lot), masks), Carried(certain, gone)
 
 
 def _take_unseen(zone: Zone, known: Known, count: int | None, among: Const | None) -> tuple[Known, int]:

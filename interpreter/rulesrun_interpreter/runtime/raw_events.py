@@ -68,7 +68,10 @@ def glimpse(zone: Zone, content: Any) -> Value:
 
 
 class Moved(NamedTuple):
-    """`left` and `arrived` are glimpses of the two zones afterwards. A bag has no `positions` to take from."""
+    """`left` and `arrived` are glimpses of the two zones afterwards, but `left` is all of a bag that is being shared.
+
+    A bag has no `positions` to take from.
+    """
 
     site: Site[Transfer]
     source: int

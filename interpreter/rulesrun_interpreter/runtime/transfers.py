@@ -67,7 +67,8 @@ def transfer(
     else:
         slots[target] = _added(move, there, moved)
     if emit:
-        emit((site, source, target, moved, actor, glimpse(origin, left), glimpse(goal, slots[target]), positions))
+        left = left if move.shared and origin.is_bag else glimpse(origin, left)
+        emit((site, source, target, moved, actor, left, glimpse(goal, slots[target]), positions))
     return tuple(moved)
 
 
@@ -102,7 +103,8 @@ def deal(
         there = slots[target]
         slots[target] = there + taken if goal.is_bag else moved[0] if goal.is_slot else _added(move, there, moved)
         if emit:
-            emit((site, source, target, moved, actor, held and 1, glimpse(goal, slots[target]), None))
+            left = held if move.shared else held and 1
+            emit((site, source, target, moved, actor, left, glimpse(goal, slots[target]), None))
     slots[source] = held
 
 

@@ -80,7 +80,7 @@ class Disclosure:
 
     def own_variable(self, assign: Assign, secret: Secret | None) -> None:
         own = self.known.program.own
-        if assign.target.variable in (own.skips, own.eliminated, own.given_turn):
+        if assign.target.variable in (own.skips, own.eliminated, own.given_turn, own.extra_turns):
             self.warn(secret, "whose turn this changes", assign.span)
 
     def award(self, award: Award, secret: Secret | None) -> None:

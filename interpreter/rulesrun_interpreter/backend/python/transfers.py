@@ -51,6 +51,8 @@ def transfer(out: Writer, move: Transfer) -> None:
     with out.block() as body:
         conditions, moved = _take(out, move, source, amount)
         glimpses = [_glimpse(zone, at) for zone, at in ((origin, source), (goal, target))]
+        if move.shared and origin.is_bag:
+            glimpses[0] = py("s[_0]", source)
         if out.narrates and origin is goal:
             # The piece may be going back where it came from, and the event has what was left without it.
             glimpses[0] = out.kept(glimpses[0])
