@@ -74,13 +74,17 @@ def test_a_piece_passed_on_unseen_may_be_from_either_deck():
 
 
 def test_what_is_dealt_out_of_a_hand_is_one_of_its_pieces_and_no_more_is_known():
-    setup = "move relic(old, 1) from ancient to p1.hand; move [relic(new, 1), relic(new, 2)] from modern to p1.hand"
-    setup += "; deal 2 from ancient to p2.stack; deal all from p1.hand to each stack starting with p2"
-    states = [start(setup, seed=seed) for seed in range(6)]
-    tops = {each["stack"]["p2"][0] for each in samples(states[0])}
-    assert tops == {"relic(old,1)", "relic(new,1)", "relic(new,2)"}
-    assert len({state.snapshot()["stack"]["p2"][0] for state in states}) > 1
-    assert all(all_known(state, 0) == all_known(states[0], 0) for state in states)
+    setup = "move ancient to box; move modern to box; deal 3 of Relic from box to p1.hand"
+    setup += "; deal 1 of Relic from box to each stack; deal all from p1.hand to each stack starting with p2"
+    by_hand = {}
+    for seed in range(40):
+        state = start(setup, seed=seed)
+        stacks = state.snapshot()["stack"]
+        by_hand.setdefault(tuple(sorted(stacks[seat][0] for seat in ("p2", "p3", "p4"))), []).append(state)
+    hand, states = max(by_hand.items(), key=lambda each: len({str(state.snapshot()) for state in each[1]}))
+    assert len({str(state.snapshot()) for state in states}) > 1
+    assert {each["stack"]["p2"][0] for each in samples(states[0])} == set(hand)
+    assert all(samples(state) == samples(states[0]) for state in states)
 
 
 @pytest.mark.parametrize("then", ["", "; deal 1 from p2.stack to ruins; deal 1 from ruins to p2.stack"])
@@ -93,15 +97,14 @@ def test_a_shuffled_pile_keeps_how_many_came_from_each_deck(then):
     assert {tuple(sorted(each)) for each in found} == {("new", "old")} and len(found) == 2 - bool(then)
 
 
-def test_a_move_of_nothing_changes_no_memory():
-    nothing = "move up to 0 of relic(old, 1) from ancient to modern"
-    assert all_known(start("shuffle ancient; " + nothing), 0) == all_known(start(), 0)
-
-
 def test_a_deck_that_is_stacked_in_layers_keeps_them():
     found = samples(start("move modern to ancient; deal 2 from ancient to p2.hand"))
     assert {tuple(ages(each["ancient"])) for each in found} == {("new",) * 4 + ("old",) * 6}
     assert len({tuple(each["ancient"]) for each in found}) > 30
+
+
+def test_a_move_of_nothing_changes_no_memory():
+    assert start("shuffle ancient; deal count(ruins) from ancient to modern")._recall(0) == start()._recall(0)
 
 
 def test_decks_with_the_same_faces_keep_their_own_counts():
