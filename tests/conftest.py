@@ -28,6 +28,7 @@ layers._parsed = functools.lru_cache(maxsize=600)(layers._parsed.__wrapped__)
 
 # These need an extra, a terminal or a cluster, or are long. The quick tier does not even import them.
 SLOW_TIER = [
+    "docs/test_pages.py",
     "docs/test_walkthroughs.py",
     "dsl/test_broken_games.py",
     "dsl/test_formatting.py",
@@ -49,6 +50,9 @@ SLOW_TIER = [
     "rulesrun/test_tables_in_use.py",
     "rulesrun/testing",
 ]
+# A test that is made for each shipped game is quick for these few alone, so that the tier does not grow with them.
+QUICK_GAMES = {"tictactoe", "pig", "kuhn_poker", "goofspiel", "hearts", "embassy"}
+SLOW_GAMES = {path.stem for path in (Path(__file__).parents[1] / "games").glob("*.rules")} - QUICK_GAMES
 
 
 def pytest_addoption(parser, pluginmanager):
@@ -65,8 +69,14 @@ def pytest_ignore_collect(collection_path, config):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
+
+
+def is_slow(item):
+    given = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    is_for_another_game = any(isinstance(each, str) and each in SLOW_GAMES for each in given)
+    return bool(item.get_closest_marker("slow")) or "cli" in item.fixturenames or is_for_another_game
 
 
 @pytest.fixture(scope="session")

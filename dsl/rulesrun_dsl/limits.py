@@ -72,9 +72,9 @@ class _Room:
                     gc.enable()
 
 
-_ROOM = _Room()
+_room = _Room()
 
 
 def room_to_recurse() -> _Room:
     """Let the compiler walk trees as deep as the limits above allow, and build them without the collector's pauses."""
-    return _ROOM
+    return _room

@@ -111,8 +111,6 @@ MANY = {
 }
 
 HUGE = {
-    "a long name": Awkward(lambda n: game(f"{'v' * n} = 1", components=f"{'v' * n} = 0"), 5_000, 400_000),
-    "a long message": Awkward(lambda n: game(f'say "{"a " * n}"'), 5_000, 490_000),
     "blank lines": Awkward(lambda n: game() + "\n" * n, 5_000, 990_000),
     "accents on one letter": Awkward(lambda n: game() + "# a" + "\u0301\u0316" * n, 500, 240_000),
     "a range to choose from": Awkward(lambda n: choice(f"a in 1..{n}"), 100, 10**18),

@@ -128,6 +128,8 @@ LIMITS = {
     "loops in a query": exactly(lambda depth: game(f"n = count(x{' for x in [n]' * depth})"), limits.LOOP_NESTING),
     "arguments": exactly(lambda count: choice(", ".join(f"a{at} in n..n" for at in range(count))), limits.LOOP_NESTING),
     "digits": exactly(lambda digits: game(f"n = {'1' * digits}"), limits.DIGITS, f"{limits.LARGEST_NUMBER:,}"),
+    "a name": exactly(lambda n: game(f"{'v' * n} = 1", components=f"{'v' * n} = 0"), limits.NAME),
+    "a message": exactly(lambda n: game(f'say "{"a" * n}"'), limits.MESSAGE),
     "a written number": exactly(lambda number: game(f"n = {number}"), limits.LARGEST_NUMBER),
     "a sum": exactly(lambda number: game(f"n = 5\nn += {number - 5}"), limits.LARGEST_NUMBER),
     "a product": Limit(lambda root: game(f"n = {root}\nn = n * n"), 3037000499, 3037000500, f"{2**63 - 1:,}"),

@@ -43,7 +43,7 @@ def _build(source: Source, tree: Any) -> Any:
     if rule == "sequence":
         return tuple(_build(source, child) for child in tree.children)
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
-    if rule in _LONGEST and span.end - span.start > _LONGEST[rule][1]:
+    if rule in _LONGEST and len(span.text.strip('"')) > _LONGEST[rule][1]:
         what, most = _LONGEST[rule]
         raise mistake(f"this {what} is longer than the limit of {most:,} characters", span)
     if rule == "message":

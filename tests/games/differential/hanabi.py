@@ -61,11 +61,14 @@ class Hanabi(Pairing):
         )
         seat = match.ours.to_move
         own = re.findall(r"\|([A-Z]+)(\d+)", theirs.partition("Cur player")[2].partition("-----")[0])
-        agree(
-            "what each card may be",
-            [possible or NAMES for possible in match.ours.memory(seat)["hand"][f"p{seat + 1}"]["positions"]],
-            [[COLOURS[colour] + value for colour in colours for value in values] for colours, values in own],
-        )
+        hinted = [[COLOURS[colour] + value for colour in colours for value in values] for colours, values in own]
+        ours = [possible or NAMES for possible in match.ours.memory(seat)["hand"][f"p{seat + 1}"]["positions"]]
+        # Theirs follows only the hints. Ours also knows that a card whose every copy is in sight was not drawn.
+        unseen = {*position["deck"], *position["hand"][f"p{seat + 1}"]}
+        wanted = [
+            [card for card in cards if card in unseen or card in mine] for cards, mine in zip(hinted, ours, strict=True)
+        ]
+        agree("what each card may be", ours, wanted)
 
     def compare_result(self, match):
         agree("whether the game is over", match.ours.over, True)
