@@ -27,6 +27,8 @@ MESSAGE = 5_000
 PLAYERS = 32
 PIECES = 10_000
 PLACES = 10_000
+# Of one type: the values of its first part times those of its second.
+PAIRS = 250_000
 LIST_LENGTH = 10_000
 LIST_NESTING = 4
 # In a list of lists, counting every level.

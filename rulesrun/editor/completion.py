@@ -15,6 +15,7 @@ from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.expressions.names import SPECIAL_NAMES
 from rulesrun_dsl.files import LIBRARY, SUFFIX
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.builders.pairs import part_names
 from rulesrun_dsl.model.display import COLOURS, PROPERTIES
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.parsing.lexer import end_of, is_word, start_of, tokens_of
@@ -257,6 +258,8 @@ class _Cursor:
             return self.declared("scoring line")
         if any(each.name == name and each.category == "type" for each in self.study.declarations):
             return self.declared("face", "place", owner=[name])
+        if t.parts_of(pair := self._type_of(name)) and pair:
+            return [Offer(part, "attribute") for part in part_names(pair)]
         types = self._types_of(name)
         fields: Iterable[str] = OWN_FIELDS
         if index and types:
@@ -266,19 +269,25 @@ class _Cursor:
         own = [Offer(field, "attribute", doc=OWN_FIELDS.get(field, "")) for field in fields]
         return [*self.declared(*_STORES, "attribute", owner=owners), *own]
 
-    def _types_of(self, name: str) -> list[str]:
-        """The names of the types that a word may have, or none if that is not known."""
+    def _type_of(self, name: str) -> t.Type | None:
+        """As the checker found it, where it got that far."""
         index, study = self.study.alone.index, self.study
-        if name in ("me", "next_player", "next_to_play", "owner") or (index and name in index.players.names):
-            return ["Player"]
         references = [each for each in study.references if each.name == name and each.type]
         if binding := next((each for each in self._bindings() if each[0] == name), None):
-            token, rest = binding
-            references = [each for each in references if study.holds(each.span) and each.span.start == start_of(token)]
-            if len(rest) > 1 and rest[0] == "in" and any(offer.label == rest[1] for offer in self._types()):
-                return [str(rest[1])]
+            start = start_of(binding[0])
+            references = [each for each in references if study.holds(each.span) and each.span.start == start]
         type = index.stores[name].type if index and name in index.stores and not binding else None
-        match t.definite(found) if (found := type or (references[0].type if references else None)) else None:
+        return t.definite(found) if (found := type or (references[0].type if references else None)) else None
+
+    def _types_of(self, name: str) -> list[str]:
+        """The names of the types that a word may have, or none if that is not known."""
+        index = self.study.alone.index
+        if name in ("me", "next_player", "next_to_play", "owner") or (index and name in index.players.names):
+            return ["Player"]
+        _, rest = next((each for each in self._bindings() if each[0] == name), (None, ()))
+        if len(rest) > 1 and rest[0] == "in" and any(offer.label == rest[1] for offer in self._types()):
+            return [str(rest[1])]
+        match self._type_of(name):
             case t.Named(domain):
                 return [domain.name]
             case t.Piece(types):

@@ -25,6 +25,8 @@ def item_of(type: t.Type | None) -> t.Type | None:
 
 def noun_of(type: t.Type | None) -> str:
     match type := type and t.definite(type):
+        case t.Named(domain) if domain.parts:
+            return f"{'-and-'.join(map(noun_of, domain.parts))} pair"
         case t.Named(domain):
             return e.spoken(domain.name)
         case t.Piece(types):
@@ -43,6 +45,8 @@ def said(type: t.Type, value: Any) -> str:
     match t.definite(type):
         case _ if value is None:
             return "none"
+        case t.Named(domain) as pair if domain.parts:
+            return f"({', '.join(said(*part) for part in t.pair_parts(pair, value))})"
         case t.Named(domain):
             return f"player {value + 1}" if domain.shape is Shape.PLAYERS else e.spoken(domain.names[value])
         case t.Piece() as piece:

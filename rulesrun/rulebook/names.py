@@ -102,6 +102,8 @@ def _field(voice: Voice, node: s.Field) -> str:
     if category in ("face", "place", "value", "player", "direction"):
         return voice.value(node.name)
     owner, type = piece_in(voice, node.owner), voice.facts.type_of(node.owner)
+    if t.parts_of(type):
+        return e.owned(owner, f"{words} part" if words in ("first", "second") else words)
     if store is None and words == "number" and isinstance(type, t.Named) and not type.domain.is_numbered:
         if _is_player(voice, node.owner):
             return e.owned(owner, "seat number")

@@ -50,6 +50,11 @@ def _list(voice: Voice, node: s.ListOf) -> str:
     return e.series(dict.fromkeys(items) if set(items) == {e.YOU} else items)
 
 
+@words_for(VALUES, s.Pair)
+def _pair(voice: Voice, node: s.Pair) -> str:
+    return f"the pair ({', '.join(map(voice.operand, node.parts))})"
+
+
 def quantity(voice: Voice, amount: s.Node, noun: str, tail: str = "") -> str:
     """So many of what the noun names. The tail follows the noun."""
     amount = voice.decided(amount)

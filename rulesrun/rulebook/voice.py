@@ -149,6 +149,8 @@ class Voice:
         words, noun = e.spoken(name.text), noun_of(type)
         if item_of(type) and is_adjective(words):
             return f"{words} {e.plural(noun_of(item_of(type)))}"
+        if t.parts_of(type) and len(words) > 2:
+            return words
         if not isinstance(type, t.Named | t.Piece):
             return f"number of {words}" if isinstance(type, t.Number) and e.looks_plural(words) else words
         if type == self.facts.index.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):

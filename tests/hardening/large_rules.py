@@ -161,6 +161,10 @@ LIMITS = {
         limits.PIECES,
     ),
     "places": exactly(lambda count: choice("at in Track", f"board Track: list of {count}"), limits.PLACES),
+    "pairs": about(
+        lambda count: choice("at in [(Track[1], n) for n in 1..500]", f"board Track: list of {count // 500}"),
+        limits.PAIRS,
+    ),
     "cells": Limit(
         lambda side: choice(
             "cell in Cell where cell.held == none",

@@ -9,7 +9,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.boards import declare_board
 from rulesrun_dsl.checker.declarations.pieces import declare_piece
 from rulesrun_dsl.checker.declarations.stores import declare_store
-from rulesrun_dsl.checker.expressions import calls, fields, names, operators, queries
+from rulesrun_dsl.checker.expressions import calls, fields, names, operators, pairs, queries
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.checker.statements import asking, assignments, awards, control, handling, moves, steps, turn_order
@@ -45,6 +45,8 @@ class Dispatch:
                 return operators.check_cases(scope, node, want)
             case s.ListOf():
                 return operators.check_list(scope, node, want)
+            case s.Pair():
+                return pairs.check_pair(scope, node, want)
             case s.Binary():
                 return operators.check_binary(scope, node, want)
             case s.Field():

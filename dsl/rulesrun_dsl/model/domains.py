@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from enum import StrEnum, auto
 
 from attrs import define, field, frozen
@@ -24,6 +25,7 @@ class Shape(StrEnum):
     HEX = auto()
     GRAPH = auto()
     JOINS = auto()
+    PAIRS = auto()
 
 
 DIRECTIONS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
@@ -50,12 +52,12 @@ class Domain:
     """Players, a kind or a board. Each place of a board of joins has two `ends`, on the board that it is `between`.
 
     A hexagon is a hex board that has only some `cells`, by column and row. A board of the corners or edges of a `grid`
-    has their `outlines`.
+    has their `outlines`. All the pairs of two types are a domain too, with those types as its `parts`.
     """
 
     name: str
     shape: Shape
-    names: tuple[str, ...] = field(repr=False)
+    names: Sequence[str] = field(repr=False)
     columns: int = 0
     links: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
     attributes: dict[str, Attribute] = field(factory=dict, repr=False)
@@ -66,10 +68,11 @@ class Domain:
     cells: tuple[Point, ...] = field(default=(), repr=False)
     grid: Domain | None = field(default=None, repr=False)
     outlines: tuple[Outline, ...] = field(default=(), repr=False)
+    parts: tuple[Type, ...] = field(default=(), repr=False)
 
     @property
     def is_board(self) -> bool:
-        return self.shape not in (Shape.PLAYERS, Shape.KIND)
+        return self.shape not in (Shape.PLAYERS, Shape.KIND, Shape.PAIRS)
 
     @property
     def is_grid(self) -> bool:
@@ -117,5 +120,7 @@ class Domain:
     @property
     def own_fields(self) -> tuple[str, ...]:
         """What every player or place has without being declared."""
+        if self.parts:
+            return ()
         of_players = ("score", "eliminated") if self.shape is Shape.PLAYERS else ()
         return ("number", *of_players, *(("column", "row") if self.is_grid else ()))

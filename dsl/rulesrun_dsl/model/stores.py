@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from itertools import product
@@ -31,7 +32,7 @@ class Owner:
     """What a store belongs to one each of. `first` is the run-time value of the first of them."""
 
     type: t.Named | t.Piece
-    names: tuple[str, ...]
+    names: Sequence[str]
     first: int = 0
 
     @property

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, cast, overload
+from weakref import WeakValueDictionary
 
 from attrs import evolve, field, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.english import with_article
-from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import Family, PieceType
 from rulesrun_dsl.model.values import Type as Type
 from rulesrun_dsl.model.values import Value, as_int, as_items
@@ -108,6 +109,58 @@ FRAME = Simple("the locals of actions and effects")
 SHELF = Simple("some bags, indexed by the bags that they are within")
 
 
+class _PairNames(Sequence[str]):
+    """Each is spelt only when it is asked for, since there may be very many."""
+
+    def __init__(self, *parts: Type) -> None:
+        self._types, self._values = parts, [values_of(each) or () for each in parts]
+
+    def __len__(self) -> int:
+        return len(self._values[0]) * len(self._values[1])
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[str]: ...
+    def __getitem__(self, at: int | slice) -> str | list[str]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        positions = divmod(at, len(self._values[1]))
+        first, second = (spell(self._types[part], self._values[part][positions[part]]) for part in (0, 1))
+        return f"({first},{second})"
+
+
+# Domains are told apart by identity, so two types must always give the same one.
+_PAIRS: WeakValueDictionary[tuple[Type, Type], Domain] = WeakValueDictionary()
+
+
+def pair_of(first: Type, second: Type) -> Named | None:
+    """The type of their pairs, if those are few enough. A pair's number counts through the second part fastest."""
+    names = _PairNames(first, second)
+    if not 0 < len(names) <= limits.PAIRS:
+        return None
+    made = Domain(f"({bare_name(first)}, {bare_name(second)})", Shape.PAIRS, names, parts=(first, second))
+    return Named(_PAIRS.setdefault((first, second), made))
+
+
+def parts_of(type: Type | None) -> tuple[Type, ...]:
+    """The two of a pair, and none of any other type."""
+    return type.domain.parts if isinstance(type, Named) else ()
+
+
+def pair_value(type: Type, first: Value, second: Value) -> int | None:
+    firsts, seconds = (values_of(each) or () for each in parts_of(type))
+    is_inside = first in firsts and second in seconds
+    return firsts.index(first) * len(seconds) + seconds.index(second) if is_inside else None
+
+
+def pair_parts(type: Type, pair: int) -> list[tuple[Type, Value]]:
+    """The type and the value of each part."""
+    first, second = parts_of(type)
+    firsts, seconds = values_of(first) or (), values_of(second) or ()
+    return [(first, firsts[pair // len(seconds)]), (second, seconds[pair % len(seconds)])]
+
+
 def maybe(type: Type) -> Type:
     return NONE if type is NO_ITEM else type if isinstance(type, Maybe) or type is NONE else Maybe(type)
 
@@ -142,6 +195,9 @@ def join(first: Type, second: Type) -> Type | None:
             return Number(min(first.low, second.low), max(first.high, second.high))
         case Piece(), Piece() if first.family is second.family:
             return Piece(tuple(type for type in first.family.types if type in first.types + second.types))
+        case Named(), Named() if parts_of(first) and parts_of(second):
+            start, end = map(join, parts_of(first), parts_of(second))
+            return start and end and pair_of(start, end)
         case List(), List():
             item = join(first.item, second.item)
             return item and List(item, max(first.longest, second.longest), first.distinct and second.distinct)
@@ -222,7 +278,7 @@ def describe(type: Type) -> str:
         return f"{describe(type.inner)} or none"
     if isinstance(type, List) and type.item is NO_ITEM:
         return "an empty list"
-    return with_article(bare_name(type))
+    return f"a pair {bare_name(type)}" if parts_of(type) else with_article(bare_name(type))
 
 
 def pieces_in(type: Type) -> Piece | None:

@@ -103,6 +103,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "literal": lambda token: s.Literal(str(token)),
     "text": lambda token: s.Text(token[1:-1]),
     "list_of": lambda items: s.ListOf(items or ()),
+    "pair": lambda first, others: s.Pair((first, *others)),
     "name_list": lambda *names: s.ListOf(names),
     "bracketed": lambda query: query,
     "query": lambda element, first, others: s.Query(element, (first, *others)),

@@ -90,6 +90,13 @@ class ListOf(Node):
 
 
 @node
+class Pair(Node):
+    """`(a, b)`, as a value or a type. The checker refuses more `parts` than two."""
+
+    parts: tuple[Node, ...]
+
+
+@node
 class Can(Node):
     name: Name
     player: Node | None = None
@@ -175,5 +182,5 @@ class BagType(Node):
 
 AnyValue = (
     Name | Number | Literal | Message | Not | Minus | Conditional | Cases | ListOf
-    | Binary | Field | Index | Each | Call | Can | Walk | Query
+    | Binary | Field | Index | Each | Call | Can | Walk | Query | Pair
 )  # fmt: skip

@@ -67,6 +67,8 @@ class Reader:
             )
         if names[0] not in offered:
             raise IllegalMove(f"`{self.words.name('action', names[0])}` is not a move now; choose {usable}")
+        if any(t.parts_of(t.definite(each.var.type)) for name in names for each in actions[name].parameters):
+            typed = self._split(_without_loose_brackets(text))
         numbers = {name: number for number, name in enumerate(actions)}
         found = [
             (numbers[name], *arguments)
@@ -124,6 +126,8 @@ class Reader:
             yield 0, at + 1
         elif isinstance(type, t.Bag):
             yield from reversed(self._bags(type, typed, at))
+        elif at < len(typed) and t.parts_of(type):
+            yield from self._pairs(type, typed, at)
         elif at < len(typed) and isinstance(type, t.Number):
             if _NUMBER.fullmatch(typed[at]) and len(typed[at]) <= limits.DIGITS + 1:
                 yield int(typed[at]), at + 1
@@ -131,6 +135,18 @@ class Reader:
                 self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
         elif at < len(typed):
             yield from ((value, at + 1) for value in self._named(type, _values(self.words, type), typed, at))
+
+    def _pairs(self, type: t.Type, typed: list[str], at: int) -> Iterator[tuple[Value, int]]:
+        """Its two parts, one after the other."""
+        first_type, second_type = t.parts_of(type)
+        for first, middle in self._argument(first_type, typed, at):
+            if middle == len(typed):
+                self._failed(middle, f"{t.describe(second_type)} must follow `{_shown(typed[-1])}`")
+            for second, end in self._argument(second_type, typed, middle):
+                if (pair := t.pair_value(type, first, second)) is not None:
+                    yield pair, end
+                else:
+                    self._failed(end, f"`{_shown(' '.join(typed[at:end]))}` is not a pair that can be used here")
 
     def _named(self, type: t.Type, known: Vocabulary[Value], typed: list[str], at: int) -> list[Value]:
         values = _matches(typed[at], known)
@@ -163,6 +179,17 @@ class Reader:
             at += 1
             found += [(bag, at) for bag in bags]
         return found
+
+
+def _without_loose_brackets(text: str) -> str:
+    """Those of pairs, which may be left out. Those that follow a name, as in `die(3)`, are a part of it."""
+    letters, are_loose = list(text), list[bool]()
+    for at, letter in enumerate(text):
+        if letter == "(":
+            are_loose.append(not text[at - 1 : at].isalnum())
+        if letter in "()" and are_loose and (are_loose[-1] if letter == "(" else are_loose.pop()):
+            letters[at] = " "
+    return "".join(letters)
 
 
 def _vocabulary(words: Words, category: str, values: dict[str, _Meant]) -> Vocabulary[_Meant]:

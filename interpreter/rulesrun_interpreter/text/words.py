@@ -39,6 +39,16 @@ class ZoneName:
 Utterance = tuple[str | Said, ...]
 
 
+def names_in_pair(name: str) -> tuple[str, str]:
+    """`a1` and `die(2,3)`, of `(a1,die(2,3))`."""
+    depth = 0
+    for at, letter in enumerate(name):
+        depth += (letter == "(") - (letter == ")")
+        if letter == "," and depth == 1:
+            return name[1:at], name[at + 1 : -1]
+    return name[1:-1], ""
+
+
 def message_of(expr: Message, values: Iterable[Value]) -> Utterance:
     said = map(Said, (arg.type for arg in expr.args), values)
     return tuple(next(said) if text is None else text for text in expr.texts)
@@ -51,6 +61,8 @@ class Words:
     labels: Mapping[tuple[str, str], str] = Factory(dict)
 
     def name(self, category: str, name: str) -> str:
+        if name.startswith("(") and self.labels:
+            return f"({','.join(self.name(category, part) for part in names_in_pair(name))})"
         return self.labels.get((category, name), name)
 
     def player(self, seat: int) -> str:

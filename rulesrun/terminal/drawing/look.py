@@ -17,7 +17,7 @@ from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.text.words import Words
+from rulesrun_interpreter.text.words import Words, names_in_pair
 
 # Which of a thing's names to prefer: in a sentence, on the table, and on a table that is short of room.
 Form = tuple[str, ...]
@@ -112,12 +112,15 @@ class Look:
         return fixed + list(zip((each.type for each in declared.changing), declared.state_of(value), strict=True))
 
     def thing(self, name: str, form: Form = SPOKEN) -> Ink:
-        """A piece, place, value or player."""
+        """A piece, place, value, player or pair."""
         if (name, form) not in self._things:
             # A label that names its own piece finds this, and so does not go round for ever.
             self._things[name, form] = ink(self.display.labels.get(name, name))
             if name in self.members:
                 self._things[name, form] = self._thing(name, form)
+            elif name.startswith("("):
+                parts = (self.thing(each, form) for each in names_in_pair(name))
+                self._things[name, form] = "(" + joined(parts, ",") + ")"
         return self._things[name, form]
 
     def _face(self, name: str) -> str:

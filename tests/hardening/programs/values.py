@@ -133,7 +133,22 @@ class Values:
         def drawn() -> str | None:
             return f"random({of(f'list {type}')} + [{self._plain('', type)}])" if self.here.chance else None
 
-        return plan.one_way(own, own, own, own, field, field, made_sure, drawn)
+        return plan.one_way(own, own, own, own, field, field, made_sure, drawn, lambda: self._from_a_pair(type))
+
+    def _part(self, type: str) -> str:
+        value = self.inner.of(type)
+        return f"({value} % {self.plan.pick(['3', '-2'])})" if type == "number" else value
+
+    def _from_a_pair(self, type: str) -> str:
+        other = self.plan.scalar()
+        first, second = (f"({self._part(type)}, {self._part(other)})" for _ in range(2))
+        return self.plan.one_way(
+            lambda: f"({first}.first)",
+            lambda: f"(({self._part(other)}, {self._part(type)}).second)",
+            lambda: f"(({first} if {self.inner.of('truth')} else {second}).first)",
+            lambda: f"(reachable(at from {first} through [{second}])[1].first)",
+            lambda: f"({first} {self.plan.pick(['==', '<'])} {second})" if type == "truth" else None,
+        )
 
     def _number(self) -> str | None:
         plan, of = self.plan, self.inner.of

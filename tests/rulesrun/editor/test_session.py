@@ -233,6 +233,7 @@ ACTION_END = "count(stall.till)\n"
         (ACTION_END, "        move copper from stall.|", "till number", "purse worth score bank"),
         (ACTION_END, "        move copper from me.pu| to bank", "purse turn score", "till"),
         (ACTION_END, "        if any(c.| for c in Coin", "worth", "purse number"),
+        (ACTION_END, "        let both = (stall, me)\n        if both.|", "stall player first", "till"),
         (ACTION_END, "        if me.score.|", "coins", "purse"),
         (ACTION_END, "        if stall == Stall.|", "north_end", "copper"),
         (ACTION_END, "        move copper from |", "bank stall price me box goal count to", "purse payer take"),

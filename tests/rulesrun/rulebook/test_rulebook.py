@@ -156,6 +156,7 @@ SAID = {
     s.Field: "the lowest seat number",
     s.Index: "the card at position 1 in your hand",
     s.Call: "Let the number of points be the worth of the card",
+    s.Pair: "the pair (a1, north)",
     s.Walk: "that can be reached from a1, itself included, by steps to any cell next to the last cell reached",
     s.ListOf: "Move the whirl spell and the frost spell from the box to the end of the scrolls.",
     s.Can: "that player can take the wait action",

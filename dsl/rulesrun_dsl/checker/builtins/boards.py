@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import isqrt
+
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins.definition import builtin
@@ -9,7 +11,7 @@ from rulesrun_dsl.checker.declarations.joins import joins_of
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_list, convert, mismatch, narrowed, present
+from rulesrun_dsl.model.builders.conversions import as_list, bounded, convert, mismatch, narrowed, present
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
 from rulesrun_dsl.model.folding import folded, make
@@ -19,6 +21,7 @@ from rulesrun_dsl.source import Span
 
 # North, northeast, east and southeast: with their opposites, these are every line through a cell.
 _FORWARD = range(4)
+_WIDENINGS = 2
 
 
 def _grid_named(scope: Scope, node: s.Node) -> Domain:
@@ -111,9 +114,9 @@ def _straight_runs(board: Domain, length: int) -> Expr:
 
 @builtin("reachable(here from start through onward)")
 def _reachable(scope: Scope, span: Span, node: s.Node) -> Expr:
-    """`start`, one place or a list, and all that can be reached from it.
+    """`start`, which is a place, a pair or a list of them, and all that can be reached from it.
 
-    `onward` lists the places one step from `here`.
+    `onward` lists those one step from `here`.
     """
     if not isinstance(node, s.Walk):
         raise mistake(
@@ -127,6 +130,33 @@ def _reachable(scope: Scope, span: Span, node: s.Node) -> Expr:
     place = list_type(starts).item
     if not isinstance(place, t.Named):
         raise mismatch(starts, "a place, or a list of places", node.start.span)
+    place = _all_that_is_reached(scope, node, place) if _may_widen(place) else place
     inner, var = scope.with_var(node.name, place)
-    onward = convert(inner.value(node.onward), t.List(place), node.onward.span)
-    return Reach(var, starts, onward, t.List(place, len(place.domain.names), True), span)
+    onward = convert(inner.value(node.onward, t.List(place)), t.List(place), node.onward.span)
+    found = t.List(place, len(place.domain.names), True)
+    return bounded(Reach(var, convert(starts, t.List(place)), onward, found, span))
+
+
+def _may_widen(type: t.Type) -> bool:
+    """Whether a pair may have a narrower type than those that are reached from it."""
+    return any(isinstance(part, t.Number | t.Piece) or _may_widen(part) for part in t.parts_of(type))
+
+
+def _all_that_is_reached(scope: Scope, node: s.Walk, start: t.Named) -> t.Named:
+    """The start's type, widened until it holds each step too. A number that counts steps gets all the room there is."""
+    type = start
+    for _ in range(_WIDENINGS):
+        onward = as_list(scope.with_var(node.name, type)[0].value(node.onward, t.List(type)))
+        wider = t.join(type, t.definite(list_type(onward).item))
+        if wider == type or not isinstance(wider, t.Named):
+            return type
+        type = wider
+    parts = list(t.parts_of(type))
+    numbers = [at for at, part in enumerate(parts) if isinstance(part, t.Number)]
+    room = limits.PAIRS // len(type.domain.names)
+    for at in numbers:
+        part, times = parts[at], isqrt(room) if len(numbers) > 1 else room
+        assert isinstance(part, t.Number)
+        more = (min((part.high - part.low + 1) * times, limits.LIST_LENGTH) - (part.high - part.low + 1)) // 2
+        parts[at] = t.Number(part.low - more, part.high + more)
+    return t.pair_of(*parts) or type

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import mistake
@@ -111,9 +113,26 @@ def type_of(scope: Scope, node: s.Node) -> t.Type:
             if numbers.low > numbers.high:
                 raise mistake(f"there is no number from {numbers.low} up to {numbers.high}", node.span)
             return numbers
+        case s.NamedType(s.Pair(parts) as pair):
+            return pair_type(pair, [type_of(scope, s.NamedType(each, span=each.span)) for each in parts])
         case s.TruthType():
             return t.TRUTH
     raise mistake("a type is needed here", node.span, "such as `number`, `1..6`, `yes or no` or `Player`")
+
+
+def pair_type(node: s.Pair, parts: Sequence[t.Type]) -> t.Named:
+    if len(parts) != 2:
+        raise mistake(f"a pair has two parts, and this has {len(parts)}", node.span, "a list is written `[a, b, c]`")
+    for type, written in zip(parts, node.parts, strict=True):
+        if isinstance(type, t.Number) and t.values_of(type) is None:
+            hint = "declare what it comes from with a range, such as `0..9`"
+            raise mistake("this number may have too many values to be part of a pair", written.span, hint)
+        if t.values_of(type) is None:
+            hint = "a part is a player, a place, a value of a kind, a piece, a number, yes or no, or a pair"
+            raise mistake(f"{t.describe(type)} cannot be part of a pair", written.span, hint)
+    if (pair := t.pair_of(*parts)) is None:
+        raise mistake(f"there are more pairs like this than the limit of {limits.PAIRS:,}", node.span)
+    return pair
 
 
 def piece_called(context: Context, name: s.Name) -> t.Piece:

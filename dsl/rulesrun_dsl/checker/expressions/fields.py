@@ -10,6 +10,7 @@ from rulesrun_dsl.checker.declarations.attributes import declared_attributes, fi
 from rulesrun_dsl.checker.declarations.joins import board_of_joins, fill_ends
 from rulesrun_dsl.checker.declarations.scoring import score_of
 from rulesrun_dsl.checker.declarations.types import named_type, store_called
+from rulesrun_dsl.checker.expressions.pairs import part_called
 from rulesrun_dsl.checker.expressions.zones import each_store
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
@@ -41,6 +42,8 @@ def check_field(scope: Scope, node: s.Field, want: t.Type | None) -> Expr:
     ):
         return _qualified(context, node.owner, name)
     owner = present(scope.value(node.owner), node.owner.span)
+    if t.parts_of(owner.type):
+        return part_called(owner, node)
     if isinstance(owner.type, t.Named) and name.text in owner.type.domain.own_fields:
         return _own_field(scope, owner, owner.type.domain, node)
     if not isinstance(owner.type, t.Named | t.Piece):

@@ -150,6 +150,8 @@ def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
     if operator in ("<", "<=", ">", ">="):
         left, right = present(left), present(right)
         left, right = _numbered(left, right), _numbered(right, left)
+        if t.parts_of(left.type) and (pairs := t.join(left.type, right.type)):
+            left, right = convert(left, pairs), convert(right, pairs)
         if not (isinstance(left.type, t.Named) and left.type == right.type):
             left, right = as_number(left)[0], as_number(right)[0]
         return make(
@@ -271,6 +273,8 @@ def combined(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
 
 def _stepped(operator: str, start: Expr, type: t.Named, right: Expr, span: Span) -> Expr:
     domain = type.domain
+    if domain.parts:
+        raise mistake("pairs are in no order to count along", span, "make a new one from its `.first` and `.second`")
     if domain.is_grid:
         if not isinstance(right.type, t.Named) or right.type.domain.name != "Direction":
             raise mismatch(right, "a direction such as `north`")

@@ -8,6 +8,7 @@ from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import is_none
+from rulesrun_dsl.model.builders.pairs import pair, part
 from rulesrun_dsl.model.builders.queries import yielding
 from rulesrun_dsl.model.evaluator import Evaluator
 from rulesrun_dsl.model.expressions import (
@@ -95,6 +96,8 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
         case t.Number(), t.Named(domain) if domain.is_numbered:
             place = OnBoard(Op.PLACE_NUMBERED, domain, (expr,), want, span)
             return const(want, Evaluator().value(place, {}), span) if expr.is_const else place
+        case t.Named(), t.Named() if t.parts_of(have) and t.parts_of(want):
+            return _converted_pair(expr, want, span)
         case t.Piece(), t.Piece() if set(have.types) & set(want.types):
             return make(Op.NARROW, [expr], want, span)
         case t.Bag(), t.Bag() if set(have.item.types) & set(want.item.types):
@@ -127,6 +130,18 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
                 Collector.LIST, Loop(var, expr, yielding(inner)), evolve(have, item=inner.type), span
             )
     return None
+
+
+def _converted_pair(expr: Expr, want: t.Type, span: Span) -> Expr | None:
+    """A pair's number depends on the ranges of its parts, so it is taken apart and made again."""
+    var = Var("pair", expr.type)
+    whole, parts = expr if expr.is_atom else local(var, span), list[Expr]()
+    for which, type in enumerate(t.parts_of(want)):
+        if (converted := _converted(part(whole, which, span), type, span)) is None:
+            return None
+        parts.append(stored(converted, type, span))
+    made = pair(want, parts[0], parts[1], span)
+    return made if expr.is_atom else Bind(var, expr, made, want, span)
 
 
 def _same_form(have: t.Type, want: t.Type) -> bool:
