@@ -17,6 +17,7 @@ from rulesrun_dsl.model.expressions import Expr, Var, list_type
 from rulesrun_dsl.model.program import Action, Program, When
 from rulesrun_dsl.model.stores import Store, Variable, Zone
 from rulesrun_dsl.source import Span
+from rulesrun_interpreter.lowering.heads import payment
 
 # Statements played for one kind of sketch, and for all kinds together.
 _EFFORT, _ALL_EFFORT = 200_000, 300_000
@@ -374,12 +375,16 @@ class _Search:
 
 
 def _in_order(action: Action | s.Answer) -> s.Block:
-    guards = tuple(each for each in action.head if not isinstance(each, s.MovePieces))
-    return guards + _spends(action) + action.body
+    lets, spends = payment(action)
+    return (*_without_spends(action.head), *lets, *spends, *action.body)
 
 
-def _spends(action: Action | s.Answer) -> s.Block:
-    return tuple(each for each in action.head if isinstance(each, s.MovePieces))
+def _without_spends(head: s.Block) -> s.Block:
+    return tuple(each.with_blocks(_without_spends) for each in head if not s.is_spend(each))
+
+
+def _spends(action: Action) -> s.Block:
+    return tuple(payment(action)[1])
 
 
 def _merged(alternatives: Iterable[Outcomes]) -> Outcomes:

@@ -18,7 +18,7 @@ from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.statements import MovePieces
+from rulesrun_dsl.model.statements import is_spend, walk
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS
 
@@ -77,7 +77,7 @@ def _action(facts: Facts, node: s.Action, sample: str | None) -> Iterator[Block]
         voice, choice = _choice(voice, parameter)
         choices.append(choice)
     head, done = split_head(instructions(voice, node.body or ()))
-    spends = any(isinstance(each, MovePieces) for each in facts.program.actions[name].head)
+    spends = any(map(is_spend, walk(facts.program.actions[name].head)))
     done = [*reactions(facts, name, spends), *done]
     done += reminders(facts, "afterwards", s.Around("after", (node.name,)))
     for title, items in (("Choose:", choices), ("Conditions:", head)):
@@ -128,7 +128,8 @@ def _choice(voice: Voice, node: s.Parameter) -> tuple[Voice, Item]:
         offers = [f"if {voice.clause(domain.condition)}, {offers[0]}; otherwise {offers[1]}"]
     line = e.sentence(f"{local.noun}: {offers[0]}")
     if node.when:
-        line += f" Choose this only if {voice.clause(node.when)}; otherwise there is none."
+        default = f"it is {voice.value(node.default)}" if node.default else "there is none"
+        line += f" Choose this only if {voice.clause(node.when)}; otherwise {default}."
     return inner, Item(line + " Keep it secret." * bool(node.secret))
 
 

@@ -61,6 +61,8 @@ def instructions(voice: Voice, body: s.Body) -> list[Item]:
 def under(start: str, items: Sequence[Item]) -> list[Item]:
     """Instructions that go on from `start`: in the same sentence, if there is only a short one."""
     guards = [item for item in items if item.role == "guard"]
+    if guards and (paid := [item for item in items if item.role == "do"]):
+        return [*under(start, [item for item in items if item.role != "do"]), *under(start, paid)]
     role = "guard" if guards else "do"
     is_short = len(items) == 1 and not items[0].children and ". " not in items[0].line
     if is_short and len(unstyled(start + items[0].line)) < _LONGEST_SENTENCE:
@@ -220,8 +222,20 @@ def _require(voice: Voice, node: s.Require) -> list[Item]:
 
 @instructs(s.Spend)
 def _spend(voice: Voice, node: s.Spend) -> list[Item]:
+    is_number = isinstance(voice.facts.type_of(node.source), t.Number)
+    if node.destination is None or is_number or voice.facts.category(node.source) == "variable":
+        return _spend_of_variable(voice, node)
     guard = Item(e.sentence(holding(voice, node.pieces, node.source)), role="guard")
     return [guard, *instructions(voice, (s.MovePieces(None, node.pieces, (node.source,), node.destination),))]
+
+
+def _spend_of_variable(voice: Voice, node: s.Spend) -> list[Item]:
+    is_bag = item_of(voice.facts.type_of(node.source)) is not None
+    enough = s.Binary(node.pieces, "within", node.source) if is_bag else s.Binary(node.source, ">=", node.pieces)
+    changes = [s.Assign(node.source, "-=", node.pieces)]
+    changes += [s.Assign(node.destination.zone, "+=", node.pieces)] if node.destination else []
+    guard = Item(e.sentence(voice.clause(enough)), role="guard")
+    return [guard, *(Item(e.sentence(_assign(voice, each))) for each in changes)]
 
 
 def _is_used_at_once(step: s.Step, parameter: s.Name) -> bool:

@@ -81,6 +81,8 @@ def counted_in(voice: Voice, node: s.Node) -> Group | None:
 @words_for(VALUES, s.Binary)
 def _binary(voice: Voice, node: s.Binary) -> str:
     sign, type = node.operator, voice.facts.type_of(node.left)
+    if sign == "or":
+        return f"{voice.value(node.left)}, or {voice.operand(node.right)} if there is none"
     if sign == "..":
         return f"the {group(voice, node).many}"
     if sign == "of":

@@ -76,6 +76,7 @@ class Voice:
             isinstance(node, s.Binary) and node.operator in ARITHMETIC and not self.is_named(node)
         )
         words = self.value(node)
+        loose = loose or self.is_default(node)
         loose = loose or (isinstance(node, s.Call | s.Query) and ", for each " in words and not words.endswith(")"))
         return f"({words})" if loose and self.known(node) is None else words
 
@@ -91,6 +92,10 @@ class Voice:
         words = self.value(node) if isinstance(node, s.Binary) else self.operand(node)
         is_many = item_of(self.facts.type_of(node)) is not None and e.looks_plural(words.partition(" of ")[0])
         return e.verb(words, singular, is_many)
+
+    def is_default(self, node: s.Node) -> bool:
+        """Whether it is `VALUE or DEFAULT`, and not a condition."""
+        return isinstance(node, s.Binary) and node.operator == "or" and self.facts.type_of(node) not in (None, t.TRUTH)
 
     def is_named(self, node: s.Node) -> bool:
         return isinstance(self.facts.type_of(node), t.Named)
@@ -119,7 +124,7 @@ class Voice:
         """Without the alternatives and conditions that the options have settled."""
         if isinstance(node, s.Conditional) and (known := self.known(node.condition)) is not None:
             return self.decided(node.then if known else node.otherwise)
-        if isinstance(node, s.Binary) and node.operator in ("and", "or"):
+        if isinstance(node, s.Binary) and node.operator in ("and", "or") and not self.is_default(node):
             for side, other in ((node.left, node.right), (node.right, node.left)):
                 if (known := self.known(side)) is not None:
                     return self.decided(other if known == (node.operator == "and") else side)

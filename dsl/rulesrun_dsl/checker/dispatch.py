@@ -9,7 +9,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.boards import declare_board
 from rulesrun_dsl.checker.declarations.pieces import declare_piece
 from rulesrun_dsl.checker.declarations.stores import declare_store
-from rulesrun_dsl.checker.expressions import calls, fields, names, operators, pairs, queries
+from rulesrun_dsl.checker.expressions import calls, fields, names, operators, pairs, queries, zones
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.checker.statements import asking, assignments, awards, control, handling, moves, steps, turn_order
@@ -67,6 +67,9 @@ class Dispatch:
                 assert_never(node)
 
     def statement(self, scope: Scope, node: s.Node) -> Iterable[Statement]:
+        return zones.for_each_choice(scope, lambda inner: self._statement(inner, node))
+
+    def _statement(self, scope: Scope, node: s.Node) -> Iterable[Statement]:
         if isinstance(node, s.Replace | s.Remove):
             raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
         assert isinstance(node, s.AnyInstruction)

@@ -10,6 +10,7 @@ from attrs import Factory, evolve, frozen
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.chosen_zones import keep_choice
 from rulesrun_dsl.checker.lazy import Lazy
 from rulesrun_dsl.checker.quota import Quota
 from rulesrun_dsl.checker.regions import Region
@@ -33,6 +34,7 @@ from rulesrun_dsl.model.expressions import (
     Random,
     Some,
     Var,
+    ZoneRead,
     const,
     local,
     number,
@@ -40,7 +42,7 @@ from rulesrun_dsl.model.expressions import (
 from rulesrun_dsl.model.index import Calls, Occurrence
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.statements import Block, For, Let, MovePieces, Statement, Statements, Whole
+from rulesrun_dsl.model.statements import Block, For, If, Let, MovePieces, Statement, Statements, Whole
 from rulesrun_dsl.model.stores import Store
 from rulesrun_dsl.model.values import as_int
 from rulesrun_dsl.source import Span
@@ -95,6 +97,8 @@ class Scope:
     cancels: object = None
     # The label of the step that `return` leaves.
     returns: object = None
+    # Which way this statement is being checked for, at each zone that a condition chooses.
+    zones: dict[Span, ZoneRead] = Factory(dict)
     # In `display`, the property that this is the value of.
     property_name: str = ""
 
@@ -223,7 +227,10 @@ class Scope:
         if value.is_const:
             return self.binding(node.name, value), []
         scope, var = self.with_var(node.name, value.type)
-        return scope, [Let(var, value, span=node.span)]
+        # A plain zone can go by its own name. Another for it would only confuse it with what it held.
+        is_plain = isinstance(value, ZoneRead) and isinstance(node.value, s.Name | s.Field | s.Index)
+        choice = [] if is_plain else keep_choice(var, value, self.context.symbols.chosen_zones)
+        return scope, [Let(var, value, span=node.span), *choice]
 
     def report(self, error: RulesError) -> None:
         self.context.reporter.report(self.located(error))
@@ -243,6 +250,8 @@ class Scope:
 
 
 def _as_one(node: s.Node, made: list[Statement]) -> list[Statement]:
-    is_several = sum(isinstance(each, MovePieces) for each in made) > 1 or any(isinstance(each, For) for each in made)
+    is_several = sum(isinstance(each, MovePieces) for each in made) > 1 or any(
+        isinstance(each, For | If) for each in made
+    )
     moves_pieces = isinstance(node, s.MovePieces | s.MoveMatching | s.MoveZones | s.Deal | s.DealAll)
     return [Whole(tuple(made), span=node.span)] if moves_pieces and is_several else made

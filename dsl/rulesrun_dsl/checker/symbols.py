@@ -12,7 +12,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.stores import read_variable
 from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
-from rulesrun_dsl.model.expressions import VariableRead
+from rulesrun_dsl.model.expressions import Expr, Var, VariableRead
 from rulesrun_dsl.model.index import Index, Maker, Occurrence, Reference, Thing
 from rulesrun_dsl.model.pieces import Family, PieceType
 from rulesrun_dsl.model.program import Action, Option, OwnVariables
@@ -36,6 +36,8 @@ class Symbols:
     scratch: list[Variable] = Factory(list)
     # For each name of an option, what all the options of that name share.
     asked: dict[str, Action] = Factory(dict)
+    # The locals that name a zone which a condition chose, each with that choice.
+    chosen_zones: dict[Var, Expr] = Factory(dict)
     phase_docs: dict[str, str] = Factory(dict)
     all_types_started: bool = False
     references: dict[tuple[Span, str], Reference] = Factory(dict)

@@ -51,7 +51,7 @@ class Option:
 
 @frozen(eq=False)
 class Action:
-    """`head` holds Let, Require and spending Moves. `body` starts with the action's `before` triggers.
+    """`head` holds guards, and the Lets and Ifs round them. `body` starts with the action's `before` triggers.
 
     One that `is_asked` stands for all the options of that name. It has only the types of their arguments.
     """

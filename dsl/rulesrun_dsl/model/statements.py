@@ -100,6 +100,21 @@ class Assign(Statement):
 
 
 @frozen(eq=False)
+class Pay(Assign):
+    """A `spend` of a variable. The one that takes the `cost` is a guard; one with no cost hands that on."""
+
+    cost: Expr | None = None
+    reason: Expr | None = None
+
+    def expressions(self) -> Args:
+        return tuple(filter(None, (self.target, self.value, self.cost, self.reason)))
+
+    def with_expressions(self, change: Change) -> Self:
+        cost, reason = (each and change(each) for each in (self.cost, self.reason))
+        return evolve(self, target=same_store(self.target, change), value=change(self.value), cost=cost, reason=reason)
+
+
+@frozen(eq=False)
 class If(Statement):
     condition: Expr
     body: Block
@@ -172,7 +187,10 @@ class Choose(Statement):
 
 @frozen(eq=False)
 class Parameter:
-    """An argument is one of `domain` that passes `where`. While `when` fails, it is none and is left out."""
+    """An argument is one of `domain` that passes `where`. While `when` fails, it is none and is left out.
+
+    If it has a default, the head starts with a `let` of `defaulted`, which is the argument or else that default.
+    """
 
     var: Var
     domain: Expr
@@ -180,6 +198,12 @@ class Parameter:
     when: Expr | None
     reason: Expr | None
     secret: bool
+    defaulted: Var | None = None
+
+    @property
+    def named(self) -> Var:
+        """What the rules mean by its name."""
+        return self.defaulted or self.var
 
     def expressions(self) -> Args:
         return tuple(filter(None, (self.domain, self.where, self.when, self.reason)))
@@ -579,6 +603,10 @@ def walk(block: Block) -> Iterator[Statement]:
 def with_all_expressions(block: Block, change: Change) -> Block:
     inner = partial(with_all_expressions, change=change)
     return tuple(each.with_expressions(change).with_blocks(inner) for each in block)
+
+
+def is_spend(statement: Statement) -> bool:
+    return isinstance(statement, Pay) or (isinstance(statement, MovePieces) and statement.spend)
 
 
 def last_steps(block: Block) -> Iterator[Statement]:

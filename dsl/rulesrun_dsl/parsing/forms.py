@@ -24,7 +24,7 @@ _FORMS = {
         "say": 'say "text, with a {value}"',
         "set": "set STATE of ZONE to VALUE",
         "show": "show ZONE` or `show ZONE to PLAYERS",
-        "spend": "spend PIECES from ZONE to ZONE",
+        "spend": "spend PIECES from ZONE to ZONE` or `spend NUMBER from VARIABLE",
         "swap": "swap ZONE with ZONE",
         "take": "take turns from PLAYER until CONDITION:",
         "together": "together: choose ACTION",

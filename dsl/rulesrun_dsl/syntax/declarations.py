@@ -131,6 +131,7 @@ class Parameter(Node):
     domain: Node
     where: Node | None
     when: Node | None
+    default: Node | None
     reason: Node | None
 
 

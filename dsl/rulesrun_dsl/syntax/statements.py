@@ -134,7 +134,7 @@ class Destination(Node):
 class Spend(Node):
     pieces: Node
     source: Node
-    destination: Destination
+    destination: Destination | None
     reason: Node | None
 
 

@@ -1,7 +1,7 @@
 """Checked program to intermediate form: heads become listings, triggers are attached, the flow is cut into segments."""
 
 from rulesrun_dsl.model.program import Program
-from rulesrun_dsl.model.statements import Choose, MovePieces
+from rulesrun_dsl.model.statements import Choose, is_spend, walk
 from rulesrun_interpreter.ir.machine import Machine
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.lowering.flow import FlowLowering
@@ -18,7 +18,7 @@ def lower(program: Program, trace: bool = False) -> Unit:
     unit = Unit(program, Machine(program, head_values), inner_frames=list(program.scratch))
     for action in program.actions.values():
         # Each spend is added to all those before it.
-        unit.grow(20 * sum(isinstance(each, MovePieces) for each in action.head) ** 2, action.span)
+        unit.grow(20 * sum(map(is_spend, walk(action.head))) ** 2, action.span)
     flow = FlowLowering(unit, trace)
     flow.lower()
     spill_locals(unit, flow.segmenter.flow_segments, flow.turn_players)

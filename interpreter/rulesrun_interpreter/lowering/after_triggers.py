@@ -31,7 +31,7 @@ def with_after_triggers(attacher: TriggerAttacher, action: Action) -> Block:
     triggers = [each for each in attacher.unit.queued if each.event is When.AFTER and each.subject == action.name]
     if not triggers:
         return action.body
-    arguments = [local(var) for var in (action.me, *(parameter.var for parameter in action.parameters))]
+    arguments = [local(var) for var in (action.me, *(parameter.named for parameter in action.parameters))]
     opening: Block = ()
     closing = tuple(step for trigger in triggers for step in attacher.enqueue(trigger, *arguments))
     if any(isinstance(statement, End | Choose | Ask | DoEffect) for statement in walk(action.body)):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 from attrs import evolve, frozen
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conditions import is_none, truth_of
-from rulesrun_dsl.model.builders.conversions import as_bag
+from rulesrun_dsl.model.builders.conditions import is_none, negated, truth_of
+from rulesrun_dsl.model.builders.conversions import as_bag, in_64_bits
 from rulesrun_dsl.model.builders.locals import pinned, shared
+from rulesrun_dsl.model.builders.numbers import arithmetic
 from rulesrun_dsl.model.builders.queries import where, yielding
 from rulesrun_dsl.model.builders.records import message, one_of
 from rulesrun_dsl.model.expressions import (
@@ -21,16 +23,33 @@ from rulesrun_dsl.model.expressions import (
     Local,
     Loop,
     Message,
+    Read,
     Some,
     Var,
     const,
     local,
+    number,
 )
 from rulesrun_dsl.model.failure import may_fail
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Action
-from rulesrun_dsl.model.statements import Block, If, Let, MovePieces, Parameter, Require, Take, walk
+from rulesrun_dsl.model.statements import (
+    Answer,
+    Assign,
+    Block,
+    If,
+    Let,
+    MovePieces,
+    Parameter,
+    Pay,
+    Require,
+    Statement,
+    Take,
+    walk,
+)
+from rulesrun_dsl.model.values import Value
+from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.unit import Listing
 
 
@@ -107,21 +126,59 @@ def _messages_in(reason: Expr) -> list[Message]:
     return [reason] if isinstance(reason, Message) else [*_messages_in(reason.args[1]), *_messages_in(reason.args[2])]
 
 
-def payment(action: Action) -> tuple[list[Let], list[MovePieces]]:
+def payment(action: Action | Answer) -> tuple[list[Let], list[Statement]]:
     """What the effect takes from the head: values read before anything moves, and then the spends."""
-    lets = [statement for statement in action.head if isinstance(statement, Let)]
-    spends = [statement for statement in action.head if isinstance(statement, MovePieces)]
-    for position, spend in enumerate(spends):
-        ends = [pinned(end, lets) for end in (spend.source, spend.target)]
-        amount = shared(spend.amount, "cost", lets, spend.span)
-        spends[position] = evolve(spend, amount=amount, source=ends[0], target=ends[1], reason=None)
+    lets, spends, amounts = list[Let](), list[Statement](), list[Let]()
+    for statement, applies in _flattened(action.head, YES):
+        if isinstance(statement, Let):
+            lets.append(statement)
+        elif isinstance(statement, Pay | MovePieces):
+            own: list[Let] = []
+            spend = _read_beforehand(statement, own)
+            amounts += [_only_if(applies, each) for each in own]
+            spends.append(spend if applies is YES else If(applies, (spend,)))
     needed = {var for each in walk((*spends, *action.body)) for expr in each.expressions() for var in expr.free}
+    # An `after` trigger may want these.
+    needed |= {each.defaulted for each in action.parameters if each.defaulted}
     kept: list[Let] = []
-    for let in reversed(lets):
+    for let in reversed(lets + amounts):
         if let.var in needed:
             kept.insert(0, let)
             needed |= let.value.free
     return kept, spends
+
+
+def _read_beforehand(spend: Pay | MovePieces, lets: list[Let]) -> Statement:
+    if isinstance(spend, Pay):
+        return Assign(spend.target, spend.value, span=spend.span)
+    source, target = (pinned(end, lets) for end in (spend.source, spend.target))
+    amount = shared(spend.amount, "cost", lets, spend.span)
+    return evolve(spend, amount=amount, source=source, target=target, reason=None)
+
+
+def _flattened(head: Block, applies: Expr) -> Iterator[tuple[Statement, Expr]]:
+    """Each `let` and guard, with the condition of the `if`s around it. That only names locals."""
+    for statement in head:
+        if isinstance(statement, Let):
+            yield _only_if(applies, statement), applies
+        elif isinstance(statement, If):
+            taken = Var("taken", t.TRUTH)
+            yield Let(taken, truth_of(Op.AND, applies, statement.condition)), applies
+            yield from _flattened(statement.body, local(taken))
+            yield from _flattened(statement.otherwise, truth_of(Op.AND, applies, negated(local(taken))))
+        else:
+            yield statement, applies
+
+
+def _only_if(applies: Expr, let: Let) -> Let:
+    """In a branch that is not taken, a value is not worked out."""
+    return evolve(let, value=_or_else(applies, let.value, t.any_value(let.value.type)))
+
+
+def _or_else(applies: Expr, value: Expr, otherwise: Value) -> Expr:
+    other = const(value.type, otherwise)
+    type = t.join(value.type, other.type) if isinstance(value.type, t.Number) else None
+    return value if applies is YES else Apply(Op.IF, (applies, value, other), type or value.type)
 
 
 def _choices(parameter: Parameter) -> Expr:
@@ -183,52 +240,82 @@ def _steps(action: Action, fails_in_place: bool = False) -> list[Step]:
                 holds = truth_of(Op.OR, is_none(local(parameter.var)), holds)
             default = message(local(parameter.var), f" does not meet the condition `{parameter.where.span.text}`")
             place(Guard(holds, parameter.reason or default))
-    for step in _head_steps(action.head, YES, []):
+    for step in _head_steps(action.head):
         place(step)
     return [step for level in levels for step in level]
 
 
-def _head_steps(head: Block, applies: Expr, spent: list[MovePieces]) -> Iterator[Let | Guard]:
-    """`applies` is the condition of the `if`s around these statements."""
-    exempt = make(Op.NOT, [applies], t.TRUTH)
-    for statement in head:
+def _head_steps(head: Block) -> Iterator[Let | Guard]:
+    spent: list[_Spent] = []
+    for statement, applies in _flattened(head, YES):
         if isinstance(statement, Let):
-            value = statement.value
-            unused = const(value.type, t.any_value(value.type))
-            yield evolve(
-                statement, value=value if applies is YES else Apply(Op.IF, (applies, value, unused), value.type)
-            )
-        elif isinstance(statement, Require):
+            yield statement
+            continue
+        if isinstance(statement, Require):
             reason = statement.reason or message(f"this needs `{statement.condition.span.text}`")
-            yield Guard(truth_of(Op.OR, exempt, statement.condition), reason)
-        elif isinstance(statement, If):
-            taken = Var("taken", t.TRUTH)
-            yield Let(taken, truth_of(Op.AND, applies, statement.condition))
-            yield from _head_steps(statement.body, local(taken), spent)
-            not_taken = make(Op.AND, [applies, make(Op.NOT, [local(taken)], t.TRUTH)], t.TRUTH)
-            yield from _head_steps(statement.otherwise, not_taken, spent)
+            guard = Guard(statement.condition, reason)
         elif isinstance(statement, MovePieces):
-            yield _affordable(statement, spent)
-            spent.append(statement)
+            bag = t.Bag(t.Piece(tuple(statement.source.zone.family.types)))
+            spent.append(_Spent(statement.source, as_bag(statement.amount, bag), applies))
+            guard = _has_pieces(statement, bag, _shares(spent))
+        elif isinstance(statement, Pay) and statement.cost:
+            spent.append(_Spent(statement.target, statement.cost, applies))
+            guard = _has_enough(statement, _shares(spent))
+        else:
+            continue
+        yield evolve(guard, condition=truth_of(Op.OR, make(Op.NOT, [applies], t.TRUTH), guard.condition))
 
 
-def _affordable(spend: MovePieces, earlier: list[MovePieces]) -> Guard:
-    source = spend.source
-    bag = t.Bag(t.Piece(tuple(source.zone.family.types)))
-    held, cost = as_bag(source), as_bag(spend.amount, bag)
-    alone = True
+@frozen
+class _Spent:
+    source: Read
+    cost: Expr
+    applies: Expr
+
+
+def _shares(spent: list[_Spent]) -> list[Expr]:
+    """The cost of the last spend, and what each earlier one takes from the same zone or variable."""
+    *earlier, last = spent
+    shares = [last.cost]
     for other in earlier:
-        if other.source.zone is source.zone:
-            index, other_index = source.index, other.source.index
+        if other.source.store is last.source.store:
+            index, other_index = last.source.index, other.source.index
             same = YES if index.key() == other_index.key() else truth_of(Op.EQUAL, index, other_index)
-            also = make(Op.IF, [same, as_bag(other.amount, bag), const(bag, bag.family.pack([]))], bag)
-            cost, alone = make(Op.BAG_ADD, [cost, also], bag, spend.span), False
-    if source.zone.is_box and source.zone.family.has_state:
-        cost, alone = make(Op.BLANKED, [cost], bag), False
-    is_mine = isinstance(source.index, Local) and source.index.var.name == "me"
-    short = make(Op.LACKING, [cost, held], bag)
-    lacks = ", and you lack " if is_mine else f", and {source.zone.name} lacks "
-    reason = spend.reason or message("that takes ", cost, lacks, short)
-    if alone and spend.how is Take.PIECE:
+            shares.append(_or_else(truth_of(Op.AND, other.applies, same), other.cost, 0))
+    return shares
+
+
+def _is_mine(source: Read) -> bool:
+    return isinstance(source.index, Local) and source.index.var.name == "me"
+
+
+def _all_of(bags: list[Expr], type: t.Type, span: Span) -> Expr:
+    return reduce(lambda total, bag: make(Op.BAG_ADD, [total, bag], type, span), bags)
+
+
+def _lack(cost: Expr, held: Expr, source: Read, type: t.Type) -> Expr:
+    lacks = ", and you lack " if _is_mine(source) else f", and {source.store.name} lacks "
+    return message("that takes ", cost, lacks, make(Op.LACKING, [cost, held], type))
+
+
+def _has_pieces(spend: MovePieces, bag: t.Bag, shares: list[Expr]) -> Guard:
+    source = spend.source
+    held, cost, is_blank = as_bag(source), _all_of(shares, bag, spend.span), source.zone.is_box and bag.family.has_state
+    cost = make(Op.BLANKED, [cost], bag) if is_blank else cost
+    reason = spend.reason or _lack(cost, held, source, bag)
+    if len(shares) == 1 and not is_blank and spend.how is Take.PIECE:
         return Guard(truth_of(Op.HAS, held, spend.amount), reason)
     return Guard(truth_of(Op.WITHIN, cost, held), reason)
+
+
+def _has_enough(spend: Pay, shares: list[Expr]) -> Guard:
+    held, type = spend.target, spend.target.type
+    if not isinstance(type, t.Number):
+        cost = _all_of(shares, type, spend.span)
+        return Guard(truth_of(Op.WITHIN, cost, held), spend.reason or _lack(cost, held, held, type))
+    cost = reduce(lambda total, share: in_64_bits(arithmetic("+", total, share, spend.span)), shares)
+    spare = arithmetic("-", held, number(max(0, type.low)))
+    there = ", and you have " if _is_mine(held) else ", and there is "
+    name, end = held.variable.name.replace("_", " "), " to spare" if type.low > 0 else ""
+    reason = spend.reason or message("that takes ", cost, f" {name}{there}", spare, end)
+    return Guard(truth_of(Op.AT_MOST, cost, spare), reason)

@@ -37,6 +37,7 @@ from rulesrun_dsl.model.statements import (
     MovePieces,
     News,
     Parameter,
+    Pay,
     Phase,
     Pick,
     Point,
@@ -234,6 +235,9 @@ class _Walker:
             elif isinstance(statement, Require):
                 self._mover_sees(action, mover, known, statement.condition, statement.reason)
                 known.assume(statement.condition)
+            elif isinstance(statement, Pay):
+                taken = (statement.cost, statement.target, statement.reason) if statement.cost else ()
+                self._mover_sees(action, mover, known, *taken)
             else:
                 assert isinstance(statement, MovePieces), "a head holds nothing else"
                 self._mover_sees(action, mover, known, statement.amount, statement.source, statement.reason)
@@ -469,11 +473,14 @@ class _Walker:
 
     def _spends_only_their_own(self, choose: Choose, known: Taint) -> None:
         for action in (self.program.actions[name] for name in choose.actions):
-            for move in action.head:
-                owner = owning_player(move.source.zone, move.source.index) if isinstance(move, MovePieces) else None
-                if isinstance(move, MovePieces) and (owner is None or known.identity(owner) is not action.me):
-                    title = f"`{action.name}` is chosen together, so it may spend only from the player's own zones"
-                    known.report(Diagnostic(title, move.source.span, others=(Label(choose.span, "chosen here"),)))
+            for spend in walk(action.head):
+                if isinstance(spend, MovePieces) or (isinstance(spend, Pay) and spend.cost):
+                    source = spend.source if isinstance(spend, MovePieces) else spend.target
+                    owner = owning_player(source.store, source.index)
+                    if owner is None or known.identity(owner) is not action.me:
+                        own = "zones" if isinstance(spend, MovePieces) else "variables"
+                        title = f"`{action.name}` is chosen together, so it may spend only from the player's own {own}"
+                        known.report(Diagnostic(title, source.span, others=(Label(choose.span, "chosen here"),)))
 
 
 def _deciding_values(statement: AnyStatement) -> tuple[Expr, ...]:

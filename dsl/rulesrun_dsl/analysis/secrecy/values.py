@@ -42,7 +42,7 @@ from rulesrun_dsl.model.expressions import (
 )
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Program
-from rulesrun_dsl.model.stores import Variable, Zone
+from rulesrun_dsl.model.stores import Store, Variable, Zone
 from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
@@ -315,10 +315,10 @@ class Taint:
         return Secret(can.span, f"whether `{can.action}` is legal depends on a secret", seers)
 
 
-def owning_player(zone: Zone, index: Expr) -> Expr | None:
-    if not zone.owners or not zone.owners[0].is_player or index.is_const:
+def owning_player(store: Store, index: Expr) -> Expr | None:
+    if not store.owners or not store.owners[0].is_player or index.is_const:
         return None
-    if len(zone.owners) == 1:
+    if len(store.owners) == 1:
         return index
     start = index.args[0] if index.op is Op.ADD else index
     return start.args[0] if start.op is Op.MULTIPLY else None

@@ -11,7 +11,16 @@ from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import is_none, negated
-from rulesrun_dsl.model.builders.conversions import as_list, narrowed, stored, without_repeats
+from rulesrun_dsl.model.builders.conversions import (
+    as_list,
+    convert,
+    either,
+    in_64_bits,
+    narrowed,
+    present,
+    stored,
+    without_repeats,
+)
 from rulesrun_dsl.model.builders.queries import where, yielding
 from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Var, list_type, local
 from rulesrun_dsl.model.failure import rules_out_none
@@ -22,10 +31,10 @@ from rulesrun_dsl.model.statements import (
     Caused,
     If,
     Let,
-    MovePieces,
     Parameter,
     Require,
     Statement,
+    is_spend,
     walk,
 )
 
@@ -43,15 +52,15 @@ def scope_names(context: Context) -> list[str]:
 
 
 def is_guard(statement: Statement) -> bool:
-    return isinstance(statement, Require) or (isinstance(statement, MovePieces) and statement.spend)
+    return isinstance(statement, Require) or is_spend(statement)
 
 
 def split_head(block: Block) -> tuple[Block, Block]:
-    """The head is the leading run of guards and `let`s, up to its last guard. An `if` of `require`s is a guard."""
+    """The head is the leading run of guards and `let`s, up to its last guard. An `if` of guards is a guard."""
     end = 0
     for position, statement in enumerate(block):
         inside = list(walk((statement,)))
-        if not is_guard(statement) and not all(isinstance(each, If | Let | Require) for each in inside):
+        if not all(is_guard(each) or isinstance(each, If | Let) for each in inside):
             break
         if any(map(is_guard, inside)):
             end = position + 1
@@ -93,18 +102,23 @@ def check_action(context: Context, node: s.Action) -> Action:
 def check_move(scope: Scope, node: s.Action, mover: Expr) -> tuple[tuple[Parameter, ...], Block, Block]:
     """The arguments, head and body of an action or an option. Its `before` triggers are those of the mover."""
     reporter, parameters = scope.context.reporter, list[Parameter]()
-    named: set[str] = set()
+    named, defaults = set[str](), list[Let]()
     for each in node.parameters or ():
         try:
             if each.name.text in named:
                 raise mistake(f"two arguments are called `{each.name.text}`", each.name.span)
             named.add(each.name.text)
             scope, parameter = _parameter(scope, each)
+            if each.default:
+                scope, parameter = _with_default(scope, each, parameter, defaults)
             parameters.append(parameter)
         except RulesError as error:
             scope.report(error)
             scope = scope.binding(each.name, None)
+    # The later arguments have worked out each default for themselves. From here on it is kept.
+    scope = evolve(scope, locals=scope.locals | {each.var.name: local(each.var, each.var.span) for each in defaults})
     head, body = split_head(scope.block(node.body or ()))
+    head = (*defaults, *head)
     with reporter.going_on():
         reacting = evolve(scope, me=mover, locals={name: scope.locals[name] for name in named})
         body = with_reactions(reacting, node.name.text, body)
@@ -137,6 +151,19 @@ def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
     scope, var = scope.with_var(node.name, t.maybe(type) if when else type)
     reason = scope.certain(scope.value(node.reason), "a reason") if node.reason else None
     return scope, Parameter(var, domain, condition(scope, node.where), when, reason, bool(node.secret))
+
+
+def _with_default(scope: Scope, node: s.Parameter, parameter: Parameter, lets: list[Let]) -> tuple[Scope, Parameter]:
+    assert node.default
+    given = local(parameter.var, node.name.span)
+    before = evolve(scope, locals={name: each for name, each in scope.locals.items() if name != node.name.text})
+    default = before.certain(in_64_bits(before.value(node.default, t.definite(given.type))), "a default")
+    wanted = t.definite(given.type)
+    if isinstance(wanted, t.Named | t.Bag) and default.type is not t.NONE and not isinstance(default.type, t.Maybe):
+        default = convert(default, wanted)
+    value = either(negated(is_none(given)), present(given), default, node.name.span)
+    lets.append(Let(Var(node.name.text, value.type, node.name.span), value))
+    return scope.binding(node.name, value), evolve(parameter, defaulted=lets[-1].var)
 
 
 def _without_none(scope: Scope, node: s.Parameter, domain: Expr) -> Expr:

@@ -87,8 +87,6 @@ def _owner(context: Context, name: s.Name, owned: s.Name) -> Owner:
 def _typed_start(scope: Scope, node: s.Variable) -> tuple[t.Type, Value]:
     name = node.name.text
     type, value = starting_value(scope, name, node.type, node.initial, node.span)
-    if isinstance(t.definite(type), t.Bag):
-        raise mistake("a variable cannot hold a bag", node.span, f"declare a zone, as in `{name}: bag of Card`")
     return type, scope.known(value, node.initial.span if node.initial else node.span).value
 
 
@@ -100,6 +98,8 @@ def starting_value(
     if initial is None:
         if isinstance(type, t.Maybe | t.List):
             return type, const(type, None if isinstance(type, t.Maybe) else ())
+        if isinstance(type, t.Bag):
+            return type, const(type, type.family.pack([]))
         raise mistake(f"`{name}` needs a value to start with", span, "add `= VALUE`, or `or none`")
     value = scope.value(initial, type)
     inner = type = type or t.widened(value.type)

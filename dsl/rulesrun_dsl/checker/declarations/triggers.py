@@ -83,7 +83,7 @@ def _around(
     me, parameters = Var("me", context.player), []
     scope = Scope(context, Region.TRIGGER, local(me))
     for parameter in actions[name.text].parameters:
-        scope, var = scope.with_var(s.Name(parameter.var.name, span=parameter.var.span), parameter.var.type)
+        scope, var = scope.with_var(s.Name(parameter.var.name, span=parameter.var.span), parameter.named.type)
         parameters.append(var)
     return Trigger(node.name.text, When.AFTER, name.text, me, tuple(parameters), _body(scope, node), node.span)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins import BUILTINS
+from rulesrun_dsl.checker.chosen_zones import keep_choice
 from rulesrun_dsl.checker.declarations import options
 from rulesrun_dsl.checker.declarations.types import may_be_undeclared_thing, named_type, store_called, things_called
 from rulesrun_dsl.checker.reporter import already_reported
@@ -14,7 +15,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.locals import pinned, shared, under
 from rulesrun_dsl.model.builders.seating import every, next_in_order, next_to_play, round_the_table
 from rulesrun_dsl.model.builders.stores import read
-from rulesrun_dsl.model.expressions import CHANCE, Expr, ZoneRead, const
+from rulesrun_dsl.model.expressions import CHANCE, Expr, Local, ZoneRead, const
 from rulesrun_dsl.model.index import Thing
 from rulesrun_dsl.model.statements import Let
 from rulesrun_dsl.model.stores import BOX
@@ -153,6 +154,8 @@ def called(
         if isinstance(value, ZoneRead):
             value = pinned(value, lets, parameter.text)
         elif isinstance(declared, s.Step) or value.size > 2 or CHANCE in value.reads:
-            value = shared(value, parameter.text, lets, value.span)
+            given, value = value, shared(value, parameter.text, lets, value.span)
+            if isinstance(declared, s.Step) and isinstance(value, Local) and value is not given:
+                lets += keep_choice(value.var, given, scope.context.symbols.chosen_zones)
         inner = inner.binding(parameter, value)
     return inner

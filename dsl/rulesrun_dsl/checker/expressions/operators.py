@@ -19,6 +19,7 @@ from rulesrun_dsl.model.builders.conversions import (
     as_number,
     bounded,
     convert,
+    either,
     in_64_bits,
     mismatch,
     present,
@@ -90,13 +91,6 @@ def check_cases(scope: Scope, node: s.Cases, want: t.Type | None) -> Expr:
     return either(scope.typed(row.condition, t.TRUTH), scope.value(row.value, want), scope.value(rest, want), row.span)
 
 
-def either(condition: Expr, then: Expr, otherwise: Expr, span: Span) -> Expr:
-    type = t.join(then.type, otherwise.type)
-    if type is None:
-        raise mismatch(otherwise, f"{t.describe(then.type)}, like `{then.span.text}`,")
-    return make(Op.IF, [condition, convert(then, type), convert(otherwise, type)], type, span)
-
-
 def check_list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
     want = t.definite(want) if want else None
     wanted = want.item if isinstance(want, t.List | t.Bag) else None
@@ -127,13 +121,10 @@ def marked_as_gathered(items: Expr, query: s.Query) -> Expr:
 
 def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
     operator, span = node.operator, node.span
-    if operator in ("and", "or"):
-        return make(
-            Op.AND if operator == "and" else Op.OR,
-            [scope.typed(node.left, t.TRUTH), scope.typed(node.right, t.TRUTH)],
-            t.TRUTH,
-            span,
-        )
+    if operator == "and":
+        return make(Op.AND, [scope.typed(node.left, t.TRUTH), scope.typed(node.right, t.TRUTH)], t.TRUTH, span)
+    if operator == "or":
+        return _or(scope, node)
     if operator == "of":
         # NO_ITEM fits every thing, so a face is meant here rather than a zone of the same name.
         times, bag = scope.typed(node.left, t.NUMBER), as_bag(scope.value(node.right, want or t.NO_ITEM), want)
@@ -172,6 +163,31 @@ def check_binary(scope: Scope, node: s.Binary, want: t.Type | None) -> Expr:
             Op.RANGE, [low, high], t.List(t.Number(a.low, max(a.low, b.high)), max(0, b.high - a.low + 1), True), span
         )
     return combined(operator, left, right, span)
+
+
+def _or(scope: Scope, node: s.Binary) -> Expr:
+    """Of two conditions; or a value that may be none, and its default."""
+    left, span = scope.value(node.left, t.TRUTH), node.span
+    if t.definite(left.type) is not t.TRUTH and _may_be_none(scope, node.left, left):
+        default = scope.value(node.right, None if left.type is t.NONE else t.definite(left.type))
+        if t.definite(default.type) is not t.TRUTH:
+            if left.type is t.NONE:
+                return default
+            lets = list[Let]()
+            left = shared(left, "value", lets, span)
+            return under(lets, either(negated(is_none(left)), present(left), default, span))
+    left = scope.settled(convert(left, t.TRUTH, node.left.span))
+    return make(Op.OR, [left, scope.typed(node.right, t.TRUTH)], t.TRUTH, span)
+
+
+def _may_be_none(scope: Scope, node: s.Node, value: Expr) -> bool:
+    """What is known already may be none under other options. But `red or blue` is a slip for a list."""
+    if isinstance(value.type, t.Maybe) or value.type is t.NONE:
+        return True
+    if isinstance(node, s.Name):
+        rules = scope.context.rules
+        return value.is_const and node.text in {*scope.locals, *rules.terms, *rules.options}
+    return value.is_const and isinstance(node, s.Call | s.Field | s.Index | s.Conditional | s.Binary)
 
 
 def _reduced(left: Expr, right: Expr, span: Span) -> Expr:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+from attrs import evolve
 
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.chosen_zones import as_choice
 from rulesrun_dsl.checker.declarations.types import store_called
 from rulesrun_dsl.checker.expressions.names import unknown_name
 from rulesrun_dsl.checker.scope import Scope
@@ -12,13 +15,64 @@ from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.locals import shared
 from rulesrun_dsl.model.builders.stores import over_zones
-from rulesrun_dsl.model.expressions import Local, ZoneRead
-from rulesrun_dsl.model.statements import Let, Statement, Statements
+from rulesrun_dsl.model.expressions import Bind, Expr, Local, VariableRead, ZoneRead
+from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.statements import If, Let, Statement, Statements
 from rulesrun_dsl.model.stores import BOX, Store, Zone
+from rulesrun_dsl.source import Span
 
 
 def is_box(scope: Scope, node: s.Node) -> bool:
     return isinstance(node, s.Name) and node.text == BOX and BOX not in scope.locals
+
+
+def mentions_box(scope: Scope, node: s.Node) -> bool:
+    """Whether it is the box, or may be under some condition."""
+    if isinstance(node, s.Conditional):
+        return mentions_box(scope, node.then) or mentions_box(scope, node.otherwise)
+    return is_box(scope, node)
+
+
+class _Undecided(Exception):
+    """A statement has come to a zone that a condition chooses."""
+
+    def __init__(self, span: Span, choice: Expr) -> None:
+        self.span, self.choice = span, choice
+
+
+def for_each_choice(scope: Scope, check: Callable[[Scope], Iterable[Statement]]) -> Statements:
+    """A statement that names a zone by a condition is an `if`, with the statement for each zone under it."""
+    try:
+        return list(check(scope))
+    except _Undecided as undecided:
+        span, whole = undecided.span, undecided.choice
+
+    def ways(choice: Expr) -> Statements:
+        if isinstance(choice, ZoneRead):
+            scope.context.quota.count_statements(1, span)
+            return for_each_choice(evolve(scope, zones={**scope.zones, span: choice}), check)
+        if isinstance(choice, Bind):
+            return [Let(choice.var, choice.source), *ways(choice.body)]
+        condition, then, otherwise = choice.args
+        return [If(condition, tuple(ways(then)), tuple(ways(otherwise)), span=span)]
+
+    return ways(whole)
+
+
+def chosen(scope: Scope, node: s.Node, pieces: t.Type | None = None) -> Expr:
+    """The value of what may be a zone. If a condition chooses the zone, it is the one now being checked for."""
+    if node.span in scope.zones:
+        return scope.zones[node.span]
+    value = scope.value(node, pieces if mentions_box(scope, node) else None)
+    if isinstance(node, s.Index) and value.op is Op.ITEM and not isinstance(value.args[0], ZoneRead):
+        row = chosen(scope, node.owner)
+        return (
+            value.with_args(row, value.args[1]) if isinstance(row, ZoneRead) and isinstance(row.type, t.List) else value
+        )
+    choice = as_choice(value, scope.context.symbols.chosen_zones)
+    if choice and not isinstance(choice, ZoneRead):
+        raise _Undecided(node.span, choice)
+    return choice or value
 
 
 def zone(scope: Scope, node: s.Node, pieces: t.Type | None = None) -> ZoneRead:
@@ -28,9 +82,11 @@ def zone(scope: Scope, node: s.Node, pieces: t.Type | None = None) -> ZoneRead:
         raise mistake("this is several zones, and only one can stand here", node.span, hint)
     if isinstance(node, s.Name) and not is_known(scope, node.text):
         raise unknown_name(scope, node, "zone")
-    value = scope.value(node, pieces if is_box(scope, node) else None)
+    value = chosen(scope, node, pieces)
     if not isinstance(value, ZoneRead):
         hint = "`let` keeps what a zone holds, not the zone" if isinstance(value, Local) else ""
+        if isinstance(value, VariableRead) and isinstance(value.type, t.Bag):
+            hint = "a variable only counts pieces: change it with `+=` and `-=`, or declare a zone, with no `=`"
         raise mistake(f"this is {t.describe(value.type)}, where a zone is needed", node.span, hint)
     return value.at(node.span)
 

@@ -60,34 +60,29 @@ def _note_the_move(scope: Scope, node: s.Action, answer: Answer) -> None:
         hint = f"give the option a name of its own, or offer the action with `choose {name}`"
         raise mistake(f"`{name}` is an action already", node.name.span, hint)
     first = asked.get(name)
-    types = [each.var.type for each in answer.parameters]
+    parameters = [_joined(each, each) for each in answer.parameters]
     if first:
-        joined = [_joined(one, other) for one, other in zip(first.parameters, answer.parameters, strict=False)]
-        if len(first.parameters) != len(types) or None in joined:
+        parameters = [_joined(one, other) for one, other in zip(first.parameters, answer.parameters, strict=False)]
+        if len(first.parameters) != len(answer.parameters) or None in parameters:
             others = [Label(first.span, "it is also offered here")] if first.span != answer.span else []
             raise mistake(
                 f"the option `{name}` must take the same arguments wherever it is offered",
                 node.name.span,
                 others=others,
             )
-        types = [each for each in joined if each]
-    parameters = tuple(
-        Parameter(
-            Var(each.var.name, type, each.var.span),
-            const(t.List(t.definite(type)), ()),
-            None,
-            YES if isinstance(type, t.Maybe) else None,
-            None,
-            each.secret,
-        )
-        for each, type in zip(answer.parameters, types, strict=True)
-    )
     span, doc = (first.span, first.doc or node.doc) if first else (answer.span, node.doc)
-    asked[name] = Action(name, Var("me", scope.context.player), parameters, (), (), None, span, doc, is_asked=True)
+    me = Var("me", scope.context.player)
+    asked[name] = Action(name, me, tuple(filter(None, parameters)), (), (), None, span, doc, is_asked=True)
 
 
-def _joined(one: Parameter, other: Parameter) -> t.Type | None:
+def _joined(one: Parameter, other: Parameter) -> Parameter | None:
+    """An argument that takes the values of both, if they are alike."""
     is_alike = type(t.definite(one.var.type)) is type(t.definite(other.var.type))
-    if not is_alike or (one.var.name, one.secret) != (other.var.name, other.secret):
+    typed, named = t.join(one.var.type, other.var.type), t.join(one.named.type, other.named.type)
+    if not (is_alike and typed and named) or (one.var.name, one.secret) != (other.var.name, other.secret):
         return None
-    return t.join(one.var.type, other.var.type)
+    name, span, when = other.var.name, other.var.span, YES if isinstance(typed, t.Maybe) else None
+    defaulted = Var(name, named, span) if one.defaulted or other.defaulted else None
+    return Parameter(
+        Var(name, typed, span), const(t.List(t.definite(typed)), ()), None, when, None, one.secret, defaulted
+    )

@@ -37,7 +37,11 @@ def _selected(scope: Scope, node: s.Node, body: Callable[[ZoneRead, Pick, Expr],
         read = zones.zone(scope, node.right)
         pieces = convert(as_bag(scope.value(node.left, read.zone.holds), read.type), t.Bag(read.zone.holds))
         return [body(read, Pick.BAG, pieces)]
-    if isinstance(node, s.Index) and (value := scope.value(node)).op is Op.ITEM and isinstance(value.args[0], ZoneRead):
+    if (
+        isinstance(node, s.Index)
+        and (value := zones.chosen(scope, node)).op is Op.ITEM
+        and isinstance(value.args[0], ZoneRead)
+    ):
         return [body(value.args[0], Pick.POSITION, value.args[1])]
     return zones.over(scope, node, None, lambda read: [body(read, Pick.ALL, NONE)])
 

@@ -8,6 +8,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins.bags import as_filter
 from rulesrun_dsl.checker.expressions import zones
 from rulesrun_dsl.checker.scope import Scope
+from rulesrun_dsl.checker.statements.assignments import check_spend_of_variable, spends_a_variable
 from rulesrun_dsl.diagnostics import Label, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_bag, convert, mismatch, present
@@ -28,6 +29,7 @@ def _move(
     scope: Scope, how: Take, amount: Expr, source: ZoneRead, target: ZoneRead, node: _Moving, moved: t.Type
 ) -> MovePieces:
     """`moved` is the type of the pieces."""
+    assert node.destination
     for end in (source, target):
         _must_hold(end.zone, end.span, moved, amount.span if amount is not NONE else source.span)
     if node.destination.bottom and not target.zone.is_pile:
@@ -53,7 +55,7 @@ def _must_hold(zone: Zone, where: Span, moved: t.Type, what: Span) -> None:
 
 def _likely_type(scope: Scope, *ends: s.Node) -> t.Type | None:
     """What the zones of a statement hold, going by the first that is not the box."""
-    return next((zones.declared_zone(scope, end).holds for end in ends if not zones.is_box(scope, end)), None)
+    return next((zones.declared_zone(scope, end).holds for end in ends if not zones.mentions_box(scope, end)), None)
 
 
 def _pieces(scope: Scope, node: s.Node, want: t.Type | None) -> tuple[Take, Expr]:
@@ -98,6 +100,10 @@ def check_move_pieces(scope: Scope, node: s.MovePieces) -> list[Statement]:
 
 
 def check_spend(scope: Scope, node: s.Spend) -> list[Statement]:
+    if spends_a_variable(scope, node):
+        return check_spend_of_variable(scope, node)
+    if node.destination is None:
+        raise mistake("this does not say where the pieces go", node.span, "add `to box`, or another zone")
     how, pieces = _pieces(scope, node.pieces, _likely_type(scope, node.source, node.destination.zone))
     source, target = (zones.zone(scope, end, pieces.type) for end in (node.source, node.destination.zone))
     reason = scope.value(node.reason) if node.reason else None
@@ -144,7 +150,8 @@ def check_move_zones(scope: Scope, node: s.MoveZones) -> list[Statement]:
         if zones.is_several(scope, source):
             made += zones.over(scope, source, None, send)
             continue
-        value = scope.value(source, _likely_type(scope, node.destination.zone) if zones.is_box(scope, source) else None)
+        boxed = _likely_type(scope, node.destination.zone) if zones.mentions_box(scope, source) else None
+        value = zones.chosen(scope, source, boxed)
         if value.op is Op.ITEM and isinstance(value.args[0], ZoneRead):
             made += send(value.args[0], value.args[1])
         elif isinstance(value, ZoneRead):

@@ -33,6 +33,8 @@ from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import as_items
 from rulesrun_dsl.source import Span
 
+_BEING_CONVERTED = "converted value"
+
 
 def convert(expr: Expr, want: t.Type, span: Span | None = None) -> Expr:
     converted = _converted(expr, want, span or expr.span)
@@ -82,7 +84,7 @@ def _converted(expr: Expr, want: t.Type, span: Span) -> Expr | None:
     if isinstance(want, t.Maybe):
         if not isinstance(have, t.Maybe):
             return _converted(expr, want.inner, span)
-        var = Var("value", have)
+        var = Var(_BEING_CONVERTED, have)
         inner = _converted(present(local(var, span)), want.inner, span)
         if inner is None:
             return None
@@ -158,6 +160,23 @@ def _same_form(have: t.Type, want: t.Type) -> bool:
         case t.List(), t.List():
             return _same_form(have.item, want.item)
     return have == want or have is t.NO_ITEM
+
+
+def either(condition: Expr, then: Expr, otherwise: Expr, span: Span) -> Expr:
+    families = [each.zone.family for each in (then, otherwise) if isinstance(each, ZoneRead)]
+    if len(families) == 2 and families[0] is families[1] and not t.join(then.type, otherwise.type):
+        # Beside a pile or a row, a slot is a short list.
+        then, otherwise = as_list(then), as_list(otherwise)
+    type = t.join(then.type, otherwise.type)
+    if type is None:
+        raise mismatch(otherwise, f"{t.describe(then.type)}, like `{then.span.text}`,")
+    return make(Op.IF, [condition, convert(then, type), convert(otherwise, type)], type, span)
+
+
+def unconverted(expr: Expr) -> Expr:
+    """The value as it was, before `either` gave it the form of the other."""
+    is_wrapped = isinstance(expr, Bind) and expr.var.name == _BEING_CONVERTED
+    return unconverted(expr.args[0]) if is_wrapped or expr.op in (Op.PACK, Op.PRESENT_ONES) else expr
 
 
 def bag_of(item: t.Type, span: Span) -> t.Bag:
