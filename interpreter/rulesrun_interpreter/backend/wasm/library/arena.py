@@ -1,0 +1,96 @@
+"""The arena: the end of the memory, given out in order and taken back to a mark."""
+
+from __future__ import annotations
+
+from rulesrun_interpreter.backend.wasm.library.primitives import (
+    Fault,
+    Struct,
+    Words,
+    buffer,
+    clear,
+    copy,
+    grow_memory,
+    inline,
+    static,
+    words_at,
+)
+from rulesrun_interpreter.backend.wasm.printer import PAGE
+
+MOST_BYTES = 160 << 20
+_GROWTH, _FEW_WORDS = 1 << 20, 24
+
+
+class Arena(Struct):
+    """It may grow from `limit` as far as `end`. While values are being copied, those below `floor` stay put."""
+
+    top: int
+    limit: int
+    end: int
+    start: int
+    floor: int
+
+
+ARENA = static(Arena)
+# Lists whose length is not known beforehand are gathered here, one above another, and then copied to the arena.
+# Only a loop looks at the room that is left, and so there is some to spare.
+SCRATCH_WORDS = 1 << 20
+SCRATCH_AREA = buffer(lambda _: SCRATCH_WORDS + (1 << 18))
+
+
+def grow() -> None:
+    pages = (ARENA.top - ARENA.limit + _GROWTH) // PAGE
+    if ARENA.top > ARENA.end or grow_memory(pages) < 0:
+        ARENA.top = ARENA.limit
+        raise Fault
+    ARENA.limit += pages * PAGE
+
+
+@inline
+def reserve(count: int) -> int:
+    """The address of so many words, which may hold anything."""
+    start = ARENA.top
+    ARENA.top = start + (count << 3)
+    if ARENA.top > ARENA.limit:
+        grow()
+    return start
+
+
+@inline
+def allocate(count: int) -> Words:
+    return words_at(reserve(count), count)
+
+
+def zeroed(count: int) -> Words:
+    made = allocate(count)
+    if count > _FEW_WORDS:
+        clear(made)
+    else:
+        for at in range(count):
+            made[at] = 0
+    return made
+
+
+@inline
+def mark() -> int:
+    return ARENA.top
+
+
+@inline
+def release(marked: int) -> None:
+    ARENA.top = marked
+
+
+@inline
+def fill(target: Words, source: Words) -> None:
+    """As `copy`, but quick for few words too. The target must not start inside the source."""
+    if len(source) > _FEW_WORDS:
+        copy(target, source)
+    else:
+        for at in range(len(source)):
+            target[at] = source[at]
+
+
+def copied(words: Words) -> Words:
+    made = allocate(len(words))
+    fill(made, words)
+    return made
