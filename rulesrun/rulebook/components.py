@@ -7,14 +7,14 @@ from itertools import groupby
 
 from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import Block, Heading, Paragraph, code, defined, mark, paragraphs, prose, table, text
-from rulesrun.rulebook.facts import Facts, noun_of, said
+from rulesrun.rulebook.facts import Facts, item_of, noun_of, said
 from rulesrun.rulebook.names import is_whole_place, label
 from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.stores import Store, Variable, Zone, ZoneKind
+from rulesrun_dsl.model.stores import Growth, Store, Variable, Zone, ZoneKind, growth_of
 
 _ZONE_KINDS = {
     ZoneKind.BAG: "{many}, in no order",
@@ -137,6 +137,9 @@ def _range_of(type: t.Type) -> str:
 def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     noun, names = e.spoken(board.name), [_labelled(facts, name) for name in board.names]
     many = e.counted(len(names), noun)
+    if growth := growth_of(t.Named(board)):
+        yield Paragraph(_growing(facts, growth))
+        return
     if board.grid:
         yield Paragraph(_outline(board, board.grid))
     elif board.cells:
@@ -177,6 +180,16 @@ def _board(facts: Facts, board: Domain) -> Iterator[Block]:
     elif not board.is_grid and not board.is_numbered:
         ring = " The last is next to the first." if board.shape is Shape.RING else ""
         yield Paragraph(f"In order: {e.series(names)}.{ring}")
+
+
+def _growing(facts: Facts, growth: Growth) -> str:
+    noun, zone = e.spoken(growth.board.name), facts.program.stores[growth.around]
+    piece = noun_of(item_of(zone.type) or zone.type)
+    return (
+        f"The table is an endless pattern of {'hexagons' if growth.board.is_hex else 'squares'}, each of them "
+        f"{e.a(noun)}. At first just one is in play, at column 0 and row 0. Whenever {e.a(piece)} is "
+        f"laid, those that share a side with it come into play, and each takes the lowest free number. North is up."
+    )
 
 
 def _outline(board: Domain, grid: Domain) -> str:

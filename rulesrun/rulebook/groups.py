@@ -91,6 +91,8 @@ def _built_in(voice: Voice, noun: Group, name: str, arguments: Sequence[s.Node])
             return noun.narrowed(f" touching {voice.operand(place)}")
         case "directions", _:
             return Group("direction")
+        case "sides", _:
+            return Group("side")
         case "ray", (start, direction):
             return noun.narrowed(f" in a straight line from {voice.operand(start)} going {heading(voice, direction)}")
         case "lines", (board, length):

@@ -118,7 +118,7 @@ def _so_many(voice: Voice, amount: s.Node, pieces: s.Node) -> str:
 
 def _stepped(voice: Voice, node: s.Binary, type: t.Named) -> str:
     start, noun, onward = voice.operand(node.left), noun_of(type), node.operator == "+"
-    if type.domain.is_grid:
+    if type.domain.has_directions:
         return f"the next {noun} {'from' if onward else 'back from'} {start} going {heading(voice, node.right)}"
     way, steps = "after" if onward else "before", voice.known(node.right)
     if steps == 1:
@@ -167,6 +167,13 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             if isinstance(joins, s.Query) and isinstance(item_of(voice.facts.type_of(joins)), t.Number):
                 return f"the length of the longest unbroken path, adding up {for_every(voice, joins)} ({limits})"
             return f"the length of the longest unbroken path along the {group(voice, joins).many} ({limits})"
+        case "opposite", (direction,):
+            return f"the opposite of {voice.operand(direction)}"
+        case "turned", (direction, turns, board):
+            places = item_of(voice.facts.type_of(board))
+            unit = "sixth-turn" if isinstance(places, t.Named) and places.domain.is_hex else "quarter-turn"
+            turns, way = (turns.operand, "anticlockwise") if isinstance(turns, s.Minus) else (turns, "clockwise")
+            return f"{voice.operand(direction)} turned {way} by {quantity(voice, turns, unit)}"
         case "abs", (number,):
             return f"the size of {voice.operand(number)} (ignoring any minus sign)"
         case "copies", (piece,):
@@ -177,6 +184,7 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             | "joins"
             | "touching"
             | "directions"
+            | "sides"
             | "ray"
             | "lines"
             | "clockwise"

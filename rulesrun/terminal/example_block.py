@@ -27,7 +27,8 @@ def example_block(match: Match, title: str) -> str:
     Where it can give none, the seed and all the moves lead there.
     """
     now = match.state.decisions
-    for start in range(now, max(-1, now - _FURTHEST_BACK), -1):
+    # The numbers of a growing board's places depend on the order of play.
+    for start in () if match.game.program.growths else range(now, max(-1, now - _FURTHEST_BACK), -1):
         text = _written(match, title, list(_given(match.before(start))), start)
         if _arrives(text, match.state):
             return text

@@ -32,7 +32,7 @@ _CATEGORIES = {
     "score": "line",
     "note": "note",
 }
-_WAYS = {"zone": ("count", "list", "top", "columns", "explained"), "board": ("strip", "table", "map")}
+_WAYS = {"zone": ("count", "list", "top", "columns", "explained"), "board": ("strip", "table", "map", "tiles")}
 _FLAGS = ("extra", "quiet", "numbered", "facing")
 _OF_THE_POSITION = ("text", "explain")
 

@@ -25,6 +25,7 @@ class Shape(StrEnum):
     HEX = auto()
     GRAPH = auto()
     JOINS = auto()
+    GROWING = auto()
     PAIRS = auto()
 
 
@@ -53,6 +54,7 @@ class Domain:
 
     A hexagon is a hex board that has only some `cells`, by column and row. A board of the corners or edges of a `grid`
     has their `outlines`. All the pairs of two types are a domain too, with those types as its `parts`.
+    A board that grows has a number for each place that it may come to need, and its cells lie as on its `lattice`.
     """
 
     name: str
@@ -69,6 +71,9 @@ class Domain:
     grid: Domain | None = field(default=None, repr=False)
     outlines: tuple[Outline, ...] = field(default=(), repr=False)
     parts: tuple[Type, ...] = field(default=(), repr=False)
+    lattice: Shape | None = None
+    # Its `stores.Growth`, which names this board in turn.
+    growth: object = field(default=None, repr=False)
 
     @property
     def is_board(self) -> bool:
@@ -88,7 +93,33 @@ class Domain:
 
     @property
     def directions(self) -> tuple[int, ...]:
-        return tuple(index for index, step in enumerate(_STEPS[self.shape]) if step)
+        return tuple(index for index, step in enumerate(self.steps) if step)
+
+    @property
+    def steps(self) -> tuple[Point | None, ...]:
+        """The columns and rows that each direction goes."""
+        return _STEPS[self.lattice or self.shape]
+
+    @property
+    def is_hex(self) -> bool:
+        return (self.lattice or self.shape) is Shape.HEX
+
+    @property
+    def has_directions(self) -> bool:
+        return self.is_grid or self.lattice is not None
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The directions in which a cell shares a side with the next."""
+        return self.directions if self.is_hex else self.directions[::2]
+
+    def turned(self, direction: int, turns: int) -> int | None:
+        """Clockwise, by quarters or sixths of a full turn. Hexes have no north or south to turn."""
+        directions = self.directions
+        if direction not in directions:
+            return None
+        at = directions.index(direction) + turns * len(directions) // len(self.sides)
+        return directions[at % len(directions)]
 
     def at(self, column: int, row: int) -> int | None:
         """The cell of a grid, counting from 1 at the bottom left."""
@@ -111,8 +142,7 @@ class Domain:
         if self.shape is Shape.GRAPH:
             return self.links[place]
         if self.is_grid:
-            sides = self.directions if self.shape is Shape.HEX else self.directions[::2]
-            return tuple(cell for side in sides if (cell := self.toward(place, side)) is not None)
+            return tuple(cell for side in self.sides if (cell := self.toward(place, side)) is not None)
         size = len(self.names)
         beside = [other % size if self.shape is Shape.RING else other for other in (place - 1, place + 1)]
         return tuple(dict.fromkeys(other for other in beside if 0 <= other < size and other != place))
@@ -123,4 +153,4 @@ class Domain:
         if self.parts:
             return ()
         of_players = ("score", "eliminated") if self.shape is Shape.PLAYERS else ()
-        return ("number", *of_players, *(("column", "row") if self.is_grid else ()))
+        return ("number", *of_players, *(("column", "row") if self.has_directions else ()))

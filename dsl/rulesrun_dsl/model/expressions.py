@@ -319,16 +319,19 @@ class Random(Expr):
 
 @final
 class Some(Expr):
-    """The value, which must not be none. `needed` describes it, and is None if it is the acting player."""
+    """The value, which must not be none. `needed` describes it, and is None if it is the acting player.
 
-    __slots__ = ("needed",)
+    For a value that no author wrote, `title` is the whole of the message.
+    """
 
-    def __init__(self, value: Expr, needed: str | None, type: t.Type, span: Span = NOWHERE) -> None:
+    __slots__ = ("needed", "title")
+
+    def __init__(self, value: Expr, needed: str | None, type: t.Type, span: Span = NOWHERE, title: str = "") -> None:
         Expr.__init__(self, Op.SOME, (value,), type, span)
-        self.needed = needed
+        self.needed, self.title = needed, title
 
     def rebuilt(self, args: Args, type: t.Type, span: Span) -> Some:
-        return Some(args[0], self.needed, type, span)
+        return Some(args[0], self.needed, type, span, self.title)
 
     @property
     def detail(self) -> Hashable:

@@ -13,7 +13,7 @@ from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr, Var
 from rulesrun_dsl.model.pieces import Family, PieceType
 from rulesrun_dsl.model.statements import Ask, Audience, Block, Choose, Parameter, Show, Statement, walk
-from rulesrun_dsl.model.stores import Store, Variable, Zone
+from rulesrun_dsl.model.stores import Growth, Store, Variable, Zone, growth_of
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
 
@@ -195,6 +195,10 @@ class Program:
     def zones(self) -> list[Zone]:
         """The declared zones, and then the box, which is one zone for each family of pieces."""
         return [store for store in self.stores.values() if isinstance(store, Zone)] + list(self.boxes.values())
+
+    @property
+    def growths(self) -> list[Growth]:
+        return [growth for each in self.domains.values() if (growth := growth_of(t.Named(each)))]
 
     def blocks(self) -> Iterator[Block]:
         yield from (self.setup, self.flow)

@@ -12,7 +12,7 @@ from typing import Any, assert_never
 from attrs import field, frozen
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.domains import Shape
+from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import Family
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import NOWHERE, Span
@@ -140,3 +140,24 @@ class Zone(Store):
 
     def seen_by(self, seat: int | None, index: int) -> bool:
         return self.viewers is None or seat in self.viewers[index]
+
+
+@frozen(eq=False)
+class Growth:
+    """Where the places of a growing board lie. It grows `around` those whose zone of that name holds a piece.
+
+    For each place, `position` has its column and row, or none while it is not in play; and `links` has the place in
+    each direction, or none. `in_play` lists the places that have a position.
+    """
+
+    board: Domain
+    around: str
+    position: Variable
+    links: Variable
+    in_play: Variable
+
+
+def growth_of(type: t.Type) -> Growth | None:
+    """Of the board that has places of this type, if it grows."""
+    growth = type.domain.growth if isinstance(type, t.Named) else None
+    return growth if isinstance(growth, Growth) else None

@@ -127,6 +127,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "board": lambda name, attributes, shape: s.Board(name, attributes, shape, ()),
     "kind": lambda name, attributes, places: s.Board(name, attributes, s.Shape("kind", None), places or ()),
     "outline": lambda word, grid: s.Shape(word, None, grid=grid),
+    "growing": lambda word, zone: s.Shape(word, None, around=zone),
     "joining": lambda *ends: s.Shape("joins", None, ends=ends),
     "board_from_table": lambda name, attributes, table, shape=None: s.Board(name, attributes, shape, (table,)),
     "kind_from_table": lambda name, attributes, table: s.Board(name, attributes, s.Shape("kind", None), (table,)),

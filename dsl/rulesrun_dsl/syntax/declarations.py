@@ -52,7 +52,7 @@ class Piece(Declaration):
 class Shape(Node):
     """On a board of joins, `ends` are the two attributes that say what each one joins.
 
-    A board of corners or edges has those of a `grid`.
+    A board of corners or edges has those of a `grid`. One that grows does so `around` a zone.
     """
 
     word: str
@@ -60,6 +60,7 @@ class Shape(Node):
     height: Node | None = None
     ends: tuple[Name, ...] = ()
     grid: Name | None = None
+    around: Name | None = None
 
 
 @node

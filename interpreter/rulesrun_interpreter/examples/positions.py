@@ -101,6 +101,10 @@ def _arrange(state: State, slots: Slots, given: s.Given) -> dict[int, Placed]:
     for line in given.body:
         if isinstance(line, s.Placing):
             position.place(line)
+            # The next line may name a place that this one brings into play.
+            for segment in game.unit.growing.values():
+                position.settle()
+                game.silent.runner(segment)(slots, None)
     position.settle()
     memory = blank_memory(game.layout, game.program.zones, slots, PUBLIC)
     state.history = (state.history, Restart(None, {PUBLIC: memory}))

@@ -11,7 +11,7 @@ from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model.expressions import Expr, Message, Var
 from rulesrun_dsl.model.program import Action, Program, Trigger
 from rulesrun_dsl.model.statements import Block
-from rulesrun_dsl.model.stores import Store, Variable
+from rulesrun_dsl.model.stores import Growth, Store, Variable
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.machine import Machine, queued_triggers
 from rulesrun_interpreter.ir.statements import Segment
@@ -69,6 +69,8 @@ class Unit:
     decisions: list[Decision] = Factory(list)
     listings: dict[str, Listing] = Factory(dict)
     entries: dict[tuple[str | None, bool], Segment] = Factory(dict)
+    # The plain segment that makes each growing board fit its pieces.
+    growing: dict[Growth, Segment] = Factory(dict)
     flow_frames: list[Variable] = Factory(list)
     inner_frames: list[Variable] = Factory(list)
     setup: Segment = field(init=False)
@@ -99,4 +101,5 @@ class Unit:
         program = self.program
         declared = sorted([*program.stores.values(), *program.boxes.values()], key=lambda store: -store.count)
         own = [*program.awards.values(), *filter(None, astuple(program.own, recurse=False)), *self.machine.variables()]
+        own += [variable for each in program.growths for variable in (each.links, each.in_play)]
         return [*declared, *own, *self.flow_frames, *self.inner_frames]

@@ -5,6 +5,7 @@ from rulesrun_dsl.model.statements import Choose, is_spend, walk
 from rulesrun_interpreter.ir.machine import Machine
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.lowering.flow import FlowLowering
+from rulesrun_interpreter.lowering.growing import add_growing_segments
 from rulesrun_interpreter.lowering.heads import listing, payment
 from rulesrun_interpreter.lowering.spill import spill_locals
 
@@ -19,6 +20,7 @@ def lower(program: Program, trace: bool = False) -> Unit:
     for action in program.actions.values():
         # Each spend is added to all those before it.
         unit.grow(20 * sum(map(is_spend, walk(action.head))) ** 2, action.span)
+    add_growing_segments(unit)
     flow = FlowLowering(unit, trace)
     flow.lower()
     spill_locals(unit, flow.segmenter.flow_segments, flow.turn_players)

@@ -22,6 +22,7 @@ from rulesrun_interpreter.ir.topics import Announcement, PhaseBegins, TurnBegins
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.lowering.after_triggers import queue_unfinished
 from rulesrun_interpreter.lowering.asking import lower_ask
+from rulesrun_interpreter.lowering.growing import first_places
 from rulesrun_interpreter.lowering.placeholders import Drain, RunTrigger
 from rulesrun_interpreter.lowering.segmenter import Segmenter, always_decides
 from rulesrun_interpreter.lowering.together import lower_together
@@ -63,7 +64,7 @@ class FlowLowering:
         unit.entries[None, False] = segmenter.segment(
             "flow", (*self._resumed(), *segmenter.cut(attacher.block(program.flow), game))
         )
-        starting = (*attacher.block(program.setup), *self._triggers(When.START, "game", NONE))
+        starting = (*first_places(program), *attacher.block(program.setup), *self._triggers(When.START, "game", NONE))
         arranging = read_variable(unit.machine.arranging)
         onward = (If(arranging, (Assign(arranging, NO), Suspend())), Jump(unit.entries[None, False]))
         unit.setup = segmenter.segment("setup", (*self._resumed(), *segmenter.cut(starting, onward)))

@@ -60,6 +60,7 @@ from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.ir.statements import Charge, Handling, Note, Transfer
 from rulesrun_interpreter.ir.topics import Announcement, BranchTaken, LineRuns, PointsAwarded, TriggerRuns, VariableSet
 from rulesrun_interpreter.ir.unit import Unit
+from rulesrun_interpreter.lowering.growing import after_arrival
 from rulesrun_interpreter.lowering.placeholders import Drain, RunTrigger
 
 # A long queue is slow to take from, so each entry already in it makes the next cost more steps.
@@ -144,7 +145,7 @@ class TriggerAttacher:
         if move.spend or self.in_shortage or move.how not in (Take.PIECE, Take.BAG, Take.LIST, Take.DEAL):
             shortages = []
         if not shortages and not self._is_watched(move.source.zone, move.target.zone):
-            yield self._transfer(move)
+            yield from self._transfer(move)
             return
         lets: list[Let] = []
         move = evolve(
@@ -197,15 +198,16 @@ class TriggerAttacher:
     def _is_watched(self, source: Zone, target: Zone) -> bool:
         return bool(self._watching(source, When.LEAVES, When.EMPTIES) or self._watching(target, When.ENTERS))
 
-    def _transfer(self, move: MovePieces, result: Var | None = None) -> Transfer:
-        return Transfer(**asdict(move, recurse=False), result=result, cause=self.cause)
+    def _transfer(self, move: MovePieces, result: Var | None = None) -> Iterator[Statement]:
+        yield Transfer(**asdict(move, recurse=False), result=result, cause=self.cause)
+        yield from after_arrival(self.unit, move.target.zone)
 
     def _watched_transfer(self, move: MovePieces) -> Iterator[Statement]:
         if not self._is_watched(move.source.zone, move.target.zone):
-            yield self._transfer(move)
+            yield from self._transfer(move)
             return
         moved = Var("moved", t.List(move.source.zone.holds, move.source.zone.family.total))
-        yield self._transfer(move, moved)
+        yield from self._transfer(move, moved)
         yield from self._crossings(local(moved, move.span), move.source, move.target, move.actor)
 
     def _crossings(self, moved: Expr, source: ZoneRead, target: ZoneRead, actor: Expr) -> Iterator[Statement]:
@@ -241,6 +243,7 @@ class TriggerAttacher:
         )
         yield from (*lets, Handling(handled, self.cause, span=effect.span))
         if isinstance(handled, Swap):
+            yield from after_arrival(self.unit, handled.first.zone, handled.second.zone)
             for source, target in ((handled.first, handled.second), (handled.second, handled.first)):
                 yield from self._crossings(as_list(target), source, target, handled.actor)
         elif isinstance(handled, Rotate) and self._is_watched(handled.zone, handled.zone):

@@ -13,7 +13,8 @@ from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import TIGHT
 from rulesrun.terminal.drawing.maps import drawn_map, has_coordinates
 from rulesrun.terminal.drawing.sight import Sight
-from rulesrun_dsl.model.domains import Domain, Shape
+from rulesrun.terminal.drawing.tiles import position_of, tiles
+from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.stores import Zone
 
 _DIVIDER = ink("┃", DIM)
@@ -25,12 +26,29 @@ def board(name: str, places: Sequence[str], items: Sequence[Item], width: int, p
     """`parts` is how many stretches of a long table may stand side by side."""
     sight = items[0].sight
     domain, way = sight.game.program.domains.get(name), sight.look.display.get("board", name, "as")
+    if domain and domain.growth:
+        places = [place for place in places if position_of(sight, domain, place)]
+    if domain and domain.has_directions and (way == "tiles" or (domain.growth and way is None)):
+        return _tiled(domain, places, items, width, parts)
     drawn = _map(domain, items, width) if domain and way in (None, "map") else []
     is_all_shown = all(len(item.owners) == 1 and not item.in_full for item in items)
     if drawn and way == "map" and is_all_shown:
         return drawn
     listed = _places(name, places, items, width, parts)
     return [*drawn, Ink(), *listed] if drawn else listed
+
+
+def _tiled(domain: Domain, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
+    """Where all is to be shown, what `display` leaves out of the tiles is listed below them."""
+    look = items[0].sight.look
+    drawn = [item for item in items if item.get("hide") is not True]
+    shared, personal = ([item for item in drawn if len(item.owners) == owners] for owners in (1, 2))
+    boards = [tiles(domain, places, shared, (), width)] if shared else []
+    for seat in range(look.game.players) if personal else ():
+        boards.append([look.player(seat), *tiles(domain, places, personal, (f"p{seat + 1}",), width)])
+    hidden = [item for item in items if item.get("hide") is True]
+    below = [Ink(), *_places(domain.name, places, hidden, width, parts)] if hidden else []
+    return [*(side_by_side(boards, width) if boards else []), *below]
 
 
 def _map(domain: Domain, items: Sequence[Item], width: int) -> list[Ink]:
@@ -56,7 +74,7 @@ def _places(name: str, places: Sequence[str], items: Sequence[Item], width: int,
     sight, form = items[0].sight, items[0].form
     look, domain = sight.look, sight.game.program.domains.get(name)
     way = look.display.get("board", name, "as")
-    way = None if way == "map" else way
+    way = None if way == "map" else "table" if way == "tiles" else way
     shared = [item for item in items if len(item.owners) == 1]
     personal = [item for item in items if len(item.owners) == 2]
     if domain and domain.is_grid and way is None:
@@ -188,7 +206,7 @@ def _grid(domain: Domain, items: Sequence[Item], player: tuple[str, ...]) -> lis
         for column, name in sorted({domain.coordinates(at)[0]: name for at, name in enumerate(domain.names)}.items())
     ]
     size = max(*(cell.width for cell in cells.values()), *map(len, letters))
-    is_hex = domain.shape is Shape.HEX
+    is_hex = domain.is_hex
     # On a hex board each row stands half a cell to the right, so a cell needs an even width.
     size += 1 + (is_hex and size % 2 == 0) + (not is_hex and domain.columns <= 10)
     margin = 0 if numbered else len(str(domain.rows))

@@ -13,7 +13,7 @@ from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import Display, Template
-from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_interpreter.game import Game
@@ -54,7 +54,7 @@ class Look:
     def members(self) -> dict[str, tuple[Domain | PieceType, int]]:
         """The type and the value of each thing, by its name in a view."""
         program = self.game.program
-        domains = [*program.domains.values(), program.players]
+        domains = [Domain("Direction", Shape.KIND, DIRECTIONS), *program.domains.values(), program.players]
         named = {name: (each, at) for each in domains for at, name in enumerate(each.names) if not name.isdigit()}
         pieces = {each.family.names[at]: (each, at) for each in program.piece_types.values() for at in each.pieces}
         return {**named, **pieces}

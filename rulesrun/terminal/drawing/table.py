@@ -15,6 +15,7 @@ from rulesrun.terminal.drawing.outlines import outlined
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE, types_in
+from rulesrun_dsl.model.stores import Variable
 
 HEADER, PLAYER = "header", "Player"
 
@@ -91,6 +92,7 @@ class _Table:
                 self.in_full,
             )
             for name, store in program.stores.items()
+            if not (isinstance(store, Variable) and store.own)
         ]
         notes = sorted(sight.look.display.notes.items(), key=lambda note: note[0] == SCORE)
         found += [

@@ -12,11 +12,13 @@ from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_list, bounded, convert, mismatch, narrowed, present
+from rulesrun_dsl.model.builders.growing import neighbours, ray
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, Reach, const, list_type
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.outlines import touching
+from rulesrun_dsl.model.stores import growth_of
 from rulesrun_dsl.source import Span
 
 # North, northeast, east and southeast: with their opposites, these are every line through a cell.
@@ -27,6 +29,8 @@ _WIDENINGS = 2
 def _grid_named(scope: Scope, node: s.Node) -> Domain:
     board = scope.context.symbols.types.get(node.text) if isinstance(node, s.Name) else None
     places = scope.value(node)
+    if isinstance(board, Domain) and board.growth:
+        raise mistake("a board that grows has no fixed lines", node.span, "follow a `ray` from a cell")
     if not isinstance(board, Domain) or not board.is_grid:
         raise mismatch(places, "the name of a grid or hex board")
     return board
@@ -39,6 +43,8 @@ def _neighbours(scope: Scope, span: Span, node: s.Node) -> Expr:
     if not isinstance(place.type, t.Named) or not place.type.domain.is_board:
         raise mismatch(place, "a place on a board")
     board = place.type.domain
+    if growth := growth_of(place.type):
+        return neighbours(growth, place, span)
     if board.shape is Shape.JOINS:
         raise mistake("a join has ends, and no neighbours", node.span, "use its `.ends`, and the `joins` of each")
     joins_of(scope.context, board)
@@ -69,20 +75,16 @@ def _touching(scope: Scope, span: Span, node: s.Node, board_node: s.Node) -> Exp
     return folded(Lookup(table, place, t.List(t.Named(board), max(map(len, table)), True), span))
 
 
-@builtin("directions(Board)")
-def _directions(scope: Scope, span: Span, node: s.Node) -> Expr:
-    """The eight directions of a square grid, or the six of a hex board, clockwise from the top."""
-    return const(t.List(t.Named(scope.context.symbols.direction)), _grid_named(scope, node).directions, span)
-
-
 @builtin("ray(cell, direction)")
 def _ray(scope: Scope, span: Span, node: s.Node, direction: s.Node) -> Expr:
     """The cells from the next one in that direction to the edge of the board."""
     cell = present(scope.value(node))
-    if not isinstance(cell.type, t.Named) or not cell.type.domain.is_grid:
+    if not isinstance(cell.type, t.Named) or not cell.type.domain.has_directions:
         raise mismatch(cell, "a cell of a grid or hex board")
     board = cell.type.domain
     heading = scope.typed(direction, t.Named(scope.context.symbols.direction))
+    if growth := growth_of(cell.type):
+        return ray(growth, cell, heading, span)
     return folded(
         OnBoard(Op.RAY, board, (cell, heading), t.List(cell.type, max(board.columns, board.rows) - 1, True), span)
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.declarations.growing import lay_growing
 from rulesrun_dsl.checker.declarations.joins import boards_joining
 from rulesrun_dsl.checker.declarations.types import add_places, named_type
 from rulesrun_dsl.checker.regions import Region
@@ -24,7 +25,10 @@ def declare_board(context: Context, node: s.Board) -> Domain:
     else:
         shape = Shape.GRAPH if any(row.joins for row in rows) or boards_joining(context, name) else Shape.LIST
     board = Domain(name, shape, tuple(row.name.text for row in rows), span=node.name.span, doc=node.doc)
-    if node.shape and node.shape.grid:
+    if node.shape and node.shape.around:
+        lay_growing(context, board, node, node.shape.around)
+        _within_limit(context, len(board.names), node)
+    elif node.shape and node.shape.grid:
         _lay_outlines(context, board, node.shape.grid)
         _within_limit(context, len(board.names), node)
     elif node.shape and node.shape.width and node.shape.word == "hexagon":
@@ -78,7 +82,8 @@ def _lay_hexagon(board: Domain, side: int) -> None:
 def _lay_outlines(context: Context, board: Domain, name: s.Name) -> None:
     grid = named_type(context, name)
     if not isinstance(grid, Domain) or not grid.is_grid:
-        raise mistake(f"`{name.text}` has no corners or edges", name.span, "only a `grid`, `hex` or `hexagon` has")
+        hint = "only a `grid`, `hex` or `hexagon` has, and not one that grows"
+        raise mistake(f"`{name.text}` has no corners or edges", name.span, hint)
     names = corners_of(grid) if board.shape is Shape.GRAPH else edges_of(grid)
     board.grid, board.outlines, board.names = grid, tuple(names), tuple(names.values())
     board.ends = edge_ends(grid) if board.shape is Shape.JOINS else ()

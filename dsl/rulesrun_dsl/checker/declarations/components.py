@@ -12,7 +12,7 @@ from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import Family
-from rulesrun_dsl.model.stores import BOX, Zone, ZoneKind
+from rulesrun_dsl.model.stores import BOX, Zone, ZoneKind, growth_of
 
 
 def declare_all(context: Context) -> None:
@@ -41,6 +41,10 @@ def declare_all(context: Context) -> None:
     context.symbols.stores = {
         name: context.symbols.stores[name] for name in context.rules.components if name in context.symbols.stores
     }
+    # A view shows where the places of a growing board lie.
+    for type in context.symbols.types.values():
+        if growth := growth_of(t.of_declared(type)):
+            context.symbols.stores[growth.position.name] = growth.position
     slots = 0
     for each in context.symbols.stores.values():
         if (slots := slots + each.count) > limits.SLOTS:

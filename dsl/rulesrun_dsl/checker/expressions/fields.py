@@ -16,7 +16,8 @@ from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.builders.conversions import as_list, convert, present
+from rulesrun_dsl.model.builders.conversions import as_list, convert, in_64_bits, present
+from rulesrun_dsl.model.builders.growing import coordinate, place_at
 from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
 from rulesrun_dsl.model.builders.stores import all_together, read, read_variable
 from rulesrun_dsl.model.domains import Domain
@@ -24,7 +25,7 @@ from rulesrun_dsl.model.expressions import Expr, Lookup, OnBoard, list_type, num
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
-from rulesrun_dsl.model.stores import Owner, Store
+from rulesrun_dsl.model.stores import Owner, Store, growth_of
 from rulesrun_dsl.model.values import Items, Value
 from rulesrun_dsl.source import Span
 
@@ -80,6 +81,8 @@ def _own_field(scope: Scope, owner: Expr, domain: Domain, node: s.Field) -> Expr
         return read_variable(scope.context.symbols.own.eliminated, span, owner)
     if name == "number":
         return arithmetic("+", position_of(owner), number(1), span)
+    if growth := growth_of(owner.type):
+        return coordinate(growth, owner, ("column", "row").index(name), span)
     table = tuple(column if name == "column" else row for column, row in map(domain.coordinates, places))
     return folded(Lookup(table, owner, t.Number(1, max(table)), span))
 
@@ -182,6 +185,9 @@ def check_index(scope: Scope, node: s.Index, want: t.Type | None) -> Expr:
         named_type(context, owner)
         at = [scope.typed(index, t.NUMBER) for index in node.indexes]
         return folded(OnBoard(Op.CELL_AT, board, tuple(at), t.Maybe(t.Named(board)), span))
+    if isinstance(board, Domain) and (growth := growth_of(t.Named(board))) and len(node.indexes) < 3:
+        places, at = scope.value(owner), [in_64_bits(scope.typed(index, t.NUMBER)) for index in node.indexes]
+        return place_at(growth, places, at[0], at[1], span) if len(at) == 2 else convert(at[0], t.Named(board), span)
     if len(node.indexes) > 1:
         raise mistake("only a grid is picked from by two numbers", node.indexes[1].span)
     if isinstance(owner, s.Field) and isinstance(declared, s.Zone | s.Variable) and len(declared.owners) == 2:

@@ -18,7 +18,7 @@ from rulesrun_dsl.model.builders.stores import read
 from rulesrun_dsl.model.expressions import CHANCE, Expr, Local, ZoneRead, const
 from rulesrun_dsl.model.index import Thing
 from rulesrun_dsl.model.statements import Let
-from rulesrun_dsl.model.stores import BOX
+from rulesrun_dsl.model.stores import BOX, growth_of
 from rulesrun_dsl.source import Span
 
 SPECIAL_NAMES = {
@@ -49,7 +49,9 @@ def name_value(scope: Scope, name: s.Name, want: t.Type | None) -> Expr:
         return use_term(scope, name, None, name.span)
     declared = rules.components.get(text)
     if isinstance(declared, s.Piece | s.Board) or text == context.symbols.players.name:
-        return every(named_type(context, name))
+        type = named_type(context, name)
+        growth = growth_of(t.of_declared(type))
+        return read(growth.in_play, span=name.span) if growth else every(type)
     things = things_called(context, name)
     fitting = [thing for thing in things if want and _fits(thing, want)]
     if isinstance(declared, s.Zone | s.Variable) and not declared.owners and not fitting:

@@ -7,6 +7,7 @@ from attrs import evolve
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins.bags import as_filter, same_family
+from rulesrun_dsl.checker.builtins.directions import opposite
 from rulesrun_dsl.checker.builtins.lists import joined
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Scope
@@ -24,10 +25,11 @@ from rulesrun_dsl.model.builders.conversions import (
     mismatch,
     present,
 )
+from rulesrun_dsl.model.builders.growing import toward
 from rulesrun_dsl.model.builders.locals import shared, under
 from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
 from rulesrun_dsl.model.builders.records import message
-from rulesrun_dsl.model.domains import DIRECTIONS, Shape
+from rulesrun_dsl.model.domains import Shape
 from rulesrun_dsl.model.expressions import (
     NO,
     NONE,
@@ -44,6 +46,7 @@ from rulesrun_dsl.model.expressions import (
 from rulesrun_dsl.model.folding import folded, make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import Let
+from rulesrun_dsl.model.stores import growth_of
 from rulesrun_dsl.source import Span
 
 
@@ -291,11 +294,13 @@ def _stepped(operator: str, start: Expr, type: t.Named, right: Expr, span: Span)
     domain = type.domain
     if domain.parts:
         raise mistake("pairs are in no order to count along", span, "make a new one from its `.first` and `.second`")
-    if domain.is_grid:
+    if domain.has_directions:
         if not isinstance(right.type, t.Named) or right.type.domain.name != "Direction":
             raise mismatch(right, "a direction such as `north`")
         if operator == "-":
-            right = folded(Around(right, number(len(DIRECTIONS) // 2), len(DIRECTIONS), right.type, span))
+            right = opposite(right, span)
+        if growth := growth_of(type):
+            return toward(growth, start, right, span)
         return folded(OnBoard(Op.TOWARD, domain, (start, right), t.Maybe(type), span))
     if domain.shape in (Shape.GRAPH, Shape.JOINS):
         hint = "use `neighbours`" if domain.shape is Shape.GRAPH else "use `.ends` and `joins`"

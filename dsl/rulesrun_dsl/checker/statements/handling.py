@@ -28,7 +28,7 @@ from rulesrun_dsl.model.statements import (
     Swap,
     Tell,
 )
-from rulesrun_dsl.model.stores import ZoneKind
+from rulesrun_dsl.model.stores import ZoneKind, growth_of
 
 
 def _selected(scope: Scope, node: s.Node, body: Callable[[ZoneRead, Pick, Expr], Statement]) -> list[Statement]:
@@ -91,6 +91,8 @@ def check_rotate(scope: Scope, node: s.Rotate) -> list[Statement]:
     store = zones.each_zone(scope, node.zone) if isinstance(node.zone, s.Each) else None
     if store is None or len(store.owners) != 1:
         raise mistake("`rotate` passes on a zone that each player or place has", node.zone.span, "as in `each hand`")
+    if growth_of(store.owners[0].type):
+        raise mistake("the places of a growing board are in no order to pass along", node.zone.span)
     return [Rotate(store, scope.typed(node.distance, t.NUMBER), scope.actor, span=node.span)]
 
 

@@ -19,7 +19,7 @@ from rulesrun_dsl.model.expressions import NONE, Expr, Var, ZoneRead, const, kno
 from rulesrun_dsl.model.folding import make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import For, Let, MovePieces, Statement, Take
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.stores import Zone, growth_of
 from rulesrun_dsl.source import Span
 
 _Moving = s.MovePieces | s.Spend | s.MoveMatching | s.MoveZones | s.Deal | s.DealAll
@@ -206,6 +206,9 @@ def _dealing(
         return [*lets, deal(count or available, zones.zone(scope, target_node, moved), up_to=up_to)]
 
     store = zones.each_zone(scope, target_node)
+    if growth_of(store.owners[-1].type):
+        hint = f"deal to them one by one, under `for place in {t.bare_name(store.owners[-1].type)}`"
+        raise mistake("the places of a growing board are in no order to deal along", target_node.span, hint)
     if node.starting and len(store.owners) > 1:
         raise mistake("a deal to a personal board starts with the first player", node.starting.span)
     first: Expr = number(0)

@@ -27,7 +27,7 @@ from rulesrun_dsl.model.expressions import (
 from rulesrun_dsl.model.folding import make
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import For, Statements
-from rulesrun_dsl.model.stores import Store, Variable, Zone
+from rulesrun_dsl.model.stores import Store, Variable, Zone, growth_of
 from rulesrun_dsl.source import NOWHERE, Span
 
 _FIRST = number(0)
@@ -66,6 +66,8 @@ def _each_owner(store: Store, player: Expr | None, span: Span) -> tuple[Var, Exp
     count = len(store.owners[1].names) if player else store.count
     var = Var("owner", t.Number(0, count - 1))
     index = arithmetic("+", arithmetic("*", position_of(player), number(count)), local(var)) if player else local(var)
+    if (growth := growth_of(store.owners[-1].type)) and (player or len(store.owners) == 1):
+        return var, read_variable(growth.in_play, span).retyped(t.List(var.type, count, True)), index
     return var, const(t.List(t.NUMBER), tuple(range(count)), span), index
 
 

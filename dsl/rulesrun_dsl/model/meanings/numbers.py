@@ -10,6 +10,8 @@ from rulesrun_dsl.model.values import Value, as_items
 
 
 def some(expr: Some, value: Value) -> Value:
+    if value is None and expr.title:
+        raise mistake(expr.title, expr.span)
     if value is None and expr.needed is None:
         raise mistake("no player is acting when this runs", expr.span, "it was fired in the setup, or between turns")
     if value is None:

@@ -169,6 +169,9 @@ def write_end_item(out: Writer, expr: Expr) -> ast.expr:
 
 def write_item(out: Writer, expr: Expr) -> ast.expr:
     items, position = (out.kept(value(out, arg)) for arg in expr.args)
+    match expr.args[0].type, expr.args[1].type:
+        case t.List(longest=length, exact=True), t.Number(low, high) if 1 <= low <= high <= length:
+            return py("_0[_1 - 1]", items, position)
     return py(
         "_0[_1 - 1] if 0 < _1 <= _2(_0) else _3",
         items,
