@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from rulesrun.presentation.ink import Ink
+from rulesrun.presentation.ink import BLANK, Ink
 
 # More bags than this, or more than _MOST_OF_ONE_SIZE that are all as large, are chosen piece by piece. So are more
 # lists of places than that.
@@ -66,7 +66,7 @@ class Offer:
     move: str
     arguments: tuple[Argument, ...]
     typed: str = ""
-    preview: Ink = Ink()
+    preview: Ink = BLANK
 
 
 @frozen

@@ -103,6 +103,9 @@ class Ink:
         return [*lines, line]
 
 
+BLANK = Ink()
+
+
 def ink(text: object, style: str = "") -> Ink:
     shown = str(text)
     if not shown.isprintable():

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from attrs import frozen
 
-from rulesrun.presentation.ink import Ink
+from rulesrun.presentation.ink import BLANK, Ink
 
 # A square cell is 1 wide, and so is a hex from side to side. y grows downwards.
 Point = tuple[float, float]
@@ -63,8 +63,8 @@ class Piece:
 
     thing: Thing | None
     count: int = 1
-    explanation: Ink = Ink()
-    guess: Ink = Ink()
+    explanation: Ink = BLANK
+    guess: Ink = BLANK
 
 
 class Kind(StrEnum):
