@@ -32,6 +32,7 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "ferries": (None, "connect_four", None),
     "embassy": (4, "connect_four", None),
     "craters": (None, "connect_four", None),
+    "stowage": (None, "connect_four", None),
 }
 
 

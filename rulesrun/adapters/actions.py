@@ -92,10 +92,10 @@ def _opening(action: Action, values: tuple[Any, ...]) -> str:
 
 
 def _spelling(type: t.Type, value: Any) -> list[str]:
-    """One word for a value that can be listed; else a bag's pieces or a number's digits, and then the end."""
+    """One word for a value that can be listed; else its pieces, places or digits, and then the end."""
     if value is None or t.values_of(type) is not None:
         return [f"+ {t.spell(type, value)}"]
-    parts = t.plain(type, value) if isinstance(t.definite(type), t.Bag) else str(value)
+    parts = t.plain(type, value) if isinstance(t.definite(type), t.Bag | t.List) else str(value)
     return [*(f"+ {part}" for part in parts), _END]
 
 
@@ -105,7 +105,7 @@ def _vocabulary(type: t.Type) -> list[str]:
     match type:
         case t.Maybe(inner):
             return [_NONE, *_vocabulary(inner)]
-        case t.Bag(item):
+        case t.Bag(item) | t.List(item):
             return [*_vocabulary(item), _END]
         case t.Number():
             return [*(f"+ {digit}" for digit in "-0123456789"), _END]
@@ -115,4 +115,6 @@ def _vocabulary(type: t.Type) -> list[str]:
 def _most_words(type: t.Type) -> int:
     if isinstance(inner := t.definite(type), t.Bag):
         return inner.family.capacity + 1
+    if isinstance(inner, t.List):
+        return inner.longest + 1
     return 1 if t.values_of(type) is not None else limits.DIGITS + 2

@@ -43,7 +43,7 @@ _LINE_STARTS = {
 }
 _AFTER_COLON = {
     "components": "bag of|pile of|row of|slot of|list of|ring of|grid of|hex of|hexagon of|corners of|edges of|joins|"
-    "grid around|hex around|number|yes or no",
+    "grid around|hex around|shape of|number|yes or no",
     "triggers": "at start of|at end of|before|after|when",
 }
 _IN_VALUES = (

@@ -136,7 +136,7 @@ def _choice(voice: Voice, node: s.Parameter) -> tuple[Voice, Item]:
 def _typed(facts: Facts, node: s.Action) -> str:
     words, bags = [node.name.text], 0
     for parameter in facts.program.actions[node.name.text].parameters:
-        is_bag = isinstance(t.definite(parameter.var.type), t.Bag)
+        is_bag = isinstance(t.definite(parameter.var.type), t.Bag | t.List)
         bags += is_bag
         word = f"{BETWEEN_BAGS} " * (is_bag and bags > 1) + parameter.var.name.upper() + "..." * is_bag
         words.append(f"[{word}]" if parameter.when else word)

@@ -129,6 +129,8 @@ def _range_of(type: t.Type) -> str:
             return f"{_range_of(inner)}, or none"
         case t.Number(low, high) if type != t.NUMBER:
             return f"{low} to {high}"
+        case t.List(is_shape=True):
+            return "a shape"
         case t.List(item) | t.Bag(item):
             return f"a list of {e.plural(noun_of(item))}"
     return "yes or no" if type is t.TRUTH else e.a(noun_of(type))

@@ -14,7 +14,8 @@ from attrs import frozen
 from rulesrun_dsl.source import printable
 
 CODE, STRONG, DEFINED, MARK, LINK, END, END_OF_TARGET = "\x01", "\x02", "\x03", "\x04", "\x05", "\x06", "\x07"
-STYLE = re.compile(f"([{CODE}{STRONG}{DEFINED}{MARK}{END}]|{LINK}[^{END_OF_TARGET}]*{END_OF_TARGET})")
+PICTURE, NEXT_ROW = "\x08", " / "
+STYLE = re.compile(f"([{PICTURE}{CODE}{STRONG}{DEFINED}{MARK}{END}]|{LINK}[^{END_OF_TARGET}]*{END_OF_TARGET})")
 
 
 def text(written: str) -> str:
@@ -37,6 +38,10 @@ def strong(words: str) -> str:
 def defined(words: str) -> str:
     """Words that the rulebook gives a meaning."""
     return f"{DEFINED}{words}{END}"
+
+
+def drawing(rows: Sequence[str]) -> str:
+    return f"{PICTURE}{NEXT_ROW.join(rows)}{END}"
 
 
 def mark(words: str) -> str:

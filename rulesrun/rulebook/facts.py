@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.document import link, mark, strong, text
+from rulesrun.rulebook.document import drawing, link, mark, strong, text
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.compiler import Checked
 from rulesrun_dsl.merging.layers import Layer
@@ -15,6 +15,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.index import Reference
 from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.shapes import picture
 from rulesrun_dsl.source import Span
 
 
@@ -36,7 +37,7 @@ def noun_of(type: t.Type | None) -> str:
         case t.Bag():
             return "group"
         case t.List():
-            return "list"
+            return "shape" if type.is_shape else "list"
     return "answer" if type is t.TRUTH else "item"
 
 
@@ -55,9 +56,20 @@ def said(type: t.Type, value: Any) -> str:
             counts = [*bag.family.counts(value)]
             shows_counts = any(count > 1 for _, count in counts)
             return e.series(f"{count} × " * shows_counts + said(item, each) for each, count in counts)
+        case t.List() if value and t.is_shape(type) and (board := t.grid_of(type)):
+            return pictured(value, board)
         case t.List(item):
             return e.series(said(item, each) for each in value)
     return text(t.spell(type, value))
+
+
+def pictured(cells: Iterable[int], board: Domain) -> str:
+    rows = picture(cells, board)
+    if board.shape is Shape.GRID:
+        return drawing(["".join("■" if each else "□" for each in row) for row in rows])
+    lines = ["\xa0".join("●" if each else "○" for each in row) for row in rows]
+    # Each row of hexes stands half a cell to the right of the one below.
+    return drawing(["\xa0" * (len(rows) - at) + line for at, line in enumerate(lines, 1)])
 
 
 class Facts:

@@ -97,6 +97,13 @@ def _built_in(voice: Voice, noun: Group, name: str, arguments: Sequence[s.Node])
             return noun.narrowed(f" in a straight line from {voice.operand(start)} going {heading(voice, direction)}")
         case "lines", (board, length):
             return Group("straight line").narrowed(f" of {voice.operand(length)} {group(voice, board).many}")
+        case "blocks", (board, columns, rows):
+            size = f"{voice.operand(columns)} wide and {voice.operand(rows)} high"
+            return Group("block").narrowed(f" of {group(voice, board).many} {size}")
+        case "placements", (shape, board, *words):
+            ways = " and ".join(word.text for word in words if isinstance(word, s.Name))
+            how = f"which may be {ways}" if ways else "neither turned nor flipped"
+            return Group("placement").narrowed(f" of {voice.operand(shape)} on the {group(voice, board).many} ({how})")
         case "clockwise", (player,):
             return noun.narrowed(f" in seat order from {voice.operand(player)}")
         case "parts", (pieces,):

@@ -45,6 +45,7 @@ _MARKDOWN: _Styles = {
     d.DEFINED: lambda words, _: f"*{words}*",
     d.MARK: lambda words, _: f"**({words})**",
     d.LINK: lambda words, _: words,
+    d.PICTURE: lambda rows, _: rows.replace(d.NEXT_ROW, " <br>"),
 }
 
 
@@ -89,6 +90,7 @@ _HTML: _Styles = {
     d.DEFINED: lambda words, _: f"<em>{words}</em>",
     d.MARK: lambda words, _: f"<mark>({words})</mark>",
     d.LINK: lambda words, anchor: f'<a href="#{html.escape(anchor)}">{words}</a>',
+    d.PICTURE: lambda rows, _: f"<samp>{rows.replace(d.NEXT_ROW, ' <br>')}</samp>",
 }
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.document import Item, prose, unstyled
-from rulesrun.rulebook.facts import item_of, noun_of
+from rulesrun.rulebook.document import Item, code, prose, text, unstyled
+from rulesrun.rulebook.facts import item_of, noun_of, pictured
 from rulesrun.rulebook.groups import Group, for_every, going_through, group, heading, matching, opened, parts_of
 from rulesrun.rulebook.names import face_noun, made_piece, term_value, where, whose_piece
 from rulesrun.rulebook.voice import VALUES, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Shape
+from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import printable
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
@@ -30,6 +31,14 @@ def _message(voice: Voice, node: s.Message) -> str:
         return words if voice.known(part) is not None else f"‹{words}›"
 
     return f"“{''.join(printable(part) if isinstance(part, str) else blank(part) for part in node.parts)}”"
+
+
+@words_for(VALUES, s.Picture)
+def _picture(voice: Voice, node: s.Picture) -> str:
+    shape = voice.facts.index.constant_of(node, voice.calls)
+    if shape and (board := t.grid_of(shape.type)):
+        return f"the shape {pictured(map(as_int, as_items(shape.value)), board)}"
+    return f"the shape {code(text(node.text))}"
 
 
 @words_for(VALUES, s.Minus)
@@ -174,6 +183,10 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             unit = "sixth-turn" if isinstance(places, t.Named) and places.domain.is_hex else "quarter-turn"
             turns, way = (turns.operand, "anticlockwise") if isinstance(turns, s.Minus) else (turns, "clockwise")
             return f"{voice.operand(direction)} turned {way} by {quantity(voice, turns, unit)}"
+        case "offset", (cell, columns, rows):
+            steps = [_steps(voice, columns, "column", "right", "left"), _steps(voice, rows, "row", "up", "down")]
+            way = " and ".join(filter(None, steps)) or "0 steps"
+            return f"the {noun_of(voice.facts.type_of(cell))} {way} from {voice.operand(cell)}"
         case "abs", (number,):
             return f"the size of {voice.operand(number)} (ignoring any minus sign)"
         case "copies", (piece,):
@@ -187,6 +200,8 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
             | "sides"
             | "ray"
             | "lines"
+            | "blocks"
+            | "placements"
             | "clockwise"
             | "parts"
             | "distinct"
@@ -196,6 +211,12 @@ def _built_in(voice: Voice, node: s.Call) -> str | None:
         ):
             return f"the {group(voice, node).many}"
     return None
+
+
+def _steps(voice: Voice, amount: s.Node, unit: str, onward: str, back: str) -> str:
+    if not isinstance(known := voice.known(amount), int):
+        return f"{quantity(voice, amount, unit)} {onward}"
+    return f"{e.counted(abs(known), unit)} {onward if known > 0 else back}" if known else ""
 
 
 @words_for(VALUES, s.Cases)

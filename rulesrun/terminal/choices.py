@@ -18,7 +18,8 @@ from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.text.moves import Move
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, LEFT_OUT
 
-# More bags than this, or than _MOST_OF_ONE_SIZE that are all as large, are chosen piece by piece.
+# More bags than this, or than _MOST_OF_ONE_SIZE that are all as large, are chosen piece by piece. So are more lists of
+# places than that.
 _MOST_WHOLE_BAGS, _MOST_OF_ONE_SIZE = 60, 12
 
 
@@ -72,7 +73,9 @@ class Choice:
 
     @property
     def is_piece_by_piece(self) -> bool:
-        if (at := self.open) is None or not isinstance(type := t.definite(self.parameters[at].var.type), t.Bag):
+        if (at := self.open) is not None and t.board_of(self.parameters[at].var.type):
+            return bool(self.picked) or len({move.raw[at + 1] for move in self.moves}) > _MOST_OF_ONE_SIZE
+        if at is None or not isinstance(type := t.definite(self.parameters[at].var.type), t.Bag):
             return False
         bags = {move.raw[at + 1] or 0 for move in self.moves}
         one_size = len(bags) > _MOST_OF_ONE_SIZE and len(set(map(type.family.size, bags))) == 1
@@ -88,7 +91,9 @@ class Choice:
         if self.is_piece_by_piece:
             return self._pieces(at)
         type, found = self.parameters[at].var.type, []
-        is_second_bag = sum(isinstance(t.definite(each.var.type), t.Bag) for each in self.parameters[: at + 1]) > 1
+        is_second_bag = (
+            sum(isinstance(t.definite(each.var.type), t.Bag | t.List) for each in self.parameters[: at + 1]) > 1
+        )
         for value, moves in _grouped((move.raw[at + 1], move) for move in self.moves).items():
             plain = t.plain(type, value)
             if isinstance(plain, list):
@@ -121,6 +126,8 @@ class Choice:
             is_whole = not name or all(rest.total() == 1 for rest, _ in left if name in rest)
             choice = Choice(self.sight, moves, (*self.words, self.sight.look.words.name("thing", name)), name, at + 1)
             found.append(choice if is_whole else evolve(choice, fixed=at, picked=(*self.picked, name)))
+        if board := t.board_of(type):
+            return sorted(found, key=lambda each: board.names.index(each.name) if each.name else -1)
         members = self.sight.look.members
         return sorted(found, key=lambda each: members[each.name][1] if each.name else -1)
 
@@ -129,6 +136,8 @@ class Choice:
         sight, look, action = self.sight, self.sight.look, self.moves[0].action
         if len(self.words) == 1:
             return Ink() + " ".join(sight.game.program.actions[action].doc.split())
+        if self.picked and t.board_of(self.parameters[self.fixed].var.type):
+            return Ink()
         template = look.display.get("action", action, "explain")
         values = self.moves[0].raw[1 : None if len(self.moves) == 1 else self.fixed + 1]
         if template and (explained := sight.fill(template, values, SPOKEN)):

@@ -8,6 +8,7 @@ from rulesrun.terminal.choices import folded
 from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.look import SPOKEN
+from rulesrun.terminal.drawing.shapes import shape_of
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
 from rulesrun_dsl.english import listed
@@ -45,6 +46,7 @@ def about(sight: Sight, word: str) -> list[Ink]:
             lines.append(joined([look.thing(name).styled(BOLD), _prose(doc) or f"One of {declared.name}."], "  "))
             values = (look.value(type, value, SPOKEN, ", ") or "none" for type, value in look.attributes(name))
             lines += [ink(f"  {each}: ", DIM) + value for each, value in zip(declared.attributes, values, strict=False)]
+            lines += ["  " + line for line in shape_of(look, name)]
     for name, store in program.stores.items():
         if folded(word) in (folded(name), folded(look.heading("zone", name).text)):
             holds = (

@@ -10,6 +10,7 @@ from rulesrun.terminal.console import Console
 from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
+from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 
@@ -60,10 +61,10 @@ def _guided(console: Console, choice: Choice) -> Move | None:
             choice = choices[0]
             continue
         is_asked, argument = True, choice.parameters[at].var.name.replace("_", " ")
-        console.screen.answer(
-            [ink(f"{choice.text}: which {argument}?", BOLD), *offers.numbered(choices, console.screen.width)]
-        )
-        hint = "its number or name · Enter to go back"
+        by_place = choice.is_piece_by_piece and t.board_of(choice.parameters[at].var.type) is not None
+        listing = offers.places if by_place and all(each.word for each in choices) else offers.numbered
+        console.screen.answer([ink(f"{choice.text}: which {argument}?", BOLD), *listing(choices, console.screen.width)])
+        hint = f"{'one or more places' if by_place else 'its number or name'} · Enter to go back"
         line = console.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
         if not line:
             return None
@@ -78,12 +79,9 @@ def _guided(console: Console, choice: Choice) -> Move | None:
             console.put_back(line)
             return None
         is_asked = False
-        console.screen.answer(
-            [
-                ink("  No: ", "bold red")
-                + _sentence("that is not on the list" if line.isdigit() or choice.is_piece_by_piece else reason)
-            ]
-        )
+        if line.isdigit() or (choice.is_piece_by_piece and not by_place):
+            reason = "that is not on the list"
+        console.screen.answer([ink("  No: ", "bold red") + _sentence(reason)])
     return choice.moves[0]
 
 

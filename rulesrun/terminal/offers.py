@@ -51,6 +51,8 @@ def _offer(action: Choice, options: list[str], shown: int) -> list[Ink]:
         sizes = {bag.family.size(move.raw[at + 1] or 0) for move in action.moves}
         count = f"{min(sizes)} " if len(sizes) == 1 else ""
         return [name + ink(f" … (choose {count}{parameter.name.replace('_', ' ')})", DIM)]
+    if action.is_piece_by_piece:
+        return [name + ink(f" … (choose {parameter.name.replace('_', ' ')})", DIM)]
     parts = [ink(each) + ink("|", DIM) for each in options[:shown]]
     if shown < len(options) or not options:
         parts.append(ink("…", DIM))
@@ -89,6 +91,11 @@ def numbered(choices: Sequence[Choice], width: int) -> list[Ink]:
     return folded(columns, width, 2, 6)
 
 
+def places(choices: Sequence[Choice], width: int) -> list[Ink]:
+    """Run together, so that the board that they are on stays in view."""
+    return ink("  " + " ".join(each.word for each in choices)).wrapped(width, 2)
+
+
 def in_full(actions: Sequence[Choice], width: int) -> list[Ink]:
     lines: list[Ink] = []
     for action in actions:
@@ -119,11 +126,14 @@ def usage(sight: Sight, action: str) -> str:
 def why_none(state: State, sight: Sight, action: str) -> str:
     """Why an action has no legal move: the reason that refuses most of what one might try."""
     parameters, words = state.game.program.actions[action].parameters, sight.look.words
-    tries = [action]
+    tries, no_reason = [action], f"you have no legal `{words.name('action', action)}` now"
     for parameter in (each for each in parameters if not each.when):
         type = t.definite(parameter.var.type)
+        if isinstance(type, t.List):
+            # Places taken at random would only be refused for being no choice.
+            return no_reason
         type = type.item if isinstance(type, t.Bag) else type
         values = [t.spell(type, each) for each in (t.values_of(type) or [1])[:_MOST_TRIED]]
         tries = [f"{begun} {value}" for value in values for begun in tries][:_MOST_TRIED]
     reason, count = Counter(state.why_not(each, words) for each in tries).most_common(1)[0]
-    return reason if reason and count * 2 > len(tries) else f"you have no legal `{words.name('action', action)}` now"
+    return reason if reason and count * 2 > len(tries) else no_reason

@@ -8,6 +8,7 @@ from typing import assert_never
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.boards import declare_board
 from rulesrun_dsl.checker.declarations.pieces import declare_piece
+from rulesrun_dsl.checker.declarations.shapes import check_picture
 from rulesrun_dsl.checker.declarations.stores import declare_store
 from rulesrun_dsl.checker.expressions import calls, fields, names, operators, pairs, queries, zones
 from rulesrun_dsl.checker.reporter import already_reported
@@ -33,6 +34,8 @@ class Dispatch:
                 return operators.check_number(scope, node, want)
             case s.Literal():
                 return operators.check_literal(scope, node, want)
+            case s.Picture():
+                return check_picture(node, want)
             case s.Message():
                 return operators.check_message(scope, node, want)
             case s.Not():

@@ -36,6 +36,8 @@ def check_unused_terms(context: Context) -> None:
                     elsewhere.add(id(node.name))
                 case s.Action(other) | s.Return(other):
                     elsewhere.add(id(other))
+                case s.Call(s.Name("placements"), (_, _, *words)) if "placements" not in rules.terms:
+                    elsewhere.update(map(id, words))
                 case s.Choose(names):
                     elsewhere.update(map(id, names))
                 case s.Award(_, _, other) | s.End(other, _):

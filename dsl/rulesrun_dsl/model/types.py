@@ -63,6 +63,8 @@ class List(Type):
     exact: bool = False
     # Bags that were gathered by a query or from zones, which an author may take for one bag. Only warnings ask.
     gathered: bool = field(default=False, eq=False, repr=False)
+    # Cells that are declared as a shape, and so are drawn as one.
+    is_shape: bool = field(default=False, eq=False, repr=False)
 
 
 @frozen
@@ -287,6 +289,21 @@ def pieces_in(type: Type) -> Piece | None:
     return pieces_in(type.item) if isinstance(type, Bag | List) else type if isinstance(type, Piece) else None
 
 
+def board_of(type: Type) -> Domain | None:
+    """The board, if this is a list of its places."""
+    item = inner.item if isinstance(inner := definite(type), List) else None
+    return item.domain if isinstance(item, Named) and item.domain.is_board else None
+
+
+def grid_of(type: Type) -> Domain | None:
+    board = board_of(type)
+    return board if board and board.is_grid else None
+
+
+def is_shape(type: Type) -> bool:
+    return isinstance(inner := definite(type), List) and inner.is_shape
+
+
 def of_declared(declared: Domain | PieceType) -> Named | Piece:
     return Named(declared) if isinstance(declared, Domain) else Piece((declared,))
 
@@ -302,7 +319,7 @@ def bare_name(type: Type) -> str:
         case Bag(item):
             return f"bag of {bare_name(item)}"
         case List(item):
-            return f"list of {bare_name(item)}"
+            return f"{'shape' if type.is_shape else 'list'} of {bare_name(item)}"
         case Maybe(inner):
             return f"{bare_name(inner)} or none"
         case Record(fields):

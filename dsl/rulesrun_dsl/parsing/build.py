@@ -102,6 +102,7 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "number": lambda token: s.Number(int(token)),
     "literal": lambda token: s.Literal(str(token)),
     "text": lambda token: s.Text(token[1:-1]),
+    "picture": lambda token: s.Picture(token[1:-1]),
     "list_of": lambda items: s.ListOf(items or ()),
     "pair": lambda first, others: s.Pair((first, *others)),
     "name_list": lambda *names: s.ListOf(names),

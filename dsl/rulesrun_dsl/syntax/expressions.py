@@ -21,6 +21,13 @@ class Text(Node):
 
 
 @node
+class Picture(Node):
+    """A shape, drawn in quotes."""
+
+    text: str
+
+
+@node
 class Message(Node):
     """Text with `{values}` in it."""
 
@@ -176,11 +183,16 @@ class ListType(Node):
 
 
 @node
+class ShapeType(Node):
+    board: Name
+
+
+@node
 class BagType(Node):
     name: Name
 
 
 AnyValue = (
-    Name | Number | Literal | Message | Not | Minus | Conditional | Cases | ListOf
+    Name | Number | Literal | Picture | Message | Not | Minus | Conditional | Cases | ListOf
     | Binary | Field | Index | Each | Call | Can | Walk | Query | Pair
 )  # fmt: skip

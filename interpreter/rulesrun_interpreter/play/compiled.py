@@ -26,6 +26,7 @@ from rulesrun_interpreter.play.scoring import Scorer
 from rulesrun_interpreter.runtime.backend import Backend, Function
 from rulesrun_interpreter.runtime.layout import Layout, RawMove, Slots
 from rulesrun_interpreter.text.moves import MoveTable
+from rulesrun_interpreter.text.spelling import EMPTY_BAG
 from rulesrun_interpreter.text.words import Utterance, Words, message_of
 
 
@@ -137,6 +138,9 @@ class CompiledGame:
         values = tuple(dict.fromkeys(move[at] for move in legal if move[:at] == raw[:at]))
         if not values:
             return f"no {parameter.var.name} is legal here"
+        if t.board_of(parameter.var.type):
+            places = (words.name("thing", name) for name in t.plain(parameter.var.type, values[0]) or ())
+            return f"{'one' if values[1:] else 'the only'} choice is `{' '.join(places) or EMPTY_BAG}`"
         if parameter.domain.op is Op.RANGE and as_int(values[-1]) - as_int(values[0]) == len(values) - 1 > 0:
             return f"the choices are {values[0]} to {values[-1]}"
         return f"the choices are {words.value(t.List(t.definite(parameter.var.type)), values)}"

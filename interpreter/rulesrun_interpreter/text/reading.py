@@ -128,6 +128,8 @@ class Reader:
             yield from reversed(self._bags(type, typed, at))
         elif at < len(typed) and t.parts_of(type):
             yield from self._pairs(type, typed, at)
+        elif isinstance(type, t.List):
+            yield from [((), at + 1)] if typed[at : at + 1] == [EMPTY_BAG] else reversed(self._places(type, typed, at))
         elif at < len(typed) and isinstance(type, t.Number):
             if _NUMBER.fullmatch(typed[at]) and len(typed[at]) <= limits.DIGITS + 1:
                 yield int(typed[at]), at + 1
@@ -157,6 +159,23 @@ class Reader:
             help = f"did you mean `{guess}`?" if guess else f"it can be {choices}"
             self._failed(at, f"`{_shown(typed[at])}` is not {t.describe(type)}; {help}")
         return values
+
+    def _places(self, type: t.List, typed: list[str], at: int) -> list[tuple[Value, int]]:
+        """Each list of places that the next words can spell, in any order, with where it ends."""
+        known, places = _values(self.words, type.item), list[int]()
+        found: list[tuple[Value, int]] = [((), at)]
+        while at < len(typed) and typed[at] != BETWEEN_BAGS and len(places) <= _MOST_READINGS + type.longest:
+            meant = [as_int(each) for each in self._named(type.item, known, typed, at)]
+            if len(meant) > 1:
+                names = [self.words.name("thing", t.spell(type.item, each)) for each in meant]
+                self._failed(at, f"`{_shown(typed[at])}` could be {listed(names)}")
+            elif meant and meant[0] in places:
+                self._failed(at, f"`{_shown(typed[at])}` is named twice")
+            if len(meant) != 1 or meant[0] in places:
+                break
+            places, at = sorted(places + meant), at + 1
+            found.append((tuple(places), at))
+        return found
 
     def _bags(self, type: t.Bag, typed: list[str], at: int) -> list[tuple[int, int]]:
         """Each bag that the next words can spell, with where it ends."""

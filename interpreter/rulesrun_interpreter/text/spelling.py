@@ -3,6 +3,8 @@
 The short spelling runs the arguments together, with a `/` before each bag but the first. Where an argument can be left
 out, several moves may have one short spelling. The first of them keeps it, and the others are spelt in full: a `/`
 between all arguments, `-` for one that is left out, and `[]` for an empty bag. No spelling depends on the position.
+
+A list of places is spelt as a bag is.
 """
 
 from __future__ import annotations
@@ -115,6 +117,14 @@ class Speller:
                 bag, end = bags[-1]
                 bags.append((as_int(bag) + type.family.pack([piece]), end + 1))
             return bags[::-1]
+        if isinstance(type, t.List):
+            places: list[int] = []
+            # Places are spelt in the order of their board.
+            for word in spelt[at : at + type.longest]:
+                if word not in named or (places and as_int(named[word]) <= places[-1]):
+                    break
+                places.append(as_int(named[word]))
+            return [(tuple(places[:size]), at + size) for size in range(len(places), -1, -1)]
         if at == len(spelt):
             return []
         if not isinstance(type, t.Number):
@@ -128,7 +138,7 @@ class Speller:
     @cached_property
     def _values_by_name(self) -> list[dict[str, Value]]:
         types = [t.definite(each.var.type) for each in self.action.parameters]
-        items = [each.item if isinstance(each, t.Bag) else each for each in types]
+        items = [each.item if isinstance(each, t.Bag | t.List) else each for each in types]
         return [
             {} if isinstance(item, t.Number) else {t.spell(item, value): value for value in t.values_of(item) or ()}
             for item in items
@@ -157,7 +167,7 @@ class _Search:
             if at == len(self.spelt):
                 yield arguments
             return
-        is_bag = isinstance(t.definite(parameters[index].var.type), t.Bag)
+        is_bag = isinstance(t.definite(parameters[index].var.type), t.Bag | t.List)
         ways: list[tuple[Value, int]] = []
         if not (is_bag and is_after_a_bag):
             ways = self.speller.values_at(index, self.spelt, at)

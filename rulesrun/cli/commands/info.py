@@ -69,7 +69,7 @@ def _option(option: Option) -> dict[str, Any]:
 def _move(action: Action) -> dict[str, Any]:
     words = [action.name]
     for parameter in action.parameters:
-        word = parameter.var.name.upper() + "..." * isinstance(t.definite(parameter.var.type), t.Bag)
+        word = parameter.var.name.upper() + "..." * isinstance(t.definite(parameter.var.type), t.Bag | t.List)
         words.append(f"[{word}]" if parameter.when else word)
     arguments = [
         {"name": each.var.name, "type": t.describe(each.var.type), "secret": each.secret} for each in action.parameters

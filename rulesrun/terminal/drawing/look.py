@@ -16,6 +16,7 @@ from rulesrun_dsl.model.display import Display, Template
 from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
 from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.shapes import picture_in_a_line
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.words import Words, names_in_pair
 
@@ -183,6 +184,8 @@ class Look:
         type = t.definite(type)
         if isinstance(type, t.Bag) and value is not None:
             return self.pieces(t.plain(type, value), form, separator)
+        if t.is_shape(type) and value and (board := t.grid_of(type)):
+            return ink(picture_in_a_line(value, board)).glued()
         return self.plain(t.plain(type, value), form, separator)
 
     def plain(self, value: Any, form: Form = SPOKEN, separator: str = " ") -> Ink:

@@ -12,6 +12,7 @@ from rulesrun.terminal.drawing.contents import NOTHING, Item
 from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
 from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
 from rulesrun.terminal.drawing.outlines import outlined
+from rulesrun.terminal.drawing.shapes import gallery, has_shapes
 from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE, types_in
@@ -171,9 +172,14 @@ class _Table:
         return whole.glued() if whole.width < self.width // 2 else whole
 
     def _loose(self, items: Sequence[Item]) -> list[Ink]:
+        galleries = [self._gallery(item, (), item.heading.styled(DIM)) for item in items]
+        items = [item for item, drawn in zip(items, galleries, strict=True) if not drawn]
         groups = dict.fromkeys(map(_group, items))
         lines = (joined((self._captioned(item) for item in items if _group(item) == each), "   ") for each in groups)
-        return [line for line in lines if line]
+        return [*filter(None, lines), *(line for drawn in galleries for line in drawn)]
+
+    def _gallery(self, item: Item, owners: Sequence[str], heading: Ink) -> list[Ink]:
+        return gallery(item, owners, heading, self.width) if has_shapes(item) else []
 
     def _players(self, items: Sequence[Item]) -> list[Ink]:
         sight, look, program = self.sight, self.sight.look, self.sight.game.program
@@ -188,8 +194,14 @@ class _Table:
 
     def _hands(self, items: Sequence[Item]) -> list[Ink]:
         owner = f"p{(self.sight.seat or 0) + 1}"
-        hands = [(item, item.drawn([owner], "  ")) for item in items if item.is_private_to(owner)]
-        return [ink("Your ", BOLD) + item.heading.styled(BOLD) + ": " + content for item, content in hands if content]
+        lines: list[Ink] = []
+        for item in items if self.sight.seat in range(self.sight.game.players) else ():
+            heading = ink("Your ", BOLD) + item.heading.styled(BOLD)
+            if drawn := self._gallery(item, [owner], heading):
+                lines += drawn
+            elif item.is_private_to(owner) and (content := item.drawn([owner], "  ")):
+                lines.append(heading + ": " + content)
+        return lines
 
 
 def _group(item: Item) -> str | None:

@@ -66,6 +66,10 @@ class Action:
         plan, head, secret = self.plan, self.head, self._may_be_secret()
         zone = plan.pick([each for each in plan.zones if len(each.holds) == 1] or plan.zones)
         spent = len(zone.holds) == 1 and plan.odds(0.6) and evolve(head, depth=1).readable(zone)
+        if not spent and plan.odds(0.2):
+            when = head.of("truth") if plan.odds(0.2) else ""
+            self._add("list Cell", head.groups_of_cells(), secret=secret, when=when, filtered=plan.odds(0.3))
+            return
         if not spent:
             type, when = plan.scalar(), head.of("truth") if plan.odds(0.15) else ""
             self._add(type, head.of(f"list {type}"), secret=secret, when=when, filtered=plan.odds(0.3))

@@ -90,7 +90,10 @@ class _Game:
             f"board Cell: {plan.pick(['grid', 'hex'])} of {plan.between(2, 3)} by {plan.between(2, 3)}",
             *("board Corner: corners of Cell", "board Side: edges of Cell"),
             *("board Isle: hexagon of 2", "board Cape: corners of Isle", "board Shore: edges of Isle"),
-            *under("board Town(people: number = 1)", ["york(3) joins hull", "hull joins bath", "bath"]),
+            *under(
+                'board Town(people: number = 1, plan: shape of Cell = "XX")',
+                ['york(3, ".X / XX") joins hull', "hull(plan = [b2]) joins bath", "bath"],
+            ),
             "board Road(start: Town, goal: Town): joins start and goal",
             *(f"    {road}" for road in ("high(york, hull)", "low(hull, york)", "side(bath, york)")),
             *(line for name in plan.pieces for line in pieces[name]()),

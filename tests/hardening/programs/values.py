@@ -233,7 +233,11 @@ class Values:
                 [f"{plan.pick(['min', 'max'])}({of('list number')})", f"position({of('Player')}, {of('list Player')})"]
             ),
             "Cell": lambda: plan.pick(
-                [f"({of('Cell')} + {plan.pick(['north', 'east', 'southwest'])})", f"Cell[{of('number')}, 1]"]
+                [
+                    f"({of('Cell')} + {plan.pick(['north', 'east', 'southwest'])})",
+                    f"Cell[{of('number')}, 1]",
+                    f"offset({of('Cell')}, {of('number')} % 3, {plan.between(-1, 1)})",
+                ]
             ),
             "Spot": lambda: f"({of('Spot')} + {of('number')})",
             "Suit": lambda: f"({of('Suit')} - 1)",
@@ -274,6 +278,7 @@ class Values:
                 lambda: f"[c for d in directions(Cell) for c in ray({of('Cell')}, d)]",
                 lambda: f"[c for k in touching({of('Cell')}, Corner) for c in touching(k, Cell)]",
                 *[self._in_lines] * 4,
+                lambda: f"[c for laid in {self.groups_of_cells()} for c in laid]",
             ],
         }.get(type, [])
         if type in ("Cell", "Spot", "Town"):
@@ -287,6 +292,18 @@ class Values:
             lambda: f"{plan.pick(['distinct', 'reversed'])}({of(same)})",
             lambda: f"({of(same)} {plan.pick('+-')} {plan.pick([of(same), f'[{of(type)}]'])})",
             lambda: f"(each {plan.pick(owned).name})" if owned else None,
+        )
+
+    def groups_of_cells(self) -> str:
+        plan, of = self.plan, self.inner.of
+        shape = plan.pick(['"X. / XX"', f"{of('Town')}.plan", f"{of('Town')}.plan", of("list Cell")])
+        return plan.pick(
+            [
+                f"placements({shape}, Cell{plan.pick(['', ', turned', ', flipped', ', turned, flipped'])})",
+                f"placements({shape}, Cell, turned)",
+                f"blocks(Cell, {plan.between(1, 3)}, 2)",
+                f"[{of('list Cell')}, {of('list Cell')}]",
+            ]
         )
 
     def _in_lines(self) -> str:

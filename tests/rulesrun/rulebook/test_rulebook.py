@@ -130,6 +130,8 @@ SAID = {
     s.OptionalType: "frost1–blue",
     s.ListType: "Seen playersa list of playersempty",
     s.BagType: "NameCopiesPriceRival",
+    s.ShapeType: "ridge■□ ■■",
+    s.Picture: "placements of the shape ■■ □■ on the cells (which may be turned)",
     s.Term: "The player is rich if the player has at least 2 chips in their purse",
     s.Step: "Move 1 chip from your purse to the bank.",
     s.Action: "type cast SPELL [EXTRA], for example cast ",

@@ -26,7 +26,7 @@ _FORWARD = range(4)
 _WIDENINGS = 2
 
 
-def _grid_named(scope: Scope, node: s.Node) -> Domain:
+def grid_named(scope: Scope, node: s.Node) -> Domain:
     board = scope.context.symbols.types.get(node.text) if isinstance(node, s.Name) else None
     places = scope.value(node)
     if isinstance(board, Domain) and board.growth:
@@ -93,7 +93,7 @@ def _ray(scope: Scope, span: Span, node: s.Node, direction: s.Node) -> Expr:
 @builtin("lines(Board, length)")
 def _lines(scope: Scope, span: Span, node: s.Node, length_node: s.Node) -> Expr:
     """Every straight run of so many cells, diagonals included, each as a list."""
-    board, length = _grid_named(scope, node), scope.whole_number(length_node)
+    board, length = grid_named(scope, node), scope.whole_number(length_node)
     if length < 1:
         raise mistake("a line has at least one cell", length_node.span)
     cells = 4 * len(board.names) * min(length, max(board.columns, board.rows))

@@ -21,6 +21,7 @@ from rulesrun_dsl.model.builders.conversions import (
     stored,
     without_repeats,
 )
+from rulesrun_dsl.model.builders.placements import each_in_order
 from rulesrun_dsl.model.builders.queries import where, yielding
 from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Var, list_type, local
 from rulesrun_dsl.model.failure import rules_out_none
@@ -137,10 +138,12 @@ def _parameter(scope: Scope, node: s.Parameter) -> tuple[Scope, Parameter]:
 
     domain = scope.settled(without_repeats(as_list(scope.certain(scope.value(node.domain), "a choice"))))
     domain = _without_none(scope, node, narrowed(domain))
+    if isinstance(type := list_type(domain).item, t.List) and t.board_of(type):
+        domain = scope.settled(without_repeats(each_in_order(domain)))
     type = list_type(domain).item
     inner_type = t.definite(type)
-    if isinstance(inner_type, t.List) or inner_type in (t.NO_ITEM, t.NONE):
-        hint = "an argument is a number, yes or no, a player, a place, a piece or a bag"
+    if (isinstance(inner_type, t.List) and not t.board_of(type)) or inner_type in (t.NO_ITEM, t.NONE):
+        hint = "an argument is a number, yes or no, a player, a place, a list of places, a piece or a bag"
         raise mistake(f"a player cannot choose from {t.describe(domain.type)}", node.domain.span, hint)
     if isinstance(type, t.Maybe):
         hint = f"add `where {node.name.text} != none`; or, to leave an argument out, `when CONDITION`"

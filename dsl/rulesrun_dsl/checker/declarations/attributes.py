@@ -7,6 +7,7 @@ from attrs import evolve
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.columns import Columns
 from rulesrun_dsl.checker.declarations.options import setting
+from rulesrun_dsl.checker.declarations.shapes import refuse_repeated_cells
 from rulesrun_dsl.checker.declarations.types import type_of
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import already_reported
@@ -93,6 +94,7 @@ def _values(
         else:
             declared = [Label(attribute.span, "this has no default")]
             raise mistake(f"`{name}` needs a `{attribute.name.text}`", row.span if row else owner.span, others=declared)
+        refuse_repeated_cells(value, type, row.span if row else attribute.span)
         inner.locals[attribute.name.text] = value.at(attribute.name.span)
         values.append(value.value)
     return values

@@ -13,6 +13,8 @@ from rulesrun_dsl.checker.scope import Context
 from rulesrun_dsl.diagnostics import Label, closest, mistake, warning
 from rulesrun_dsl.english import plural
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.shapes import BadPicture, pictured
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.tables.cells import Names, bad_cell, heading_key, items_of, key_of, one_line, whole_number
 
@@ -21,6 +23,8 @@ _TRUTHS = {
     **dict.fromkeys(["no", "n", "false", "0", "0.0", "falsch", "faux", "아니오", "아니요"], False),
 }
 _NOTHING = ("none", "nothing", "free", "0", "00")
+# The name of a cell of a grid, which no picture has in it.
+_LISTED = re.compile(r"[^\W\d] ?\d")
 _QUANTITIES = (
     re.compile(r"(?P<count>\d{1,9})(?: of | ?[x×*] | ?[×*]| |(?=[^\W\d]))(?P<face>.+)", re.IGNORECASE),
     re.compile(r"(?P<count>\d{1,9}) ?x?(?P<face>[^\W\d].*)", re.IGNORECASE),
@@ -151,6 +155,8 @@ class Columns:
                 return things[names.positions[names.require(cell.text, cell, heading)]]
             case t.Bag():
                 return self._bag(type, cell, heading)
+            case t.List(t.Named(board)) if type.is_shape and not _LISTED.search(cell.text):
+                return _pictured(board, cell, heading)
             case t.List(item) if not isinstance(t.definite(item), t.List | t.Bag):
                 parts = [] if key_of(cell.text) == "none" else items_of(cell.text)
                 if len(parts) > limits.LIST_LENGTH:
@@ -183,6 +189,15 @@ class Columns:
                 things = {face.name: each.piece(at) for each in type.types for at, face in enumerate(each.faces)}
             self._names[type] = Names(t.bare_name(type), things), list(things.values())
         return self._names[type]
+
+
+def _pictured(board: Domain, cell: s.Cell, heading: s.Cell) -> Value:
+    # A cell's text comes without the spaces before it, which here would be gaps in its top row.
+    is_indented = "\n" in cell.text and cell.span.source.text[: cell.span.start].endswith(" ")
+    try:
+        return pictured(" " * is_indented + cell.text, board)
+    except BadPicture as bad:
+        raise bad_cell(cell, heading, bad.problem, bad.hint) from None
 
 
 def _near(name: str, headings: dict[str, s.Cell]) -> s.Cell | None:

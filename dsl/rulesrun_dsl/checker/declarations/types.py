@@ -7,6 +7,7 @@ from functools import partial
 
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.declarations.shapes import shape_type
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
@@ -102,6 +103,8 @@ def type_of(scope: Scope, node: s.Node) -> t.Type:
             return t.maybe(type_of(scope, inner))
         case s.ListType(item):
             return t.List(type_of(scope, item))
+        case s.ShapeType(board):
+            return shape_type(named_type(scope.context, board), board)
         case s.BagType(name):
             return bag_of(piece_called(scope.context, name), node.span)
         case s.NamedType(s.Name("number")):
