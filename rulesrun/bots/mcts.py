@@ -7,8 +7,8 @@ from time import monotonic
 from attrs import frozen
 
 from rulesrun.bots.decision import Decision
-from rulesrun.bots.judging import judge_of
 from rulesrun.bots.tree import Tree
+from rulesrun_interpreter.search.judging import judge_of
 from rulesrun_interpreter.text.moves import Move
 
 
@@ -25,7 +25,7 @@ class MctsBot:
         deadline = monotonic() + (float("inf") if self.seconds is None else self.seconds)
         tree = Tree(judge_of(decision.game), decision.sample())
         root, left = tree.root, self.simulations
-        candidates = list(range(len(root.moves)))
+        candidates = [at for at, move in enumerate(root.moves) if move in decision.moves]
         decision.random.shuffle(candidates)
         field = candidates = candidates[: max(2, left // 2)]
         while len(field) > 1 and left >= len(field) and not root.solution():

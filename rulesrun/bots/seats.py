@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from rulesrun.bots.decision import Bot
 from rulesrun.bots.from_file import FileBot, bot_class, file_spec
 from rulesrun.bots.mcts import MctsBot
-from rulesrun.bots.simple import GreedyBot, RandomBot
+from rulesrun.bots.simple import GreedyBot, LeaningBot, RandomBot
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
+from rulesrun_interpreter.play.uses import Leaning
 
 HUMAN = "human"
 BEST = "mcts"
@@ -16,6 +18,7 @@ SIMULATIONS = 200
 SIMULATIONS_AT_THE_TABLE = 2_000
 MOST_SIMULATIONS = 1_000_000
 _CHOICES = "The bots are `random`, `greedy`, `mcts`, `mcts:200` (simulations a decision) and `file.py:Name`."
+_LEANING = re.compile(r"(random|greedy|mcts|mcts:\w+)([+-].*)", re.IGNORECASE)
 
 
 def is_from_file(spec: str) -> bool:
@@ -38,7 +41,10 @@ def _checked(spec: str, folder: Path | None) -> str:
     if is_from_file(spec):
         bot_class(read := file_spec(spec, folder))
         return read
-    spec = spec if spec.endswith(".py") else spec.lower()
+    if leans := _LEANING.fullmatch(spec):
+        spec = leans[1].lower() + leans[2]
+    elif not spec.endswith(".py"):
+        spec = spec.lower()
     if spec != HUMAN:
         make_bot(spec)
     return spec
@@ -48,6 +54,8 @@ def make_bot(spec: str, seconds: float | None = None) -> Bot:
     """A new bot. With `seconds`, plain `mcts` thinks harder, for at most that long; `mcts:N` never looks at a clock."""
     if is_from_file(spec):
         return FileBot(file_spec(spec))
+    if (leans := _LEANING.fullmatch(spec)) and not spec.endswith(".py"):
+        return LeaningBot(make_bot(leans[1], seconds), _leaning(spec, leans[2]))
     name, colon, budget = spec.partition(":")
     if name == "mcts" and colon:
         return MctsBot(_simulations(spec, budget))
@@ -64,6 +72,16 @@ def make_bot(spec: str, seconds: float | None = None) -> Bot:
     raise wrong_setting(
         f"there is no bot called `{spec}`", did_you_mean(name, [HUMAN, "random", "greedy", "mcts"]), _CHOICES
     )
+
+
+def _leaning(spec: str, text: str) -> Leaning:
+    parts = re.findall(r"([+-])([^+-]*)", text)
+    if not all(name for _, name in parts):
+        raise wrong_setting(f"`{spec}` needs an action or a face after each `-` and `+`, as in `mcts:50-pass`")
+    forbidden, preferred = (frozenset(name for sign, name in parts if sign == wanted) for wanted in "-+")
+    if both := forbidden & preferred:
+        raise wrong_setting(f"`{spec}` both avoids and prefers `{min(both)}`")
+    return Leaning(forbidden, preferred)
 
 
 def _simulations(spec: str, budget: str) -> int:

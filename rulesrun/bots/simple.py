@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from rulesrun.bots.decision import Decision
-from rulesrun.bots.judging import judge_of
+from attrs import frozen
+
+from rulesrun.bots.decision import Bot, Decision
+from rulesrun_interpreter.play.uses import Leaning
+from rulesrun_interpreter.search.judging import judge_of
 from rulesrun_interpreter.text.moves import Move
 
 
@@ -37,3 +40,16 @@ class GreedyBot:
             worths.append(judged[outlook])
         best = max(worths)
         return decision.random.choice([move for move, each in zip(decision.moves, worths, strict=True) if each == best])
+
+
+@frozen
+class LeaningBot:
+    """Another bot, which is shown only the moves that a leaning leaves it."""
+
+    bot: Bot
+    leaning: Leaning
+
+    def choose(self, decision: Decision) -> Move | str:
+        decision.game.uses.check(self.leaning)
+        decision.moves = decision.game.uses.narrowed(decision.moves, self.leaning)
+        return self.bot.choose(decision)

@@ -11,10 +11,10 @@ from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.bots.judging import Judge
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.search.judging import Judge
 from rulesrun_interpreter.text.moves import Move
 
 Worth = list[float]

@@ -63,7 +63,9 @@ def test_a_digest_says_what_the_events_do(name):
         state.apply(random.choice(state.moves()))
     digester = Digester(game)
     digest = digester.digest(state)
-    assert tuple(digest) == from_events(state)
+    assert digest[:3] == from_events(state)
+    turns = Counter(event.seat for event in state.events() if event.kind == "turn")
+    assert digest.turns == [turns[seat] for seat in range(game.players)]
     assert set().union(*digest.gained) <= set(digester.faces)
 
 
@@ -73,6 +75,6 @@ def test_passed_hands_and_personal_boards_count_and_an_idle_trigger_does_not(rul
     before = state.snapshot()["hand"]
     state.apply("go")
     after = state.snapshot()["hand"]
-    gained, ran, fired = Digester(game).digest(state)
+    gained, ran, fired, _, _ = Digester(game).digest(state)
     assert gained == [{*before[seat], *after[seat], *["die"] * (seat == "p2")} for seat in ("p1", "p2", "p3")]
     assert (ran, fired) == ({"idle": 1, "busy": 1}, {"busy": 1})

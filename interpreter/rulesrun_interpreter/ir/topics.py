@@ -66,6 +66,13 @@ class TriggerRuns(Topic):
 
 
 @frozen(eq=False)
+class EffectRuns(Topic):
+    """The seat that it runs for."""
+
+    face: str
+
+
+@frozen(eq=False)
 class LineRuns(Topic):
     """No values."""
 
@@ -85,6 +92,7 @@ AnyTopic = (
     | Announcement
     | PointsAwarded
     | TriggerRuns
+    | EffectRuns
     | LineRuns
     | BranchTaken
 )

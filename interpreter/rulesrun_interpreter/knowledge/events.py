@@ -25,6 +25,7 @@ from rulesrun_interpreter.runtime.raw_events import (
     Assigned,
     Denied,
     Drawn,
+    EffectRan,
     Exchanged,
     Happening,
     Moved,
@@ -135,6 +136,9 @@ def _told(event: Happening, watcher: Watcher, moves: MoveTable) -> Iterator[Even
             yield _played(event, observer, moves[event.move])
         case TurnBegan():
             yield Event("turn", event.seat)
+        case EffectRan():
+            # It is only counted. What the effect does is told by its own events.
+            pass
         case Assigned():
             variable = event.site.subject.variable
             yield Event("set", source=store_name(variable, event.owner), message=(Said(variable.type, event.value),))

@@ -39,7 +39,7 @@ from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.machine import system
 from rulesrun_interpreter.ir.statements import Call, Charge, Enter, Fail, Goto, Jump, KeepFrames, Note, Segment, Wait
-from rulesrun_interpreter.ir.topics import MoveMade, TriggerRuns
+from rulesrun_interpreter.ir.topics import EffectRuns, MoveMade, TriggerRuns
 from rulesrun_interpreter.ir.unit import Decision, Unit
 from rulesrun_interpreter.lowering.after_triggers import with_after_triggers
 from rulesrun_interpreter.lowering.heads import payment
@@ -309,9 +309,12 @@ class Segmenter:
 
     def _effect(self, effect: CardEffect) -> Routine:
         name = effect.piece_type.faces[effect.face].name
-        return self._routine(
-            effect, name, (effect.me,), lambda: TriggerAttacher(self.unit, self.trace).block(effect.body), plain=False
-        )
+
+        def body() -> Block:
+            runs = Note(EffectRuns(name), (local(effect.me),), span=effect.span)
+            return (runs, *TriggerAttacher(self.unit, self.trace).block(effect.body))
+
+        return self._routine(effect, name, (effect.me,), body, plain=False)
 
     def action(self, action: Action, together: bool) -> Routine:
         """Chosen together, an action is already paid for, and is given the values that its head read."""

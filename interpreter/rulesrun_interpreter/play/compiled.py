@@ -23,6 +23,7 @@ from rulesrun_interpreter.lowering.heads import Reason, refusal
 from rulesrun_interpreter.passes.left_out import warn_of_left_out
 from rulesrun_interpreter.passes.pipeline import Pass, prepare, prepared
 from rulesrun_interpreter.play.scoring import Scorer
+from rulesrun_interpreter.play.uses import Uses
 from rulesrun_interpreter.runtime.backend import Backend, Function
 from rulesrun_interpreter.runtime.layout import Layout, RawMove, Slots
 from rulesrun_interpreter.text.moves import MoveTable
@@ -71,6 +72,10 @@ class CompiledGame:
     @cached_property
     def secretly_changing(self) -> set[PieceType]:
         return secretly_changing(self.program)
+
+    @cached_property
+    def uses(self) -> Uses:
+        return Uses(self.program)
 
     @cached_property
     def has_secrets(self) -> bool:

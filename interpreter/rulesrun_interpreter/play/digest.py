@@ -7,12 +7,13 @@ from typing import NamedTuple, assert_never
 
 from rulesrun_dsl.model.expressions import Random
 from rulesrun_dsl.model.pieces import Family
+from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.model.statements import Point, Restate, Rotate, Show, ShowNone, Shuffle, Swap, changed_zones
-from rulesrun_dsl.model.stores import Zone
 from rulesrun_interpreter.ir.statements import Transfer
 from rulesrun_interpreter.ir.topics import (
     Announcement,
     BranchTaken,
+    EffectRuns,
     LineRuns,
     MoveMade,
     PhaseBegins,
@@ -24,38 +25,42 @@ from rulesrun_interpreter.ir.topics import (
 from rulesrun_interpreter.knowledge.history import chapters
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.state import State
-from rulesrun_interpreter.runtime.raw_events import Exchanged, Moved, RawEvent, Scored, Subject, site_of
+from rulesrun_interpreter.runtime.layout import Layout
+from rulesrun_interpreter.runtime.raw_events import (
+    EffectRan,
+    Exchanged,
+    Moved,
+    RawEvent,
+    Scored,
+    Subject,
+    TurnBegan,
+    site_of,
+)
 
 
 class Digest(NamedTuple):
     """`gained` has, for each seat, the faces that came into a zone of theirs from anywhere else.
 
     `ran` counts the runs of each trigger, and `fired` those in which it moved, set, scored, showed or said something.
+    `turns`, and the runs of each face's effect, are by seat.
     """
 
     gained: list[set[str]]
     ran: Counter[str]
     fired: Counter[str]
+    turns: list[int]
+    effects: dict[str, list[int]]
 
 
 class Digester:
     def __init__(self, game: CompiledGame) -> None:
         self._players = game.players
-        self._holders: dict[int, int] = {}
-        self._faces: dict[Family, list[str]] = {}
-        holdable: dict[str, None] = {}
-        for zone in game.program.zones:
-            at = next((at for at, owner in enumerate(zone.owners) if owner.is_player), None)
-            if at is None:
-                continue
-            for slot, names in zip(game.layout.slots(zone), zone.owner_names(), strict=True):
-                self._holders[slot] = zone.owners[at].names.index(names[at])
-            self._faces[zone.family] = _face_names(zone)
-            holdable |= dict.fromkeys(self._faces[zone.family])
-        self.faces = list(holdable)
+        self._holders = holders(game.layout)
+        self._faces = {zone.family: face_names(zone.family) for zone in game.program.zones}
+        self.faces = holdable_faces(game.program)
 
     def digest(self, state: State) -> Digest:
-        digest = Digest([set() for _ in range(self._players)], Counter(), Counter())
+        digest = Digest([set() for _ in range(self._players)], Counter(), Counter(), [0] * self._players, {})
         idle: set[str] = set()
         for events, _ in chapters(state.history, None):
             for event in events:
@@ -69,14 +74,20 @@ class Digester:
         return digest
 
     def _does_something(self, event: RawEvent, subject: Subject, digest: Digest) -> bool:
-        """It also notes what the seats gain by the event."""
+        """It also adds the event to the digest."""
         match subject:
             case Transfer():
                 moved = Moved._make(event)
                 if (seat := self._gainer(moved.source, moved.target)) is not None:
                     digest.gained[seat].update(map(self._faces[subject.source.zone.family].__getitem__, moved.pieces()))
                 return bool(moved.cargo or moved.pieces())
-            case MoveMade() | TurnBegins() | PhaseBegins() | TriggerRuns() | LineRuns() | BranchTaken():
+            case TurnBegins():
+                digest.turns[TurnBegan._make(event).seat] += 1
+                return False
+            case EffectRuns(face):
+                digest.effects.setdefault(face, [0] * self._players)[EffectRan._make(event).seat] += 1
+                return False
+            case MoveMade() | PhaseBegins() | TriggerRuns() | LineRuns() | BranchTaken():
                 return False
             case VariableSet() | Announcement() | Random() | Shuffle() | Restate() | Show() | Point() | ShowNone():
                 return True
@@ -93,9 +104,24 @@ class Digester:
                 assert_never(subject)
 
     def _gainer(self, source: int, target: int) -> int | None:
-        seat = self._holders.get(target)
-        return None if seat == self._holders.get(source) else seat
+        seat = self._holders[target]
+        return None if seat == self._holders[source] else seat
 
 
-def _face_names(zone: Zone) -> list[str]:
-    return [type.faces[type.face_of(piece)].name for piece, type in enumerate(zone.family.type_of)]
+def holders(layout: Layout) -> list[int | None]:
+    """By slot, the seat whose zone it is."""
+    seats: list[int | None] = [None] * len(layout.owner)
+    for zone in layout.program.zones:
+        if (at := next((at for at, owner in enumerate(zone.owners) if owner.is_player), None)) is not None:
+            for slot, names in zip(layout.slots(zone), zone.owner_names(), strict=True):
+                seats[slot] = zone.owners[at].names.index(names[at])
+    return seats
+
+
+def holdable_faces(program: Program) -> list[str]:
+    families = [zone.family for zone in program.zones if any(owner.is_player for owner in zone.owners)]
+    return list(dict.fromkeys(name for family in dict.fromkeys(families) for name in face_names(family)))
+
+
+def face_names(family: Family) -> list[str]:
+    return [type.faces[type.face_of(piece)].name for piece, type in enumerate(family.type_of)]

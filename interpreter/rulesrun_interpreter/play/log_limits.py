@@ -7,7 +7,7 @@ from collections.abc import Hashable
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_interpreter.ir.topics import BranchTaken, LineRuns, TriggerRuns, VariableSet
+from rulesrun_interpreter.ir.topics import BranchTaken, EffectRuns, LineRuns, TriggerRuns, VariableSet
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.runtime.raw_events import Assigned, Moved, Passed, RawEvent, decode, site_of
 
@@ -31,7 +31,7 @@ def hold_to_limits(events: list[RawEvent], before: int, game: CompiledGame) -> i
 
 
 def _is_told(event: RawEvent) -> bool:
-    return not isinstance(site_of(event).subject, LineRuns | BranchTaken | TriggerRuns | VariableSet)
+    return not isinstance(site_of(event).subject, LineRuns | BranchTaken | TriggerRuns | EffectRuns | VariableSet)
 
 
 def _telling(events: list[RawEvent]) -> list[RawEvent]:

@@ -21,6 +21,7 @@ from rulesrun_interpreter.ir.topics import (
     Announcement,
     AnyTopic,
     BranchTaken,
+    EffectRuns,
     LineRuns,
     MoveMade,
     PhaseBegins,
@@ -152,6 +153,11 @@ class TurnBegan(NamedTuple):
     seat: int
 
 
+class EffectRan(NamedTuple):
+    site: Site[EffectRuns]
+    seat: int
+
+
 class Assigned(NamedTuple):
     site: Site[VariableSet]
     owner: int
@@ -176,7 +182,7 @@ class Passed(NamedTuple):
 
 
 Handled = Shuffled | Restated | Exchanged | Revealed | Pointed | Denied
-Happening = Moved | Handled | Drawn | Played | TurnBegan | Assigned | Announced | Scored | Passed
+Happening = Moved | Handled | Drawn | Played | TurnBegan | EffectRan | Assigned | Announced | Scored | Passed
 
 
 def decode(event: RawEvent) -> Happening:
@@ -187,6 +193,8 @@ def decode(event: RawEvent) -> Happening:
             return Played._make(event)
         case TurnBegins():
             return TurnBegan._make(event)
+        case EffectRuns():
+            return EffectRan._make(event)
         case VariableSet():
             return Assigned._make(event)
         case Announcement():

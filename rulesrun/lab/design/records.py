@@ -5,6 +5,8 @@ from __future__ import annotations
 from attrs import Factory, define
 
 FINISHED, STOPPED, CRASHED = "finished", "stopped", "crashed"
+# The scores are noted after each of so many equal parts of a game, but the last.
+COURSE_PARTS = 10
 
 
 @define
@@ -13,6 +15,9 @@ class Record:
 
     `sharing` is the number of sides that share the win. `moves` is kept only for a game that did not finish, and
     `fault` says what ended it: its `place` in a file tells one fault from another.
+
+    `uses` has three lists for each action or face that a legal move used: the decisions at which some move did, at
+    which all did, and at which the chosen one did. `course` has the scores as play went on, if they decide who wins.
     """
 
     number: int
@@ -37,6 +42,10 @@ class Record:
     fault: str = ""
     place: str = ""
     moves: list[str] = Factory(list)
+    turns: list[int] = Factory(list)
+    uses: dict[str, list[list[int]]] = Factory(dict)
+    effects: dict[str, list[int]] = Factory(dict)
+    course: list[list[int]] = Factory(list)
 
     @property
     def finished(self) -> bool:

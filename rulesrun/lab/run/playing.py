@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
 
-from rulesrun.bots import decide, make_bot
+from rulesrun.bots import decide, is_from_file, make_bot
+from rulesrun.bots.simple import LeaningBot
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.measures import is_ranked
-from rulesrun.lab.design.records import CRASHED, STOPPED, Record
+from rulesrun.lab.design.records import COURSE_PARTS, CRASHED, STOPPED, Record
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model.program import Order
 from rulesrun_interpreter.play.digest import Digester
@@ -41,6 +43,9 @@ class Player:
         self._digester = Digester(arm.game)
         self._is_ranked = is_ranked(arm.game)
         self._sign = -1 if arm.game.program.scoring.order is Order.LOWEST else 1
+        for bot in arm.method.seats.bots:
+            if not is_from_file(bot) and isinstance(made := make_bot(bot), LeaningBot):
+                arm.game.uses.check(made.leaning)
 
     def batch(self, numbers: Sequence[int]) -> Batch:
         started = time.perf_counter()
@@ -68,7 +73,7 @@ class Player:
         if not record.finished:
             record.moves = [*map(str, moves)]
         if state:
-            gained, ran, fired = self._digester.digest(state)
+            gained, ran, fired, record.turns, record.effects = self._digester.digest(state)
             record.ran, record.fired = dict(ran), dict(fired)
             for seat, faces in enumerate(gained):
                 for face in faces:
@@ -78,7 +83,8 @@ class Player:
     def _play_out(self, state: State, record: Record, moves: list[Move]) -> None:
         method, offered, taken = self._arm.method, record.offered, record.taken
         bots = [*map(make_bot, method.bots_of(record.number, self._game.players))]
-        lead = _Lead(self._sign) if self._is_ranked else None
+        lead = _Lead(self._sign, len(bots)) if self._is_ranked else None
+        course = [[0] * len(bots)]
         while (seat := state.to_move) is not None and record.decisions < method.max_moves:
             legal = state.moves()
             moves.append(move := decide(bots[seat], state, record.seed))
@@ -90,8 +96,22 @@ class Player:
             if move.action not in taken:
                 taken[move.action] = [0] * len(bots)
             taken[move.action][seat] += 1
-            if lead and lead.changes_hands(state):
-                record.lead_changes += 1
+            self._count_uses(record, seat, legal, move)
+            if lead:
+                record.lead_changes += lead.changes_hands(state)
+                course.append(lead.scores)
+        if lead and state.over:
+            record.course = [course[record.decisions * part // COURSE_PARTS] for part in range(1, COURSE_PARTS)]
+
+    def _count_uses(self, record: Record, seat: int, legal: list[Move], chosen: Move) -> None:
+        uses = self._game.uses
+        for name, moves in Counter(chain.from_iterable([uses[move.raw] for move in legal])).items():
+            if name not in record.uses:
+                record.uses[name] = [[0] * self._game.players for _ in range(3)]
+            offered, forced, taken = record.uses[name]
+            offered[seat] += 1
+            forced[seat] += moves == len(legal)
+            taken[seat] += name in uses[chosen.raw]
 
     def _note_result(self, state: State, record: Record) -> None:
         scores, verdict, breakdown, measures = state.scores, state.verdict, state.breakdown(), state.measures()
@@ -109,20 +129,20 @@ class Player:
 class _Lead:
     """The lead changes hands when one side is alone in front, and the last to be so was another."""
 
-    def __init__(self, sign: int) -> None:
+    def __init__(self, sign: int, players: int) -> None:
         self._sign = sign
-        self._scores: list[int] = []
+        self.scores = [0] * players
         self._leaders: list[int] = []
 
     def changes_hands(self, state: State) -> bool:
         try:
-            if (scores := list(state.game.scorer.totals(state.slots))) == self._scores:
+            if (scores := list(state.game.scorer.totals(state.slots))) == self.scores:
                 return False
             sides = state.sides
         except RulesError:
             # A scoring line need only make sense at the end.
             return False
-        self._scores = scores
+        self.scores = scores
         totals = [self._sign * sum(map(scores.__getitem__, side)) for side in sides]
         if totals.count(best := max(totals)) > 1:
             return False

@@ -10,8 +10,8 @@ import pytest
 
 import rulesrun
 from rulesrun.bots import decide, make_bot, mcts
-from rulesrun.bots.judging import Horizon, judge_of
 from rulesrun.bots.tree import Tree
+from rulesrun_interpreter.search.judging import Horizon, judge_of
 
 ROOT = Path(__file__).parents[3]
 THINKERS = ["greedy", "mcts:60"]

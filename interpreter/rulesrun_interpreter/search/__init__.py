@@ -1,0 +1,1 @@
+"""The search behind `mcts`: how it judges a position, and what it costs."""
