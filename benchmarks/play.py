@@ -33,6 +33,7 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "embassy": (4, "connect_four", None),
     "craters": (None, "connect_four", None),
     "stowage": (None, "connect_four", None),
+    "fenland": (None, "connect_four", None),
 }
 
 

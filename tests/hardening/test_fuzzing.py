@@ -70,6 +70,7 @@ def generated():
         pytest.param(r" (and|or) step_\d+\(", id="a step's result"),
         pytest.param(r"variable tally_", id="a variable of a block's own"),
         pytest.param(r"arg_\d+ in placements\(", id="a placement as an argument"),
+        pytest.param(r"around crop(?s:.*)choose .*sow", id="a board that grows"),
         pytest.param(r"show no c in ", id="a zone shown to lack something"),
         pytest.param(r"line_\d+ = .* / finished\n", id="a score that holds only at the end"),
     ],

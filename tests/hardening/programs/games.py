@@ -58,6 +58,8 @@ class _Game:
         actions = ["wait", *(line for _ in range(plan.between(1, 4)) for line in self._action(()))]
         for _ in range(plan.between(0, 2) * self.has_inner_choices):
             actions += self._action(tuple(self.simple))
+        if plan.odds(0.15):
+            stores, actions = stores + self._growing_board(), actions + self._laying()
         flow = under("phase main", self._flow())
         triggers = [line for _ in range(plan.between(0, 5)) for line in self._trigger()]
         sections = {
@@ -98,6 +100,20 @@ class _Game:
             *(f"    {road}" for road in ("high(york, hull)", "low(hull, york)", "side(bath, york)")),
             *(line for name in plan.pieces for line in pieces[name]()),
         ]
+
+    def _growing_board(self) -> Lines:
+        plan = self.plan
+        crop = f"crop: slot of {plan.pieces[0]}{plan.pick(['', ', hidden'])}"
+        return [f"board Plot: {plan.pick(['grid', 'hex'])} around crop", *under("each Plot", [crop, "age = 0"])]
+
+    def _laying(self) -> Lines:
+        self.simple.append("sow")
+        self.arguments["sow"], self.plan.askable["sow"] = (), False
+        body = [
+            f"deal up to 1 of {self.plan.pieces[0]} from box to plot.crop",
+            "for near in neighbours(plot) + ray(plot, east): near.age += plot.column - plot.row",
+        ]
+        return under("sow(plot in Plot where count(plot.crop) == 0)", body)
 
     def _gems(self) -> Lines:
         plan = self.plan

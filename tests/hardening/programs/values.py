@@ -276,6 +276,8 @@ class Values:
             "Cell": [
                 lambda: f"ray({of('Cell')}, {plan.pick(['north', 'east', 'northeast', 'west'])})",
                 lambda: f"[c for d in directions(Cell) for c in ray({of('Cell')}, d)]",
+                lambda: f"[c for d in sides(Cell) for c in ray({of('Cell')}, turned(d, {of('number')}, Cell))]",
+                lambda: f"[c for d in directions(Cell) for c in ray({of('Cell')}, opposite(d))]",
                 lambda: f"[c for k in touching({of('Cell')}, Corner) for c in touching(k, Cell)]",
                 *[self._in_lines] * 4,
                 lambda: f"[c for laid in {self.groups_of_cells()} for c in laid]",

@@ -84,3 +84,23 @@ def test_a_grid_is_drawn_with_what_is_on_its_corners_and_edges(rules):
 def test_with_no_room_a_hexagon_and_its_corners_are_drawn_apart(rules):
     lines = shown(rules(FIELDS.format("hexagon of 2")), width=16).splitlines()
     assert [line.count("0") for line in lines if " 0" in line][:3] == [2, 3, 2] and "│" not in "".join(lines)
+
+
+def test_a_growing_board_is_drawn_as_far_as_it_is_in_play(rules):
+    game = rules("""
+        game "Patch"
+        players 2
+        components:
+            piece Tile: 3 of rock
+            board Spot: grid around tile
+            each Spot: tile: slot of Tile
+        setup:
+            move rock from box to Spot[0, 0].tile
+        flow:
+            take turns once: choose lay
+        actions:
+            lay(spot in Spot where spot.tile == none): move rock from box to spot.tile
+    """)
+    rows = [line.split() for line in shown(game, "lay 3").splitlines()]
+    at = rows.index(["2", "6"])
+    assert rows[at + 1 : at + 3] == [["5", "1:rock", "3:rock", "7"], ["4", "8"]]
