@@ -14,6 +14,8 @@ from rulesrun.adapters.actions import Actions, Steps
 from rulesrun.adapters.fields import FLAG, Array, Field, known_zones, seen_value, seen_zone
 from rulesrun.adapters.ranges import Range, variable_ranges
 from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.model.expressions import family_of
+from rulesrun_dsl.model.pieces import Family
 from rulesrun_dsl.model.statements import Audience
 from rulesrun_dsl.model.stores import BOX, Store, Variable, Zone
 from rulesrun_interpreter.game import Game
@@ -55,6 +57,13 @@ class Observations:
         self._add("phase", [FLAG] * len(self.phases))
         self._add("offered", [FLAG] * len(self.actions))
         self._add("begun", [(0, actions.longest)] * len(actions) if actions.longest > 1 else [])
+        # Each family of pieces that is ever picked piece by piece, with where its counts start.
+        self.picked: dict[Family, int] = {}
+        counts: list[Range] = []
+        for family in dict.fromkeys(family_of(each.picking.pool) for each in game.unit.decisions if each.picking):
+            self.picked[family] = self.size + len(counts)
+            counts += [(0, family.capacity)] * len(family.names)
+        self._add("picked", counts)
         points = [ranges[program.awards[name]] for name in self.awarded for _ in range(players)]
         self._add("awarded", points, shape=(len(self.awarded), players))
 
@@ -143,6 +152,10 @@ class SeatObserver:
         if state.to_move == seat and "begun" in observations.shapes:
             for step in begun:
                 numbers[starts["begun"] + step] += 1
+        pick = observations.game.pick(state.slots) if observations.picked else None
+        if pick and (state.to_move == seat or not pick.is_secret):
+            for piece, copies in pick.type.family.counts(pick.picked):
+                numbers[observations.picked[pick.type.family] + piece] = copies
         if observations.awarded:
             lines = state.breakdown(seat)
             points = [each for name in observations.awarded for each in lines[name]]

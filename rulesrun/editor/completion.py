@@ -50,7 +50,7 @@ _IN_VALUES = (
     "and|or|not|in|within|reduced by|of|if|else|for|where|while|by most|by least|with most|with least|can|each|"
     "yes|no|none"
 )
-_IN_STATEMENTS = "from|to|to bottom of|until|because|starting with|times|won by"
+_IN_STATEMENTS = "from|to|to bottom of|until|because|starting with|at least|times|won by"
 _SIGHTS = "hidden|seen by owner|seen by others|top shown|count hidden"
 _STORES = ("zone", "variable")
 
@@ -225,7 +225,7 @@ class _Cursor:
 
     def _bindings(self) -> Iterator[tuple[Token, Sequence[Token]]]:
         """Each local in reach, the nearest first, with the tokens that follow its name."""
-        lets = [line.tokens for line in self.earlier if line.tokens[0] == "let"]
+        lets = [line.tokens for line in self.earlier if line.tokens[0] in ("let", "variable")]
         for tokens in (self.line, *reversed(lets), *(line.tokens for line in reversed(self.above))):
             depth, takes_parameters = 0, True
             is_declaration = any(line.tokens is tokens for line in self.above[1:3]) or tokens is self.line
@@ -235,6 +235,8 @@ class _Cursor:
                 takes_parameters = takes_parameters and token not in ("=", ":")
                 following = rest[0] if rest else ""
                 is_bound = previous in ("let", "for", "out") or following in ("enters", "leaves")
+                is_bound |= previous in ("variable", "secret") and following in ("=", ":")
+                is_bound &= not (token == "secret" and bool(rest) and is_word(rest[0]))
                 is_bound |= following == "in" and previous in ("(", "[", ",", "secret")
                 is_bound |= previous == "of" and tokens[at - 2] == "short"
                 is_bound |= (

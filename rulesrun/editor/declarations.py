@@ -55,6 +55,8 @@ def declared_in(body: s.Body, owner: str = "") -> Iterator[Declared]:
                 ]
                 children = (*parts, *declared_in(inside, name.text))
                 yield Declared(name.text, "type", name.span, line.span, node.doc, children=children)
+            case s.AskForPieces(move=name):
+                yield Declared(name.text, "action", name.span, line.span, node.doc)
             case s.Declaration(name) if type(node) in _CATEGORIES:
                 children = tuple(declared_in(inside))
                 yield Declared(name.text, _CATEGORIES[type(node)], name.span, line.span, node.doc, owner, children)

@@ -131,7 +131,9 @@ def _range_of(type: t.Type) -> str:
             return f"{low} to {high}"
         case t.List(is_shape=True):
             return "a shape"
-        case t.List(item) | t.Bag(item):
+        case t.Bag(item):
+            return f"how many of each {noun_of(item)}"
+        case t.List(item):
             return f"a list of {e.plural(noun_of(item))}"
     return "yes or no" if type is t.TRUTH else e.a(noun_of(type))
 

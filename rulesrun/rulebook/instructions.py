@@ -42,6 +42,9 @@ def instructions(voice: Voice, body: s.Body) -> list[Item]:
         if isinstance(node, s.Let):
             after, item = let(voice, node)
             made = [item]
+        elif isinstance(node, s.AskForPieces):
+            after, phrase = voice.naming(node.name)
+            made = [Item(f"{prose(node.doc)} {_picking(voice, node)} Call these {phrase}.".lstrip())]
         elif isinstance(node, s.OwnVariable):
             after, phrase = voice.naming(node.name)
             start = voice.value(node.initial) if node.initial else "nothing"
@@ -56,6 +59,23 @@ def instructions(voice: Voice, body: s.Body) -> list[Item]:
         voice = after
         items += made
     return items
+
+
+def _picking(voice: Voice, node: s.AskForPieces) -> str:
+    match node.size:
+        case None:
+            size = "any number"
+        case s.AtLeast(least):
+            size = f"at least {voice.operand(least)}"
+        case s.Binary(least, "..", most):
+            size = f"from {voice.operand(least)} to {voice.operand(most)}"
+        case exact:
+            size = voice.value(exact) if voice.known(exact) is not None else f"as many as {voice.operand(exact)}"
+    player = voice.operand(node.player) if node.player else voice.me
+    picks = "pick" + "s" * (player != e.YOU) + ", in secret," * bool(node.secret)
+    fewer = " (or all, if there are too few)" * bool(node.size)
+    asked = f"{e.verb(player, 'is')} asked {voice.value(node.question)}"
+    return e.sentence(f"{asked}, and {picks} {size} from {voice.operand(node.source)}{fewer}")
 
 
 def under(start: str, items: Sequence[Item]) -> list[Item]:
@@ -285,7 +305,7 @@ def _assign(voice: Voice, node: s.Assign) -> str:
     if node.operator != "=" and type and isinstance(t.definite(type), t.Named) and not isinstance(node.target, s.Each):
         return f"set {target} to {voice.value(s.Binary(node.target, node.operator[0], node.value))}"
     if node.operator == "+=":
-        return f"add {value} to {'the end of ' * bool(item_of(type))}{target}"
+        return f"add {value} to {'the end of ' * isinstance(type and t.definite(type), t.List)}{target}"
     if node.operator == "-=":
         return f"{'remove' if item_of(type) else 'subtract'} {value} from {target}"
     if node.value in (s.Literal("none"), s.ListOf(())):

@@ -11,7 +11,18 @@ from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_dsl.model import types as t
+from rulesrun_interpreter.play.several_pieces import several_moves
 from rulesrun_interpreter.text.moves import IllegalMove, Move
+
+
+def moves_meant(console: Console, line: str) -> list[Move]:
+    """Several where a line names several pieces of one pick, and none if it is refused."""
+    try:
+        several = several_moves(console.match.state, line, console.match.look.words)
+    except IllegalMove as refusal:
+        console.screen.answer([ink("  No: ", "bold red") + _sentence(str(refusal))])
+        return []
+    return several or ([move] if (move := move_meant(console, line)) else [])
 
 
 def move_meant(console: Console, line: str) -> Move | None:

@@ -17,6 +17,7 @@ from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.drawing.trace import trace
 from rulesrun.terminal.match import Match
+from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.play.state import State
 
 # Rows that the table leaves for the narration, the moves, an answer and the prompt.
@@ -49,8 +50,20 @@ class Scene:
         name = self.sight.look.player(self.sight.seat)
         lead = ink("Your move:", BOLD) if name.text == YOU else (name + ", your move:").styled(BOLD)
         asked = [Phrases(self.sight.look).message(self.sight.question)] if self.sight.question else []
-        question = fitted(asked, width)
+        question = fitted([*asked, *self._pick_so_far()], width)
         return [*question, *offers.summary(self.sight, lead, width, max(height - len(question), 1))]
+
+    def _pick_so_far(self) -> list[Ink]:
+        if (pick := self.sight.pick) is None:
+            return []
+        names = t.plain(pick.type, pick.picked)
+        least, most = (max(0, min(each, pick.most) - len(names)) for each in (pick.least, pick.most))
+        left = pick.type.family.size(pick.pool) - len(names)
+        wanted = f"{least} to {most}" if least else f"up to {most}"
+        if least == most or most >= left:
+            wanted = str(most) if least == most else f"at least {least}" if least else "any"
+        so_far = "So far: " + self.sight.look.pieces(names, separator="and") + ". " if names else Ink()
+        return [so_far + f"Pick {wanted}{' more' * bool(names)}; you may type several at once."]
 
 
 class Screen(Protocol):

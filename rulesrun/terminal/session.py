@@ -134,8 +134,9 @@ class Session(Console):
                 command.run(self, rest.strip())
             except RulesError as error:
                 self.say(str(error))
-        elif move := guiding.move_meant(self, line):
-            self.play(move)
+        else:
+            for move in guiding.moves_meant(self, line):
+                self.play(move)
 
     def _completions(self, line: str) -> Iterator[Completion]:
         word, space, rest = line.lstrip().partition(" ")

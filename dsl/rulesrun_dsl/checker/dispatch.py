@@ -13,7 +13,17 @@ from rulesrun_dsl.checker.declarations.stores import declare_store
 from rulesrun_dsl.checker.expressions import calls, fields, names, operators, pairs, queries, zones
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
-from rulesrun_dsl.checker.statements import asking, assignments, awards, control, handling, moves, steps, turn_order
+from rulesrun_dsl.checker.statements import (
+    asking,
+    assignments,
+    awards,
+    control,
+    handling,
+    moves,
+    picking,
+    steps,
+    turn_order,
+)
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain
@@ -157,6 +167,9 @@ class Dispatch:
 
     def own_variable(self, scope: Scope, node: s.OwnVariable) -> tuple[Scope, Statements]:
         return steps.check_own_variable(scope, node)
+
+    def ask_for_pieces(self, scope: Scope, node: s.AskForPieces) -> tuple[Scope, Statements]:
+        return picking.check_ask_for_pieces(scope, node)
 
     def named_type(self, context: Context, node: s.Piece | s.Board) -> Domain | PieceType:
         return declare_piece(context, node) if isinstance(node, s.Piece) else declare_board(context, node)

@@ -61,6 +61,8 @@ class Checks(Protocol):
 
     def own_variable(self, scope: Scope, node: s.OwnVariable) -> tuple[Scope, Statements]: ...
 
+    def ask_for_pieces(self, scope: Scope, node: s.AskForPieces) -> tuple[Scope, Statements]: ...
+
     def named_type(self, context: Context, node: s.Piece | s.Board) -> Domain | PieceType: ...
 
     def store(self, context: Context, node: s.Zone | s.Variable) -> Store: ...
@@ -211,6 +213,9 @@ class Scope:
                     elif isinstance(node, s.OwnVariable):
                         scope, made = self.context.checks.own_variable(inner, node)
                         checked += made
+                    elif isinstance(node, s.AskForPieces):
+                        scope, made = self.context.checks.ask_for_pieces(inner, node)
+                        checked += made
                     elif not isinstance(node, s.Broken):
                         made = list(self.context.checks.statement(inner, node))
                         if not hasattr(node, "body") and not isinstance(node, s.RunStep):
@@ -218,7 +223,7 @@ class Scope:
                         checked += _as_one(node, made)
             except RulesError as error:
                 scope.report(error)
-                if isinstance(node, s.Let | s.OwnVariable) and node.name.text != "me":
+                if isinstance(node, s.Let | s.OwnVariable | s.AskForPieces) and node.name.text != "me":
                     scope = scope.binding(node.name, None)
         return tuple(checked)
 

@@ -34,7 +34,7 @@ def check_unused_terms(context: Context) -> None:
             match node:
                 case s.Field() | s.Can() | s.SetState() | s.Phase() | s.NamedArgument():
                     elsewhere.add(id(node.name))
-                case s.Action(other) | s.Return(other):
+                case s.Action(other) | s.Return(other) | s.AskForPieces(move=other):
                     elsewhere.add(id(other))
                 case s.Call(s.Name("placements"), (_, _, *words)) if "placements" not in rules.terms:
                     elsewhere.update(map(id, words))

@@ -81,9 +81,9 @@ class Rules:
         """The options of every `ask`, each where it is first written. It is for rules that are merged already."""
         tables: list[Mapping[str, s.Node]] = [self.terms, self.actions, self.triggers, *self.rows.values()]
         lines = [*self.flow, *(node for table in tables for node in table.values())]
-        asks = [node for line in lines for node in s.descendants(line) if isinstance(node, s.Ask)]
+        asks = [node for line in lines for node in s.descendants(line) if isinstance(node, s.Ask | s.AskForPieces)]
         found: dict[str, s.Action] = {}
-        for option in (option for ask in asks for option in ask.body if isinstance(option, s.Action)):
+        for option in (option for ask in asks for option in s.options_of(ask)):
             found.setdefault(option.name.text, option)
         return found
 

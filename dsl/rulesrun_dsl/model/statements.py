@@ -232,6 +232,23 @@ class Answer:
 
 
 @frozen(eq=False)
+class Picking:
+    """An `ask` whose first answer adds a piece of `pool` to `picked`. Its second, if it has one, stops early."""
+
+    picked: VariableRead
+    pool: Expr
+    least: Expr
+    most: Expr
+    is_secret: bool
+
+    def expressions(self) -> Args:
+        return (self.pool, self.least, self.most)
+
+    def with_expressions(self, change: Change) -> Picking:
+        return evolve(self, pool=change(self.pool), least=change(self.least), most=change(self.most))
+
+
+@frozen(eq=False)
 class Ask(Statement):
     """The player in `mover` picks an answer. Its blocks are their bodies. `cause` is set when it is lowered."""
 
@@ -239,13 +256,16 @@ class Ask(Statement):
     question: Message
     answers: tuple[Answer, ...]
     cause: str | None = None
+    picking: Picking | None = None
 
     def expressions(self) -> Args:
-        return (local(self.mover), self.question, *(expr for each in self.answers for expr in each.head_expressions()))
+        heads = (expr for each in self.answers for expr in each.head_expressions())
+        return (local(self.mover), self.question, *heads, *(self.picking.expressions() if self.picking else ()))
 
     def with_expressions(self, change: Change) -> Self:
         answers = tuple(each.with_head(change) for each in self.answers)
-        return evolve(self, question=self.question.map(change), answers=answers)
+        picking = self.picking and self.picking.with_expressions(change)
+        return evolve(self, question=self.question.map(change), answers=answers, picking=picking)
 
     def blocks(self) -> tuple[Block, ...]:
         return tuple(each.body for each in self.answers)
@@ -487,7 +507,7 @@ class Rotate(Statement):
 
 @frozen(eq=False)
 class Show(Statement):
-    """`viewers` is a list of players, or none for everyone."""
+    """`viewers` is a list of players, or none for everyone. One that `is_implied` by a move is not told again."""
 
     zone: ZoneRead
     pick: Pick
@@ -495,6 +515,7 @@ class Show(Statement):
     viewers: Expr
     actor: Expr
     veils: Veils = NO_VEILS
+    is_implied: bool = False
 
     def expressions(self) -> Args:
         return (self.zone, self.which, self.viewers, self.actor)

@@ -66,11 +66,13 @@ class Variable(Store):
     """`own` marks those that the language keeps for itself: awarded points, the winners, the order of turns.
 
     One that `is_scratch` is the language's too, but holds a step's variable or result. No player is shown it.
+    One that `is_picked` holds the pieces picked so far. It alone may keep a secret while a player decides.
     """
 
     initial: Value = None
     own: bool = False
     is_scratch: bool = False
+    is_picked: bool = False
 
 
 @frozen(eq=False)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesrun_dsl.syntax.declarations import Parameter, Step, Term
 from rulesrun_dsl.syntax.expressions import Binary, FilterClause, ForClause, OrderClause, Query, Walk
 from rulesrun_dsl.syntax.nodes import Name, Node, descendants
-from rulesrun_dsl.syntax.statements import ForEach, Let, OwnVariable, PointOut, ShowNone
+from rulesrun_dsl.syntax.statements import AskForPieces, ForEach, Let, OwnVariable, PointOut, ShowNone
 
 
 def binders_in(node: Node) -> list[Name]:
@@ -17,7 +17,7 @@ def binders_in(node: Node) -> list[Name]:
         match each:
             case Let(name) | ForClause(name) | ForEach(name) | Walk(name) | PointOut(name) | ShowNone(name):
                 bound.append(name)
-            case OwnVariable(name) | Parameter(name=name):
+            case OwnVariable(name) | AskForPieces(name=name) | Parameter(name=name):
                 bound.append(name)
             case Query(Binary(Name() as name, "in"), (FilterClause() | OrderClause(), *_)):
                 bound.append(name)

@@ -2,6 +2,7 @@
 
 from rulesrun_dsl.syntax.expressions import Key, Message, Number, Text
 from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node, node
+from rulesrun_dsl.syntax.statements import ENOUGH, Ask, AskForPieces
 
 # Options and components
 
@@ -291,3 +292,14 @@ class Remove(Node):
 class Variant(Declaration):
     base: Name | None
     body: Body = ()
+
+
+def options_of(ask: Ask | AskForPieces) -> list[Action]:
+    """The moves that a question offers, as they are or would be written."""
+    if isinstance(ask, Ask):
+        return [option for option in ask.body if isinstance(option, Action)]
+    piece = Parameter(ask.secret, Name("piece", span=ask.move.span), ask.source, None, None, None, None)
+    return [
+        Action(ask.move, (piece,), None, span=ask.span, doc=ask.doc or "Pick a piece. You may type several at once."),
+        Action(Name(ENOUGH, span=ask.move.span), None, None, span=ask.span, doc="Pick no more pieces."),
+    ]

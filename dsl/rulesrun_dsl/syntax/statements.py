@@ -98,6 +98,27 @@ class Ask(Node):
 
 
 @node
+class AtLeast(Node):
+    least: Node
+
+
+@node
+class AskForPieces(Node):
+    """`let NAME = ask ... to MOVE SIZE from PIECES`. Each piece is one `move`, and ENOUGH stops early."""
+
+    secret: str | None
+    name: Name
+    player: Node | None
+    question: Message
+    move: Name
+    size: Node | None
+    source: Node
+
+
+ENOUGH = "enough"
+
+
+@node
 class Return(Node):
     """`word` is `return` itself, which may be the name of one of the file's own steps."""
 
@@ -272,7 +293,7 @@ class ReverseTurns(Node):
     pass
 
 
-# Every statement but `let` and `variable`, which change the scope of those after them.
+# Every statement but the `let`s and `variable`, which change the scope of those after them.
 AnyInstruction = (
     Ask | Return
     | Assign | If | ForEach | Repeat | RepeatTimes | Phase | Turns | As | Choose | Together | Require

@@ -17,6 +17,7 @@ from rulesrun_dsl.model.values import Value
 from rulesrun_interpreter.examples.positions import arranged, arranged_start, check_placing
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.compiled import CompiledGame
+from rulesrun_interpreter.play.several_pieces import moves_meant
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove
 
@@ -155,11 +156,12 @@ class _Run:
                 self.started = arranged(self.state, line)
             case s.Play(player, move):
                 try:
-                    self._turn_of(player).apply(move.value, self._outcome)
+                    for each in moves_meant(self._turn_of(player), move.value):
+                        self.state.apply(each, self._outcome)
                 except IllegalMove as refusal:
                     raise mistake(f"`{move.value}` is refused", move.span, str(refusal)) from None
             case s.Refused(player, move, saying):
-                reason = self._turn_of(player).why_not(move.value)
+                reason = _why_not(self._turn_of(player), move.value)
                 if reason is None:
                     raise _unlike(line, "a refusal", "the move is legal")
                 if saying and saying.value not in reason:
@@ -256,6 +258,14 @@ def _question(
     }
     me = Var("me", player)
     return me, game.checked.late_values.question(node, None if over else me, known)
+
+
+def _why_not(state: State, text: str) -> str | None:
+    try:
+        moves_meant(state, text)
+    except IllegalMove as refusal:
+        return str(refusal)
+    return None
 
 
 def _unlike(node: s.Node, expected: str, actual: str) -> RulesError:

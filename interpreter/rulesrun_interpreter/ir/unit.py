@@ -10,7 +10,7 @@ from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model.expressions import Expr, Message, Var
 from rulesrun_dsl.model.program import Action, Program, Trigger
-from rulesrun_dsl.model.statements import Block
+from rulesrun_dsl.model.statements import Block, Picking
 from rulesrun_dsl.model.stores import Growth, Store, Variable
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.machine import Machine, queued_triggers
@@ -30,6 +30,7 @@ class Decision:
     resume: Segment
     record: Segment | None = None
     question: Message | None = None
+    picking: Picking | None = None
     answers: dict[str, Action] = Factory(dict)
 
     @property

@@ -168,7 +168,8 @@ def _told(event: Happening, watcher: Watcher, moves: MoveTable) -> Iterator[Even
         case Restated():
             yield _picked("turned" if event.site.subject.part else "rolled", event, watcher)
         case Revealed():
-            yield _shown(event, watcher)
+            if not event.site.subject.is_implied:
+                yield _shown(event, watcher)
         case _:
             assert_never(event)
 

@@ -29,6 +29,7 @@ def lower_ask(segmenter: Segmenter, ask: Ask, after: Block) -> Block:
         return replaced(expr, lambda part: slots.get(part.var) if isinstance(part, Local) else None)
 
     decision.question = ask.question.map(closed)
+    decision.picking = ask.picking and ask.picking.with_expressions(closed)
     # The mover is read from a slot like any other local, so nothing uses the `me` of these.
     nobody = Var("asked", ask.mover.type)
     decision.answers = {each.name: _as_action(each.with_head(closed), nobody) for each in ask.answers}
@@ -53,6 +54,7 @@ def _captured(ask: Ask) -> list[Var]:
         if isinstance(each, Parameter | Let)
     }
     used = ask.question.free.union(*(expr.free for answer in ask.answers for expr in answer.head_expressions()))
+    used = used.union(*(expr.free for expr in (ask.picking.expressions() if ask.picking else ())))
     return sorted(used - own, key=lambda var: var.serial)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
@@ -15,6 +15,7 @@ from rulesrun_dsl.model.expressions import Expr, Message, Var
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Action
+from rulesrun_dsl.model.statements import Picking
 from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.knowledge.dealing import secretly_changing
@@ -29,6 +30,18 @@ from rulesrun_interpreter.runtime.layout import Layout, RawMove, Slots
 from rulesrun_interpreter.text.moves import MoveTable
 from rulesrun_interpreter.text.spelling import EMPTY_BAG
 from rulesrun_interpreter.text.words import Utterance, Words, message_of
+
+
+class PickSoFar(NamedTuple):
+    """The bag `picked`, which is kept in `slot`, is to have from `least` to `most` of the bag `pool`."""
+
+    type: t.Bag
+    is_secret: bool
+    slot: int
+    picked: int
+    pool: int
+    least: int
+    most: int
 
 
 class CompiledGame:
@@ -46,6 +59,7 @@ class CompiledGame:
         self.move_for = self.move_table.__getitem__
         self.scorer = Scorer(self.program, self.layout.winners, self.function)
         self._questions: dict[Message, Function] = {}
+        self._picks: dict[Picking, Function] = {}
         self._refusals: dict[tuple[Action, bool], tuple[Function, list[Reason]]] = {}
 
     @property
@@ -112,6 +126,17 @@ class CompiledGame:
         if wording not in self._questions:
             self._questions[wording] = self.function([], record(wording.args))
         return message_of(wording, self._questions[wording](slots))
+
+    def pick(self, slots: Slots) -> PickSoFar | None:
+        """How far the player to move has come, if this decision is one piece of several."""
+        decision = slots[self.layout.decision]
+        if decision < 0 or (picking := self.unit.decisions[decision].picking) is None:
+            return None
+        if picking not in self._picks:
+            self._picks[picking] = self.function([], record((picking.picked, *picking.expressions())))
+        assert isinstance(picking.pool.type, t.Bag)
+        slot = self.layout.start[picking.picked.variable]
+        return PickSoFar(picking.pool.type, picking.is_secret, slot, *self._picks[picking](slots))
 
     def refusal(self, slots: Slots, raw: RawMove, words: Words) -> str | None:
         """Why the head of a move's action does not hold for the player to move."""

@@ -40,6 +40,8 @@ class Sampler:
         self.memory = combined(game.layout, memory, public)
         self.restart = Restart(seat, {PUBLIC: public, seat: memory})
         self._dealers = self._dealers_for(self.memory)
+        pick = game.pick(slots)
+        self._has_unseen_pick = pick is not None and pick.is_secret and slots[game.layout.actor] != seat
 
     def _dealers_for(self, memory: Memory) -> list[Dealer]:
         return dealers_for(self.game.layout, self.slots, memory, self.game.secretly_changing)
@@ -48,7 +50,7 @@ class Sampler:
         """The slots, and the legal moves unless they are as they were."""
         layout = self.game.layout
         future = future_of(seed)
-        if self._dealers == [] and not self.slots[layout.pending]:
+        if self._dealers == [] and not self.slots[layout.pending] and not self._has_unseen_pick:
             slots = self.slots[:]
             slots[layout.chance] = future
             return slots, None
@@ -62,11 +64,24 @@ class Sampler:
             slots[layout.chance] = future
             if not self._choose_again(build, slots, random):
                 continue
+            if self._has_unseen_pick and not self._pick_again(slots, random):
+                continue
             if slots[layout.actor] in (None, self.seat):
                 return slots, None
             if legal := build.listers[slots[layout.decision]](slots):
                 return slots, legal
         raise no_sample(self.game, self.slots, self.seat)
+
+    def _pick_again(self, slots: Slots, random: Uniform) -> bool:
+        """As many pieces as the player to move has picked in secret so far. False if this deal has too few."""
+        pick = self.game.pick(slots)
+        assert pick is not None
+        family = pick.type.family
+        pool, count = family.unpack(pick.pool), family.size(pick.picked)
+        if len(pool) < count:
+            return False
+        slots[pick.slot] = family.pack([pool.pop(int(random() * len(pool))) for _ in range(count)])
+        return True
 
     def _choose_again(self, build: Backend, slots: Slots, random: Uniform) -> bool:
         """False if a seat that has already chosen would have no move in this deal."""

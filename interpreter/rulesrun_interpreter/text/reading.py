@@ -18,6 +18,7 @@ from rulesrun_dsl.model.program import Action, Program
 from rulesrun_dsl.model.statements import Parameter
 from rulesrun_dsl.model.values import Value, as_int
 from rulesrun_dsl.source import composed, printable
+from rulesrun_dsl.syntax import ENOUGH
 from rulesrun_interpreter.runtime.layout import RawMove
 from rulesrun_interpreter.text.moves import IllegalMove
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, EMPTY_BAG, LEFT_OUT
@@ -78,6 +79,17 @@ class Reader:
         if not found:
             raise IllegalMove(f"`{_shown(typed[0])}` could be {listed(names)}" if len(names) > 1 else self._furthest[1])
         return list(dict.fromkeys(found))
+
+    def picks(self, text: str, action: str, type: t.Bag) -> list[tuple[int, bool]] | None:
+        """Each bag that may follow this action in the text, and whether `enough` ends it. None for other text."""
+        typed = self._split(text)
+        if len(typed) < 3 or not _matches(typed[0], _vocabulary(self.words, "action", {action: action})):
+            return None
+        stops = typed[-1] in _vocabulary(self.words, "action", {ENOUGH: ENOUGH})
+        typed = typed[: len(typed) - stops]
+        if bags := [(bag, stops) for bag, end in self._bags(type, typed, 1) if end == len(typed)]:
+            return bags
+        raise IllegalMove(self._furthest[1] or f"`{_shown(' '.join(typed[1:]))}` is not a list of pieces")
 
     def _split(self, text: str) -> list[str]:
         words = ["".join(word.split()) for word in _WORD.findall(_folded(text[: 40 * limits.PIECES]))]

@@ -82,6 +82,8 @@ class Item:
             return self._zone(self.store, content, owners, separator)
         if content is None or content is False or (content == 0 and self.get("hide") == "empty"):
             return Ink()
+        if isinstance(t.definite(self.store.type), t.Bag):
+            return sight.look.pieces(content, self.form, separator)
         return sight.look.plain(content, self.form, ", " if isinstance(content, list) else " ")
 
     def _owner_value(self, type: str, name: str) -> int:

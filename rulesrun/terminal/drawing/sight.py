@@ -13,7 +13,7 @@ from rulesrun.terminal.drawing.look import SPOKEN, Form, Look
 from rulesrun_dsl.model.display import Template
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.sight import PUBLIC
-from rulesrun_interpreter.play.compiled import CompiledGame
+from rulesrun_interpreter.play.compiled import CompiledGame, PickSoFar
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 from rulesrun_interpreter.text.words import Utterance
@@ -67,6 +67,10 @@ class Sight:
     def question(self) -> Utterance | None:
         """The checker has held it to what the player who is asked sees, so nobody else gets it."""
         return self.game.question(self._state.slots) if self.moves else None
+
+    @cached_property
+    def pick(self) -> PickSoFar | None:
+        return self.game.pick(self._state.slots) if self.moves else None
 
     def means(self, text: str, move: Move) -> bool:
         """Whether typing this would make that move."""

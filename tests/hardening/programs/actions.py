@@ -36,6 +36,7 @@ class Action:
                 self._any_argument()
         guards = self._guard_that_needs_an_argument() if self.lists and plan.odds(0.3) else []
         guards += [line for _ in range(plan.pick([0, 0, 1, 1, 2])) for line in self._guard()]
+        self.spends += self._spend_of_a_number() if plan.odds(0.15) else []
         plan.askable[self.name] = self.secrecy > EVERYONE
         here = Here("action", True, locals=tuple(self.arguments), offers=self.offers, ends=self.ends)
         writer = Statements(plan, here, focus=focus)
@@ -54,8 +55,10 @@ class Action:
         plan, name = self.plan, self.plan.fresh("arg")
         spelt = f"{'secret ' * secret}{name} in {among}"
         spelt += f" where {self.head.knowing(name, type).of('truth')}" * filtered + f" when {when}" * bool(when)
+        if is_defaulted := bool(when) and not type.startswith("bag") and plan.odds(0.3):
+            spelt += f" else {Values(plan, Here('head', True), 1).of(type)}"
         self.parameters.append(spelt + ' because "not that"' * plan.odds(0.2))
-        self.arguments.append(Named(name, f"maybe {type}" if when else type, NOBODY if secret else EVERYONE))
+        self.arguments.append(Named(name, f"maybe {type}" if when and not is_defaulted else type, NOBODY if secret else EVERYONE))
         self.lists += [among] * (not when)
         return name
 
@@ -80,7 +83,17 @@ class Action:
         name = self._add(type, among, secret=secret, filtered=plan.odds(0.3))
         targets = [each for each in plan.zones if zone.holds[0] in each.holds and each.kind != "slot"]
         goal = Values(plan, Here("head", True), 1).reference(plan.pick(targets)) if targets else "box"
-        self.spends += [f"spend {name} from {spent} to {goal}"] * plan.odds(0.7)
+        spend = [f"spend {name} from {spent} to {goal}"]
+        self.spends += (under(f"if {head.of('truth')}", spend) if plan.odds(0.25) else spend) * plan.odds(0.7)
+
+    def _spend_of_a_number(self) -> Lines:
+        plan, values = self.plan, Values(self.plan, Here("head", True), 1)
+        numbers = [each for each in plan.variables if each.type == "number"]
+        if not numbers:
+            return []
+        source, target = (values.reference(plan.pick(numbers)) for _ in range(2))
+        spend = [f"spend {values.of('number')} % 3 from {source}" + f" to {target}" * plan.odds(0.4)]
+        return under(f"if {values.of('truth')}", spend) if plan.odds(0.4) else spend
 
     def _arguments_that_read_alike(self) -> None:
         """Bags, single pieces and arguments that may be left out, all of the same faces, side by side."""

@@ -201,7 +201,7 @@ class _Game:
         lines = action.lines()
         self.arguments[action.name] = tuple(action.arguments)
         (self.compound if offers else self.simple).append(action.name)
-        if not offers and all(" from me." in line for line in action.spends):
+        if not offers and all(" from me." in line for line in action.spends if "spend " in line):
             self.simultaneous.append(action.name)
         return lines
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
-from tests.hardening.programs.plan import EVERYONE, NOBODY, Here, Plan, Zone
+from tests.hardening.programs.plan import EVERYONE, MOVER, NOBODY, Here, Plan, Zone
 from tests.hardening.programs.values import RECKLESS, Values
 
 Lines = list[str]
@@ -52,6 +52,7 @@ class Statements:
 
     def statement(self) -> Lines:
         ways = [*[self.movement] * 7, *[self._handling] * 3, *[self._assignment] * 2]
+        ways += [self._chosen_zone, self._pick]
         ways += [self.shuffle_away, self._assignment_to_each]
         ways += [self._telling, self._turn_order, self._step, self._effect, self._choice, self._leaving]
         ways += (
@@ -250,6 +251,25 @@ class Statements:
         option = under(f"{plan.fresh('option')}({name} in {values.of(f'list {type}')})", body)
         player = f" ({values.of('Player')})" * plan.odds(0.6)
         return under(f'ask{player} "Is it {{{values.of("number")}}}?"', [*option, "decline"])
+
+    def _pick(self) -> Lines | None:
+        plan, values, zone = self.plan, self.values(depth=1), self._zone(self.plan.zones)
+        source = self.values(MOVER, 0).readable(zone) if self.here.offers and self.here.me else None
+        if not source:
+            return None
+        name, is_secret = plan.fresh("lot"), self.here.part != "flow" and plan.odds(0.5)
+        size = plan.pick(["", "2", "1..2", "at least 1", f"({values.of('number')} % 3)"])
+        asking = f'let {"secret " * is_secret}{name} = ask "Which?" to {plan.fresh("pick")} {size} from {source}'
+        return under("if clock >= 0", [asking, f"move up to {name} from {source} to box"])
+
+    def _chosen_zone(self) -> Lines | None:
+        plan, one = self.plan, self._zone(self.plan.zones)
+        other = plan.pick([each for each in plan.zones if each.holds == one.holds])
+        chosen = f"({self._pinned(one)} if {self.values(self._secrecy()).of('truth')} else {self._pinned(other)})"
+        if plan.odds(0.5):
+            return [plan.pick([f"deal up to 1 from {chosen} to box", f"show {chosen}"])]
+        name = plan.fresh("zone")
+        return under("if clock >= 0", [f"let {name} = {chosen}", *self._assignment(), f"deal up to 1 from {name} to box"])
 
     def _tally(self) -> Lines | None:
         """A variable of the block's own, which is changed on both sides of whatever comes between."""

@@ -133,7 +133,10 @@ class Values:
         def drawn() -> str | None:
             return f"random({of(f'list {type}')} + [{self._plain('', type)}])" if self.here.chance else None
 
-        return plan.one_way(own, own, own, own, field, field, made_sure, drawn, lambda: self._from_a_pair(type))
+        def defaulted() -> str | None:
+            return None if type == "truth" else f"(first({of(f'list {type}')}) or {of(type)})"
+
+        return plan.one_way(own, own, own, own, field, field, made_sure, defaulted, drawn, lambda: self._from_a_pair(type))
 
     def _part(self, type: str) -> str:
         value = self.inner.of(type)

@@ -243,6 +243,8 @@ class Taint:
         match items:
             case _ if isinstance(items.type, t.Piece) or (isinstance(items.type, t.List) and items.type.exact):
                 return None
+            case VariableRead() if items.variable.is_picked:
+                return None
             case Local():
                 return None if items.var in self.sized else self.secret(items)
             case ZoneRead():
@@ -273,6 +275,9 @@ class Taint:
 
     def _local(self, var: Var | Variable, span: Span) -> Secret | None:
         secret = self.secrets.get(var)
+        if secret and isinstance(var, Variable) and var.is_picked:
+            # A sample picks these again.
+            return evolve(secret, outlived=None)
         if secret and secret.outlived:
             self.report(
                 Diagnostic(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.declarations.actions import check_move
 from rulesrun_dsl.checker.reporter import already_reported
@@ -16,12 +18,8 @@ from rulesrun_dsl.model.statements import Answer, Ask, Let, Parameter, Statement
 
 
 def check_ask(scope: Scope, node: s.Ask) -> Statements:
-    context = scope.context
-    refuse_deciding(scope, node)
-    player = scope.typed(node.player, context.player) if node.player else scope.player(node.span)
-    question = scope.certain(scope.value(node.question), "a question")
-    assert isinstance(question, Message)
-    mover, answers = Var("asked", context.player, node.span), dict[str, Answer]()
+    player, mover, question = who_and_what(scope, node)
+    answers = dict[str, Answer]()
     for option in node.body:
         try:
             if not isinstance(option, s.Action):
@@ -33,27 +31,36 @@ def check_ask(scope: Scope, node: s.Ask) -> Statements:
             if option.name.text in answers:
                 raise mistake(f"`{option.name.text}` is offered twice here", option.name.span)
             answer = Answer(option.name.text, *check_move(scope, option, local(mover)), option.name.span)
-            _note_the_move(scope, option, answer)
-            answers[answer.name] = _of_the_mover(answer, player, mover)
+            note_the_move(scope, option, answer)
+            answers[answer.name] = answer.with_head(partial(of_the_mover, player, mover))
         except RulesError as error:
             scope.report(error)
     return [Let(mover, player), Ask(mover, question, tuple(answers.values()), span=node.span)]
 
 
-def _of_the_mover(answer: Answer, player: Expr, mover: Var) -> Answer:
-    """With the player who is asked named as such in its head, so that it is plain which zones they see."""
+def who_and_what(scope: Scope, node: s.Ask | s.AskForPieces) -> tuple[Expr, Var, Message]:
+    """The player who is asked, a local for them, and the question."""
+    refuse_deciding(scope, node)
+    player = scope.typed(node.player, scope.context.player) if node.player else scope.player(node.span)
+    question = scope.certain(scope.value(node.question), "a question")
+    assert isinstance(question, Message)
+    return player, Var("asked", scope.context.player, node.span), question
+
+
+def of_the_mover(player: Expr, mover: Var, value: Expr) -> Expr:
+    """With the player who is asked named as such, so that it is plain which zones they see."""
     if isinstance(player, Local) or CHANCE in player.reads:
-        return answer
+        return value
     key = player.key()
 
     def as_mover(expr: Expr) -> Expr | None:
         is_player = expr.size == player.size and expr.key() == key and not expr.is_const
         return local(mover) if is_player else None
 
-    return answer.with_head(lambda expr: replaced(expr, as_mover))
+    return replaced(value, as_mover)
 
 
-def _note_the_move(scope: Scope, node: s.Action, answer: Answer) -> None:
+def note_the_move(scope: Scope, node: s.Action, answer: Answer) -> None:
     """Options of one name are one move to players, triggers and the lab, and so must take the same arguments."""
     rules, asked, name = scope.context.rules, scope.context.symbols.asked, answer.name
     if name in rules.actions or name in rules.groups:
