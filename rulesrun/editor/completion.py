@@ -128,6 +128,9 @@ class _Cursor:
             return [*(Offer(name, "special", doc=doc) for name, doc in EXAMPLE_NAMES.items()), *self._values()]
         if special := self._after_keyword(words, section):
             return special
+        if not words and nested[-1:] == ["ask"]:
+            # An option's name is the author's own.
+            return []
         is_statement = section in ("setup", "flow") or (bool(nested) and self._holds_statements(section, nested))
         if not words or (is_statement and words[-1] == ":"):
             if is_statement:

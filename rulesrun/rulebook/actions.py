@@ -18,7 +18,7 @@ from rulesrun.rulebook.voice import Local, Voice
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.statements import is_spend, walk
+from rulesrun_dsl.model.statements import Ask, is_spend, walk
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS
 
@@ -68,6 +68,9 @@ def actions(facts: Facts, samples: dict[str, str]) -> Iterator[Block]:
 
 def _answer(facts: Facts, node: s.Action) -> Item:
     line = f"{strong(e.capital(e.spoken(node.name.text)))}: type {code(_typed(facts, node))}."
+    picks = (each for each in facts.program.statements() if isinstance(each, Ask) and each.picking)
+    if any(answer.name == node.name.text for pick in picks for answer in pick.answers):
+        line += f" {prose(node.doc)}"
     return Item(line, anchor=f"action-{node.name.text}")
 
 

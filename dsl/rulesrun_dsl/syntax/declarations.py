@@ -300,6 +300,6 @@ def options_of(ask: Ask | AskForPieces) -> list[Action]:
         return [option for option in ask.body if isinstance(option, Action)]
     piece = Parameter(ask.secret, Name("piece", span=ask.move.span), ask.source, None, None, None, None)
     return [
-        Action(ask.move, (piece,), None, span=ask.span, doc=ask.doc or "Pick a piece. You may type several at once."),
+        Action(ask.move, (piece,), None, span=ask.span, doc="Pick a piece. You may type several at once."),
         Action(Name(ENOUGH, span=ask.move.span), None, None, span=ask.span, doc="Pick no more pieces."),
     ]

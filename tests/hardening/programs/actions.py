@@ -58,7 +58,9 @@ class Action:
         if is_defaulted := bool(when) and not type.startswith("bag") and plan.odds(0.3):
             spelt += f" else {Values(plan, Here('head', True), 1).of(type)}"
         self.parameters.append(spelt + ' because "not that"' * plan.odds(0.2))
-        self.arguments.append(Named(name, f"maybe {type}" if when and not is_defaulted else type, NOBODY if secret else EVERYONE))
+        self.arguments.append(
+            Named(name, f"maybe {type}" if when and not is_defaulted else type, NOBODY if secret else EVERYONE)
+        )
         self.lists += [among] * (not when)
         return name
 

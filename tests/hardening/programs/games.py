@@ -147,6 +147,9 @@ class _Game:
         for type, spelt in plan.some(VARIABLES, 5):
             plan.variables.append(Variable(plan.fresh("var"), type, plan.pick(OWNERS)))
             lines += _owned(plan.variables[-1].owners, f"{plan.variables[-1].name}: {spelt}")
+        if plan.odds(0.3):
+            plan.variables.append(Variable(plan.fresh("var"), f"bag {plan.pieces[0]}"))
+            lines.append(f"{plan.variables[-1].name}: bag of {plan.pieces[0]} = []")
         return lines
 
     def _zone(self, kind: str, holds: tuple[str, ...], sight: str, owners: tuple[str, ...] = ()) -> Zone:

@@ -269,7 +269,9 @@ class Statements:
         if plan.odds(0.5):
             return [plan.pick([f"deal up to 1 from {chosen} to box", f"show {chosen}"])]
         name = plan.fresh("zone")
-        return under("if clock >= 0", [f"let {name} = {chosen}", *self._assignment(), f"deal up to 1 from {name} to box"])
+        return under(
+            "if clock >= 0", [f"let {name} = {chosen}", *self._assignment(), f"deal up to 1 from {name} to box"]
+        )
 
     def _tally(self) -> Lines | None:
         """A variable of the block's own, which is changed on both sides of whatever comes between."""

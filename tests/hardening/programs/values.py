@@ -136,7 +136,9 @@ class Values:
         def defaulted() -> str | None:
             return None if type == "truth" else f"(first({of(f'list {type}')}) or {of(type)})"
 
-        return plan.one_way(own, own, own, own, field, field, made_sure, defaulted, drawn, lambda: self._from_a_pair(type))
+        return plan.one_way(
+            own, own, own, own, field, field, made_sure, defaulted, drawn, lambda: self._from_a_pair(type)
+        )
 
     def _part(self, type: str) -> str:
         value = self.inner.of(type)

@@ -116,6 +116,8 @@ SAID = {
     s.NamedArgument: "whirl12 × chipnone",
     s.EveryFace: "2 for each colour and rank (1 to 6): red1, red2 and so on to blue6.",
     s.Ask: "That player is asked “Will you back this?”, and chooses:",
+    s.AskForPieces: "You are asked “What do you give up?”, and pick, in secret,",
+    s.AtLeast: "at least 1 from your purse (or all, if there are too few). Call these the gift.",
     s.OwnVariable: "Keep track of the number of ayes, starting with 0.",
     s.Return: "“backers” ends here: its result is the number of ayes.",
     s.EffectDepth: "up to 2 deep",
