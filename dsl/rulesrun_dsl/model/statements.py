@@ -600,7 +600,7 @@ class Award(Statement):
 
 
 AnyStatement = (
-    Let | Assign | If | While | For | Require | Choose | Ask
+    Let | Assign | Pay | If | While | For | Require | Choose | Ask
     | Phase | Turns | End | Cancellable | Cancel | Caused | Whole
     | DoEffect | MovePieces | ZoneEffect | Tell | Award
 )  # fmt: skip
