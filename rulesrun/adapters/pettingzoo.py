@@ -18,9 +18,9 @@ with needs_extra("rl", "the PettingZoo adapter"):
 from rulesrun.adapters.actions import Actions, Steps
 from rulesrun.adapters.observations import Observations, SeatObserver
 from rulesrun.adapters.returns import Kind, Returns
-from rulesrun.terminal.drawing.ink import GLUE
-from rulesrun.terminal.drawing.look import Look
-from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.presentation.ink import GLUE
+from rulesrun.presentation.look import Look
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.drawing.table import table
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES

@@ -18,7 +18,7 @@ BOLD, DIM = "bold", "dim"
 
 @frozen(slots=False)
 class Ink:
-    """`runs` are pieces of text, each with a rich style."""
+    """`runs` are pieces of text, each with a style: any of `bold`, `dim`, `underline` and a colour of `display`."""
 
     runs: tuple[tuple[str, str], ...] = ()
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from rulesrun.presentation.ink import ink, paragraphs
 from rulesrun.saves import Save, SaveError
 from rulesrun.saves.other_rules import under_edited_files
 from rulesrun.terminal.console import Console
-from rulesrun.terminal.drawing.ink import ink, paragraphs
 from rulesrun.terminal.match import Match
 from rulesrun_dsl.analysis.secrecy.flow import require_visible
 from rulesrun_dsl.diagnostics import RulesError

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulesrun.terminal.drawing.ink import Ink, joined
-from rulesrun.terminal.drawing.look import DRAWN, SPOKEN
-from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.presentation.ink import Ink, joined
+from rulesrun.presentation.look import DRAWN, SPOKEN
+from rulesrun.presentation.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.statements import Parameter
 from rulesrun_dsl.model.stores import Zone

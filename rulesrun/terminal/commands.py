@@ -9,12 +9,12 @@ from pathlib import Path
 from attrs import frozen
 
 from rulesrun.bots import BEST, decide, make_bot
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.saves.save import legal_move
 from rulesrun.terminal import authoring, explaining, offers
 from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.console import Console
 from rulesrun.terminal.drawing.columns import Column, tabulated
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, scene_of

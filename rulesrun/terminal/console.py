@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from rulesrun.presentation.ink import Ink, ink
+from rulesrun.presentation.sight import Sight
 from rulesrun.saves.keeper import Keeper
-from rulesrun.terminal.drawing.ink import Ink, ink
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
+from rulesrun.presentation.look import SPOKEN
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.choices import folded
 from rulesrun.terminal.drawing.columns import Column, tabulated
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.terminal.drawing.look import SPOKEN
 from rulesrun.terminal.drawing.shapes import shape_of
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.offers import usage
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rulesrun.presentation.ink import BOLD, ink
 from rulesrun.terminal import commands, offers
 from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.console import Console
-from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_dsl.model import types as t

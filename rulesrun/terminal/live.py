@@ -22,7 +22,7 @@ from prompt_toolkit.layout.processors import AfterInput, BeforeInput, Conditiona
 from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
-from rulesrun.terminal.drawing.ink import DIM, Ink, fitted, ink
+from rulesrun.presentation.ink import DIM, Ink, fitted, ink
 from rulesrun.terminal.paint import Painter
 from rulesrun.terminal.scenes import Completer, Scene, composed
 from rulesrun.terminal.wiping import wipe

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from rulesrun.bots import HUMAN
+from rulesrun.presentation.look import Look
 from rulesrun.saves.save import FINISHED, UNFINISHED, Save, text_in_save
 from rulesrun.terminal.course import Course
-from rulesrun.terminal.drawing.look import Look
 from rulesrun.terminal.reveals import Reveals
 from rulesrun.terminal.seating import names_at
 from rulesrun_dsl.diagnostics import RulesError

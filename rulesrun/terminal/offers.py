@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from rulesrun.presentation.ink import BOLD, DIM, GLUE, Ink, ink, joined
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.choices import Choice
 from rulesrun.terminal.drawing.columns import Column, folded
-from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, ink, joined
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.play.state import State
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
+from rulesrun.presentation.ink import DIM, Ink, ink
 from rulesrun.saves import Save
 from rulesrun.saves.save import FAULT
-from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Scene, Screen, scene_of
 from rulesrun_dsl.diagnostics import RulesError

@@ -7,13 +7,13 @@ from typing import Protocol
 
 from attrs import frozen
 
+from rulesrun.presentation.ink import BOLD, DIM, Ink, fitted, ink, joined
+from rulesrun.presentation.narration import narration
+from rulesrun.presentation.phrases import Phrases
+from rulesrun.presentation.second_person import YOU
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal import offers
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, fitted, ink, joined
-from rulesrun.terminal.drawing.narration import narration
-from rulesrun.terminal.drawing.phrases import Phrases
 from rulesrun.terminal.drawing.scores import breakdown, outcome
-from rulesrun.terminal.drawing.second_person import YOU
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.drawing.trace import trace
 from rulesrun.terminal.match import Match

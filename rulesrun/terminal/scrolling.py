@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from rulesrun.terminal.drawing.ink import Ink, fitted
+from rulesrun.presentation.ink import Ink, fitted
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.scenes import Completer, Scene
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from rulesrun.bots import BEST, HUMAN
-from rulesrun.terminal.drawing.second_person import YOU
+from rulesrun.presentation.second_person import YOU
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.source import printable
 

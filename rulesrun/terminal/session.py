@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from rulesrun.bots import HUMAN, decide, make_bot
 from rulesrun.files import shell_word
+from rulesrun.presentation.ink import BOLD, ink
 from rulesrun.saves import SaveError, save_fault
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal import commands, guiding
 from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.console import Console
-from rulesrun.terminal.drawing.ink import BOLD, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits

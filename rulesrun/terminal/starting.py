@@ -7,9 +7,9 @@ from typing import Any
 from attrs import frozen
 
 from rulesrun.files import shell_word
+from rulesrun.presentation.ink import DIM, Ink, ink
 from rulesrun.saves import SaveError
 from rulesrun.saves.keeper import Keeper
-from rulesrun.terminal.drawing.ink import DIM, Ink, ink
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 from attrs import evolve
 
+from rulesrun.presentation.contents import NOTHING, Item
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
+from rulesrun.presentation.look import TIGHT
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.drawing.columns import Column, folded, natural_width, side_by_side
-from rulesrun.terminal.drawing.contents import NOTHING, Item
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.terminal.drawing.look import TIGHT
 from rulesrun.terminal.drawing.maps import drawn_map, has_coordinates
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun.terminal.drawing.tiles import position_of, tiles
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.stores import Zone

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from attrs import evolve, frozen
 
-from rulesrun.terminal.drawing.ink import DIM, Ink, joined
+from rulesrun.presentation.ink import DIM, Ink, joined
 
 _NARROWEST_WRAPPED = 14
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from rulesrun.terminal.drawing.ink import DIM, Ink, ink
+from rulesrun.presentation.ink import DIM, Ink, ink
 from rulesrun.terminal.drawing.sheet import Sheet
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain, Point, Shape

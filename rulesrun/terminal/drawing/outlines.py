@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulesrun.terminal.drawing.contents import NOTHING, Item
-from rulesrun.terminal.drawing.ink import DIM, Ink, ink, joined
+from rulesrun.presentation.contents import NOTHING, Item
+from rulesrun.presentation.ink import DIM, Ink, ink, joined
 from rulesrun.terminal.drawing.sheet import Sheet
 from rulesrun_dsl.model.domains import Domain, Outline, Point
 from rulesrun_dsl.model.outlines import corners_of, edges_of, foot_of

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from rulesrun.presentation.ink import BOLD, Ink, in_a_list, ink
+from rulesrun.presentation.look import Look
+from rulesrun.presentation.second_person import YOU
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.drawing.columns import Column, tabulated
-from rulesrun.terminal.drawing.ink import BOLD, Ink, in_a_list, ink
-from rulesrun.terminal.drawing.look import Look
-from rulesrun.terminal.drawing.second_person import YOU
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_interpreter.play.scoring import Verdict
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from rulesrun.presentation.contents import Item
+from rulesrun.presentation.ink import DIM, Ink, fitted, ink, joined
+from rulesrun.presentation.look import Look
 from rulesrun.terminal.drawing.columns import side_by_side, widest
-from rulesrun.terminal.drawing.contents import Item
-from rulesrun.terminal.drawing.ink import DIM, Ink, fitted, ink, joined
-from rulesrun.terminal.drawing.look import Look
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Shape
 from rulesrun_dsl.model.shapes import picture

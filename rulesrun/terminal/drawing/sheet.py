@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulesrun.terminal.drawing.ink import Ink, ink, joined
+from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun_dsl.model.domains import Point
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from rulesrun.presentation.contents import NOTHING, Item
+from rulesrun.presentation.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
+from rulesrun.presentation.look import DRAWN, TIGHT, Form
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.drawing.boards import board
 from rulesrun.terminal.drawing.columns import Column, side_by_side, tabulated, widest
-from rulesrun.terminal.drawing.contents import NOTHING, Item
-from rulesrun.terminal.drawing.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
-from rulesrun.terminal.drawing.look import DRAWN, TIGHT, Form
 from rulesrun.terminal.drawing.outlines import outlined
 from rulesrun.terminal.drawing.shapes import gallery, has_shapes
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE, types_in
 from rulesrun_dsl.model.stores import Variable

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulesrun.terminal.drawing.contents import Item
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.terminal.drawing.sight import Sight
+from rulesrun.presentation.contents import Item
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
+from rulesrun.presentation.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain, Point
 from rulesrun_dsl.model.stores import Zone, growth_of

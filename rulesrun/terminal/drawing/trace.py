@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rulesrun.terminal.drawing.ink import BOLD, DIM, Ink, ink
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.log import sentence
 from rulesrun_interpreter.text.words import PLAIN

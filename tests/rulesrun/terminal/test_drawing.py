@@ -5,8 +5,8 @@ from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulesrun.terminal.drawing.ink import ink
-from rulesrun.terminal.drawing.second_person import plural_verbs
+from rulesrun.presentation.ink import ink
+from rulesrun.presentation.second_person import plural_verbs
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.paint import Painter
 from rulesrun.terminal.scenes import composed

@@ -8,7 +8,7 @@ from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output import DummyOutput
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from rulesrun.terminal.drawing.ink import ink
+from rulesrun.presentation.ink import ink
 from rulesrun.terminal.live import LiveScreen
 from rulesrun.terminal.scrolling import ScrollingScreen
 from rulesrun.terminal.wiping import wipe

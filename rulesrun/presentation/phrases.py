@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
-from rulesrun.terminal.drawing.look import SPOKEN, Look
-from rulesrun.terminal.drawing.second_person import YOU, as_object, plural_verbs, possessive
+from rulesrun.presentation.ink import GLUE, Ink, in_a_list, ink, joined
+from rulesrun.presentation.look import SPOKEN, Look
+from rulesrun.presentation.second_person import YOU, as_object, plural_verbs, possessive
 from rulesrun_dsl import english
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.stores import BOX, Zone

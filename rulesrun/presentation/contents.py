@@ -9,10 +9,10 @@ from typing import Any
 
 from attrs import frozen
 
+from rulesrun.presentation.ink import DIM, GLUE, Ink, ink, joined
+from rulesrun.presentation.look import TIGHT, Form
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal.drawing.columns import Column
-from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, ink, joined
-from rulesrun.terminal.drawing.look import TIGHT, Form
-from rulesrun.terminal.drawing.sight import Sight
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE, types_in
 from rulesrun_dsl.model.stores import Store, Zone, ZoneKind

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.terminal.drawing.ink import GLUE, Ink, in_a_list, ink, joined
+from rulesrun.presentation.ink import GLUE, Ink, in_a_list, ink, joined
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import Display, Template
@@ -28,16 +28,6 @@ TIGHT: Form = ("symbol", "short", "label")
 
 _PLAYER_COLOURS = ("green", "red", "blue", "yellow", "purple", "cyan", "orange", "pink")
 _PLAYER_SYMBOLS = "XO@#%&$=ABCDEFGHIJKLMNPQRSTUVWYZ"
-_STYLES = {
-    "orange": "dark_orange",
-    "blue": "dodger_blue1",
-    "purple": "magenta",
-    "pink": "hot_pink",
-    "brown": "orange4",
-    "grey": "grey58",
-    # The terminal's own colour for text: white would vanish on a light background.
-    "white": "default",
-}
 
 
 @define(slots=False)
@@ -83,20 +73,18 @@ class Look:
         return text.styled(self.colour(category, name))
 
     def colour(self, category: str, name: str) -> str:
-        colour: str = self.display.get(category, name, "colour") or ""
-        return _STYLES.get(colour, colour)
+        return self.display.get(category, name, "colour") or ""
 
     def player(self, seat: int) -> Ink:
-        return ink(self.names[seat], self._player_colour(seat)).glued()
+        return ink(self.names[seat], self.player_colour(seat)).glued()
 
     def token(self, seat: int) -> Ink:
         """What stands for a player's pieces on the table."""
         template = self.display.get("thing", f"p{seat + 1}", "symbol")
-        return (self.fill(template, {}) if template else ink(_PLAYER_SYMBOLS[seat])).styled(self._player_colour(seat))
+        return (self.fill(template, {}) if template else ink(_PLAYER_SYMBOLS[seat])).styled(self.player_colour(seat))
 
-    def _player_colour(self, seat: int) -> str:
-        usual = _PLAYER_COLOURS[seat % len(_PLAYER_COLOURS)]
-        return self.colour("thing", f"p{seat + 1}") or _STYLES.get(usual, usual)
+    def player_colour(self, seat: int) -> str:
+        return self.colour("thing", f"p{seat + 1}") or _PLAYER_COLOURS[seat % len(_PLAYER_COLOURS)]
 
     def is_token(self, declared: Domain | PieceType) -> bool:
         """Whether these pieces differ only in whose they are."""

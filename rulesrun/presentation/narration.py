@@ -9,11 +9,11 @@ from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.terminal.drawing.ink import DIM, GLUE, Ink, in_a_list, ink, joined
-from rulesrun.terminal.drawing.look import DRAWN, Look
-from rulesrun.terminal.drawing.merging import merged
-from rulesrun.terminal.drawing.phrases import Phrases
-from rulesrun.terminal.drawing.second_person import YOU, as_object, capitalised, plural_verbs, without_repeats
+from rulesrun.presentation.ink import DIM, GLUE, Ink, in_a_list, ink, joined
+from rulesrun.presentation.look import DRAWN, Look
+from rulesrun.presentation.merging import merged
+from rulesrun.presentation.phrases import Phrases
+from rulesrun.presentation.second_person import YOU, as_object, capitalised, plural_verbs, without_repeats
 from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model.stores import BOX
 from rulesrun_interpreter.knowledge.events import Event

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from rulesrun.terminal.drawing.ink import Ink, in_a_list, ink
+from rulesrun.presentation.ink import Ink, in_a_list, ink
 from rulesrun_dsl.english import plain_verb
 
 YOU = "You"

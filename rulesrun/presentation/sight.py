@@ -8,8 +8,8 @@ from typing import Any
 
 from attrs import define, field
 
-from rulesrun.terminal.drawing.ink import Ink
-from rulesrun.terminal.drawing.look import SPOKEN, Form, Look
+from rulesrun.presentation.ink import Ink
+from rulesrun.presentation.look import SPOKEN, Form, Look
 from rulesrun_dsl.model.display import Template
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.knowledge.sight import PUBLIC
