@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 
-from rulesrun_dsl.checker.statements.steps import Returning
+from rulesrun_dsl.checker.statements.step_bodies import Returning
 from rulesrun_dsl.model import expressions, statements
 from rulesrun_dsl.model.meanings import MEANINGS
 from rulesrun_dsl.model.operations import Op
@@ -70,6 +70,7 @@ def test_the_unions_that_are_matched_hold_every_class():
         placeholders.Drain,
         statements.Bare,
         statements.Compound,
+        statements.IfAble,
         Returning,
     }
     assert {*get_args(statements.AnyStatement), *get_args(ir.Lowered)} == subclasses(statements.Statement) - passing
@@ -77,4 +78,4 @@ def test_the_unions_that_are_matched_hold_every_class():
 
 def test_every_value_can_be_written_and_all_that_may_fail_has_a_meaning_to_say_why():
     assert set(WRITERS) == {op for op in Op if not op.traits.is_clause} - {Op.MESSAGE}
-    assert {op for op in Op if op.traits.fails} - set(MEANINGS) == {Op.CAN, Op.MEMOISED_OR_FAILED}
+    assert {op for op in Op if op.traits.fails} - set(MEANINGS) == {Op.CAN, Op.INVOKE, Op.MEMOISED_OR_FAILED}

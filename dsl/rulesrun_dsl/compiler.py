@@ -13,6 +13,7 @@ from rulesrun_dsl.analysis.misreadings import misread_values
 from rulesrun_dsl.analysis.secrecy.flow import check_secrecy, require_visible
 from rulesrun_dsl.analysis.turn_order import turn_order_surprises
 from rulesrun_dsl.analysis.warnings import find_warnings
+from rulesrun_dsl.analysis.windows import with_windows_opened
 from rulesrun_dsl.checker.declarations.options import as_text
 from rulesrun_dsl.checker.display import check_display
 from rulesrun_dsl.checker.late_values import LateValues
@@ -124,6 +125,7 @@ def analyse(
 def _analysed(program: Program, problems: list[Diagnostic]) -> Program | None:
     """Secrets are followed only through a program that has no cycle."""
     try:
+        program = with_windows_opened(program)
         refuse_cycles(program)
     except RulesError as error:
         problems += error.diagnostics

@@ -43,6 +43,8 @@ SLOTS = 100_000
 CODE_SIZE = 200_000
 STATEMENTS = 10_000
 EFFECT_DEPTH = 100
+# Of a term or step that uses itself.
+CALL_DEPTH = 200
 # Where a game played by bots is given up as unfinished, unless told otherwise.
 MAX_MOVES = 10_000
 

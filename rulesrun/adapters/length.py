@@ -59,10 +59,12 @@ def most_moves(program: Program) -> int:
 
 
 def _foresights(program: Program) -> Iterator[Foresight]:
-    """Nothing is followed that a trigger or a swap may change."""
+    """Nothing is followed that a trigger, a swap or a step that uses itself may change."""
     statements = list(program.statements())
     unsure = {store for each in _in_triggers(program) for store in _changed(each)}
     unsure |= {store for each in statements if isinstance(each, s.Swap) for store in _changed(each)}
+    recursive = [inner for each in statements if isinstance(each, s.Recursive) for inner in s.walk(each.body)]
+    unsure |= {store for each in _with_effects(program, recursive) for store in _changed(each)}
     tests = [expr for each in statements if not isinstance(each, s.Assign | s.Tell) for expr in each.expressions()]
     for action in program.actions.values():
         tests += [expr for each in action.parameters for expr in (each.domain, each.where) if expr]
@@ -80,7 +82,10 @@ def _foresights(program: Program) -> Iterator[Foresight]:
 
 
 def _in_triggers(program: Program) -> list[s.Statement]:
-    statements = [each for trigger in program.triggers for each in s.walk(trigger.body)]
+    return _with_effects(program, [each for trigger in program.triggers for each in s.walk(trigger.body)])
+
+
+def _with_effects(program: Program, statements: list[s.Statement]) -> list[s.Statement]:
     if any(isinstance(each, s.DoEffect) for each in statements):
         statements += [each for effect in program.effects for each in s.walk(effect.body)]
     return statements
@@ -137,7 +142,8 @@ class _Search:
 
     def whole_game(self) -> int:
         for trigger in self.program.triggers:
-            if isinstance(trigger.subject, Zone) and self._decisions_in(trigger.body, trigger.span):
+            is_untimed = isinstance(trigger.subject, Zone) or trigger.condition
+            if is_untimed and self._decisions_in(trigger.body, trigger.span):
                 raise Unbounded("the choices of the trigger", trigger.span)
         outcomes = self._block(self.program.setup + self.program.flow, self.foresight.start(), {})
         most = max(outcomes.values(), default=0) + self._triggered("game")
@@ -253,6 +259,10 @@ class _Search:
                 return self._choice(statement, sketch)
             case s.Ask():
                 return self._question(statement, sketch, known)
+            case s.Recursive():
+                # Nothing is followed that such a step may change, so only its decisions and its `end`s count.
+                if any(isinstance(each, self._choosing) for each in s.walk(statement.body)):
+                    raise Unbounded("the choices of the step", statement.span)
             case s.DoEffect():
                 return self._nested(statement, sketch, statement.span, partial(self._any_effect, sketch))
         [body_block] = statement.blocks()

@@ -47,8 +47,13 @@ def spelt(console: Console, name: str) -> str:
     return name if named(console, name) and name not in _FOR_AUTHORS else f":{name}"
 
 
+def _of_use(console: Console) -> dict[str, Command]:
+    has_windows = bool(console.match.game.checked.rules.windows)
+    return {name: each for name, each in COMMANDS.items() if name != "autopass" or has_windows}
+
+
 def completions(console: Console, word: str) -> Iterator[Completion]:
-    for name, command in COMMANDS.items():
+    for name, command in _of_use(console).items():
         shown = f":{name}" if word.startswith(":") else spelt(console, name)
         if shown.startswith(word.casefold()):
             yield Completion(shown + " " * bool(command.argument), shown, command.doc)
@@ -64,10 +69,11 @@ def _action_called(console: Console, word: str, *, in_full: bool = False) -> str
 def _help(console: Console, topic: str) -> None:
     state, sight, width = console.match.state, console.sight, console.screen.width
     if not topic:
-        names = (ink(f"  {spelt(console, name)} {each.argument}", BOLD).stripped() for name, each in COMMANDS.items())
+        listed = _of_use(console)
+        names = (ink(f"  {spelt(console, name)} {each.argument}", BOLD).stripped() for name, each in listed.items())
         columns = [
             Column(Ink(), tuple(each.glued() for each in names)),
-            Column(Ink(), tuple(ink(each.doc) for each in COMMANDS.values())),
+            Column(Ink(), tuple(ink(each.doc) for each in listed.values())),
         ]
         console.screen.answer(
             [
@@ -175,6 +181,20 @@ def _save(console: Console, name: str) -> None:
     console.say(f"Saved in {console.keeper.path}, and again after every move.")
 
 
+def _autopass(console: Console, when: str) -> None:
+    seat, when = console.match.state.to_move, when.casefold()
+    if seat is None or not console.match.game.checked.rules.windows:
+        return console.say("Nothing in this game can be done at any time, so there is nothing to pass.")
+    if when == "off":
+        console.autopassing.pop(seat, None)
+        return console.say("You will be asked each time that you could act.")
+    if when not in ("", "always"):
+        return console.say("Type `autopass`, `autopass always` or `autopass off`.")
+    console.autopassing[seat] = when == "always"
+    but = "" if when else ", except in your own turns"
+    return console.say(f"From your next move on, the table carries on for you{but}. `autopass off` ends that.")
+
+
 def _quit(console: Console, _: str) -> None:
     console.is_quitting = True
 
@@ -190,6 +210,7 @@ COMMANDS = {
     "log": Command("", "All that has happened.", _log),
     "rules": Command("", "How the game is played.", _rules),
     "undo": Command("", "Take back the last move that was typed.", _undo),
+    "autopass": Command("[WHEN]", "Don't stop me for what may be done at any time. WHEN: always, off.", _autopass),
     "save": Command("[FILE]", "Say where the game is saved, or save it there from now on.", _save),
     "quit": Command("", "Leave. `rulesrun resume` goes on with the game.", _quit),
     "eval": Command("VALUE", "Work out a value of the rules language in this position.", authoring.evaluate),

@@ -15,6 +15,8 @@ class Console:
     def __init__(self, match: Match, keeper: Keeper, screen: Screen, think: float | None) -> None:
         self.match, self.keeper, self.screen, self.think = match, keeper, screen, think
         self.is_quitting = False
+        # The seats that have asked not to be stopped at windows, and whether that holds in their own turns too.
+        self.autopassing: dict[int, bool] = {}
         self._put_back: list[str] = []
         self._news: str | None = None
 

@@ -16,6 +16,7 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
+from rulesrun_dsl.syntax.declarations import CARRY_ON
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.faults import noted
 from rulesrun_interpreter.text.moves import Move
@@ -41,6 +42,9 @@ class Session(Console):
             while (seat := self.match.state.to_move) is not None and not self.is_quitting:
                 if seat in self._bots:
                     self._bot_moves(seat)
+                elif self._is_passed_for_them(seat):
+                    self._forced += 1
+                    self.play(self.match.state.parse(CARRY_ON))
                 elif self._is_played_for_them():
                     self._forced += 1
                     self.play(self.match.state.moves()[0])
@@ -53,6 +57,12 @@ class Session(Console):
                 self.screen.wipe()
         if self.match.state.over:
             self.screen.show(self._scene(self._watcher if len(self.match.humans) == 1 else PUBLIC))
+
+    def _is_passed_for_them(self, seat: int) -> bool:
+        state = self.match.state
+        if seat not in self.autopassing or not state.in_window or self._forced >= _MOST_FORCED_IN_A_ROW:
+            return False
+        return self.autopassing[seat] or state.slots[state.game.layout.start[state.game.program.own.turn]] != seat
 
     def _is_played_for_them(self) -> bool:
         is_forced = len(self.match.state.moves()) == 1

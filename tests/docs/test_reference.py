@@ -54,8 +54,8 @@ def test_every_builtin_is_shown(where):
 
 @pytest.mark.parametrize("where", ["reference", "cases"])
 def test_every_construct_is_shown(where):
-    # The first four never stand in the tree of a file, and `display` has a page and tests of its own.
-    elsewhere = {"Declaration", "Else", "Broken", "TableRow", "Display", "Property"}
+    # The first five never stand in the tree of a file, and `display` has a page and tests of its own.
+    elsewhere = {"Declaration", "Else", "Broken", "TableRow", "Held", "Display", "Property"}
     known = {kind.__name__ for kind in kinds_of(s.Node)}
     assert known - elsewhere - {type(node).__name__ for node in nodes(where)} == set()
 

@@ -18,6 +18,7 @@ from rulesrun_dsl.model.index import Index
 from rulesrun_dsl.model.pieces import maker_name
 from rulesrun_dsl.model.program import Program
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.syntax.declarations import CARRY_ON
 
 _HINTS = {
     "option": "setting it changes nothing",
@@ -82,6 +83,8 @@ class _Uses:
                     declaring.add(id(name))
                 case s.SeveralFaces(names=names) | s.Awarded(names):
                     declaring.update(map(id, names))
+                case s.Section(group=s.Name(group), window=s.Window()):
+                    self.offered.update((group, CARRY_ON))
                 case s.Choose(names):
                     self.offered.update(name.text for name in names)
                 case s.Name(text) if id(node) not in declaring:

@@ -21,9 +21,11 @@ from rulesrun_dsl.checker.statements import (
     handling,
     moves,
     picking,
+    step_bodies,
     steps,
     turn_order,
 )
+from rulesrun_dsl.checker.statements.windows import window
 from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain
@@ -85,12 +87,15 @@ class Dispatch:
     def _statement(self, scope: Scope, node: s.Node) -> Iterable[Statement]:
         if isinstance(node, s.Replace | s.Remove):
             raise mistake("a phase is replaced or removed only at the top of `flow:`", node.span)
+        if isinstance(node, s.Lasting):
+            hint = "for a loop, write `repeat while CONDITION:`"
+            raise mistake("a lasting rule stands directly under its face", node.span, hint)
         assert isinstance(node, s.AnyInstruction)
         match node:
             case s.Ask():
-                return asking.check_ask(scope, node)
+                return [*window(scope, node), *asking.check_ask(scope, node)]
             case s.Return():
-                return steps.check_return(scope, node)
+                return step_bodies.check_return(scope, node)
             case s.Assign():
                 return assignments.check_assign(scope, node)
             case s.If():
@@ -108,9 +113,9 @@ class Dispatch:
             case s.As():
                 return control.check_as(scope, node)
             case s.Choose():
-                return control.check_choose(scope, node)
+                return [*window(scope, node), *control.check_choose(scope, node)]
             case s.Together():
-                return control.check_together(scope, node)
+                return [*window(scope, node), *control.check_together(scope, node)]
             case s.Require():
                 return control.check_require(scope, node)
             case s.Say():

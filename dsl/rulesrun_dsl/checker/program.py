@@ -13,12 +13,14 @@ from rulesrun_dsl.checker.declarations.components import declare_all
 from rulesrun_dsl.checker.declarations.scoring import check_scoring
 from rulesrun_dsl.checker.declarations.triggers import check_effects, check_trigger
 from rulesrun_dsl.checker.dispatch import Dispatch
+from rulesrun_dsl.checker.expressions.term_changes import check_term_change
 from rulesrun_dsl.checker.lazy import Lazy
 from rulesrun_dsl.checker.quota import Quota
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import GiveUp, Reporter
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.checker.statements.turn_order import gives_extra_turns
+from rulesrun_dsl.checker.statements.windows import check_windows, noting_a_pass
 from rulesrun_dsl.checker.symbols import Symbols
 from rulesrun_dsl.checker.unused_terms import check_unused_terms
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, mistake, wrong_setting
@@ -93,11 +95,15 @@ def _program(context: Context, game: Layer, allowed: range) -> Program | None:
     _refuse_twins(context)
     if not context.reporter.has_failures:
         options.refuse_unused_settings(context, game.title)
+    check_windows(context)
     setup, flow = _section(context, Region.SETUP, rules.setup), _section(context, Region.FLOW, rules.flow)
     actions = {}
     for name, action in rules.actions.items():
         with context.reporter.going_on():
-            actions[name] = check_action(context, action)
+            actions[name] = noting_a_pass(context, check_action(context, action))
+    for change in rules.term_changes:
+        with context.reporter.going_on():
+            check_term_change(context, change)
     effects = tuple(check_effects(context))
     triggers = _triggers(context, actions)
     scoring, depth = check_scoring(context), _effect_depth(context)

@@ -16,6 +16,8 @@ class Region(Enum):
     TRIGGER = "a trigger"
     PHASE_TRIGGER = "a phase's trigger"
     SHORTAGE = "a shortage"
+    AT_ONCE = "a trigger that runs at once"
+    CONDITION = "a trigger's condition"
     TERM = "a term"
     OPTION = "an option"
     PIECE = "a piece"
@@ -32,14 +34,15 @@ class Region(Enum):
 
     @property
     def runs_through(self) -> bool:
-        """Whether it must run to its end: nobody can choose in it, and nothing can be ended."""
+        """Whether it must run to its end: nobody can choose in it, and only a trigger's `end` leaves it."""
         match self:
             case Region.FLOW | Region.ACTION | Region.EFFECT | Region.TRIGGER | Region.PHASE_TRIGGER:
                 return False
-            case Region.SETUP | Region.SHORTAGE:
+            case Region.SETUP | Region.SHORTAGE | Region.AT_ONCE:
                 return True
             case (
                 Region.TERM
+                | Region.CONDITION
                 | Region.OPTION
                 | Region.PIECE
                 | Region.ATTRIBUTE

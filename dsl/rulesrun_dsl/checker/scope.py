@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from rulesrun_dsl.checker.lazy import Lazy
 from rulesrun_dsl.checker.quota import Quota
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import Reporter
+from rulesrun_dsl.checker.signatures import UnderWay
 from rulesrun_dsl.checker.symbols import Symbols
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
 from rulesrun_dsl.merging.variants import Rules
@@ -101,6 +102,11 @@ class Scope:
     returns: object = None
     # Which way this statement is being checked for, at each zone that a condition chooses.
     zones: dict[Span, ZoneRead] = Factory(dict)
+    # The terms and steps under way that use themselves, by name; and how many `calls` led to the last of them.
+    recursions: Mapping[str, UnderWay] = Factory(dict)
+    calls_outside: int = 0
+    # Whether this is in a trigger that is written in, before or after an action or step.
+    is_reacting: bool = False
     # In `display`, the property that this is the value of.
     property_name: str = ""
 
@@ -192,8 +198,9 @@ class Scope:
 
     def entering(self, call: s.Name) -> Scope:
         """The scope inside a term or step: the same player, and none of the caller's locals."""
-        if any(outer.text == call.text for outer in self.calls):
-            raise mistake(f"`{call.text}` uses itself", call.span, "terms and steps cannot repeat in this way")
+        if any(outer.text == call.text for outer in self.calls[self.calls_outside :]):
+            hint = f"if that is meant, say how far where it is declared: `{call.text}(...), up to 10 deep`"
+            raise mistake(f"`{call.text}` uses itself", call.span, hint)
         if len(self.calls) == limits.NESTING:
             raise mistake(f"terms and steps use each other more than {limits.NESTING} deep, the limit", call.span)
         return evolve(self, locals={}, calls=(*self.calls, call), returns=None)

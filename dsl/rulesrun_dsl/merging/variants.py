@@ -10,9 +10,11 @@ from attrs import Factory, define, evolve, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
+from rulesrun_dsl.merging.lasting import lasting_rules
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.merging.tables import TableReader
 from rulesrun_dsl.source import Source, Span
+from rulesrun_dsl.syntax.declarations import CARRY_ON
 
 RESULT, TEAMS, ZERO_SUM, ESTIMATE, EFFECT_DEPTH = "who wins", "teams by", "zero sum", "estimate", "effects nest"
 EVERY_FACE = "of each"
@@ -54,6 +56,10 @@ class Rules:
     flow: s.Body = ()
     display: s.Body = ()
     groups: set[str] = Factory(set)
+    # The groups that are open at any time.
+    windows: dict[str, s.Window] = Factory(dict)
+    # From the faces' lasting rules, whose triggers and actions are among the others.
+    term_changes: list[s.TermChange] = Factory(list)
     changes: list[Change] = Factory(list)
     libraries: set[str] = Factory(set)
     # Of what is left out of tables.
@@ -62,7 +68,7 @@ class Rules:
     def lines(self) -> list[s.Node]:
         """The outermost lines of every section but `display`."""
         tables = (self.options, self.components, self.terms, self.actions, self.triggers, self.scoring)
-        return [*self.setup, *self.flow, *(node for table in tables for node in table.values())]
+        return [*self.setup, *self.flow, *(node for table in tables for node in table.values()), *self.term_changes]
 
     def removal_of(self, name: str) -> Change | None:
         return next((change for change in self.changes if change.verb == "remove" and change.name == name), None)
@@ -92,7 +98,33 @@ def merge(layers: list[Layer], tables: Mapping[Span, Source], problems: list[Dia
     rules = Rules(libraries={layer.span.source.name for layer in layers if layer.kind == "library"})
     for layer in layers:
         _Merger(rules, layer, tables, problems).apply()
+    for rows in rules.rows.values():
+        for name, face in rows.items():
+            if isinstance(face, s.Face) and any(isinstance(line, s.Lasting) for line in face.body):
+                rows[name] = _without_lasting_rules(rules, face, problems)
+    if rules.windows and CARRY_ON not in rules.actions:
+        span = next(iter(rules.windows.values())).span
+        doc = "Do nothing now, and let play go on."
+        rules.actions[CARRY_ON] = s.Action(s.Name(CARRY_ON, span=span), None, None, span=span, doc=doc)
     return rules
+
+
+def _without_lasting_rules(rules: Rules, face: s.Face, problems: list[Diagnostic]) -> s.Face:
+    """They join the game's other rules, after those and in the order of the faces."""
+    for rule in lasting_rules(face, rules.triggers):
+        if isinstance(rule, s.TermChange):
+            rules.term_changes.append(rule)
+        elif isinstance(rule, s.Trigger):
+            rules.triggers[rule.name.text] = rule
+        elif not isinstance(rule, s.Action):
+            problems.append(Diagnostic("a face's rules are replaced or removed with the face", rule.span))
+        elif first := rules.actions.get(rule.name.text):
+            others = (Label(first.span, "also declared here"),)
+            problems.append(Diagnostic(f"`{rule.name.text}` is declared twice", rule.name.span, others=others))
+        else:
+            rules.actions[rule.name.text] = rule
+            rules.groups.update([rule.group] if rule.group else [])
+    return evolve(face, body=tuple(line for line in face.body if not isinstance(line, s.Lasting)))
 
 
 @define
@@ -128,6 +160,11 @@ class _Merger:
             if kind != "actions":
                 raise mistake(f"`{kind}` takes no name: only actions come in groups", section.group.span)
             self.rules.groups.add(section.group.text)
+        if section.window:
+            if not section.group:
+                hint = "write `actions NAME at any time:`"
+                raise mistake("only a group of actions is open at any time", section.window.span, hint)
+            self.rules.windows[section.group.text] = section.window
         if replaces:
             if kind not in ("setup", "flow", "display"):
                 raise mistake(f"`{kind}` is not replaced as a whole", section.span, "put `replace` before a line in it")

@@ -17,6 +17,7 @@ from rulesrun_dsl.model.expressions import (
     Collector,
     Const,
     Expr,
+    Invoke,
     Local,
     Loop,
     Memo,
@@ -33,6 +34,8 @@ from rulesrun_dsl.model.values import Items, Value, as_int, as_items
 Locals = dict[Var, Value]
 # These give a list that is there already.
 _PICKS = frozenset({Op.LOOKUP, Op.ITEM})
+# Levels of expression in all the calls that are under way, which Python's stack must hold.
+_DEEPEST = 2 * limits.CHAIN
 
 
 class OutOfSteps(RulesError):
@@ -42,6 +45,7 @@ class OutOfSteps(RulesError):
 @define
 class Evaluator:
     steps: int = limits.STEPS
+    _nesting: int = 0
 
     def value(self, expr: Expr, values: Locals) -> Value:
         if isinstance(expr, Const):
@@ -78,7 +82,20 @@ class Evaluator:
                 return found.length
             case Memoised():
                 return self._counted(expr, self.answer(expr.memo, [self.value(arg, values) for arg in args]))
+            case Invoke():
+                return self._invoked(expr, [self.value(arg, values) for arg in args])
         raise AssertionError(f"{expr.op.name} has no value before play")
+
+    def _invoked(self, call: Invoke, inputs: list[Value]) -> Value:
+        body = call.function.original
+        self._count(call, 1 + body.size // 32)
+        if self._nesting + body.depth > _DEEPEST:
+            raise mistake(f"`{call.function.name}` goes too deep to be worked out before the game starts", call.span)
+        self._nesting += body.depth
+        try:
+            return self.value(body, dict(zip(call.function.parameters, inputs, strict=True)))
+        finally:
+            self._nesting -= body.depth
 
     def answer(self, memo: Memo, inputs: Iterable[Value]) -> Value:
         return self.value(memo.original, dict(zip(memo.inputs, inputs, strict=True)))

@@ -534,9 +534,42 @@ class Memoised(Expr):
         return self.memo
 
 
+@define(eq=False, repr=False)
+class Recursion:
+    """A term that uses itself, as a function. `original` uses no locals but its `parameters`, and no chance.
+
+    `body` is the same with its steps counted. Both are filled in after the calls inside them have been made.
+    """
+
+    name: str
+    span: Span
+    parameters: tuple[Var, ...]
+    original: Expr
+    body: Expr
+    is_metered: bool = False
+
+
+@final
+class Invoke(Expr):
+    """A call of a term that uses itself. One inside that term does not know all that it reads."""
+
+    __slots__ = ("function",)
+
+    def __init__(self, function: Recursion, args: Args, type: t.Type, span: Span = NOWHERE) -> None:
+        Expr.__init__(self, Op.INVOKE, args, type, span)
+        self.function, self.reads = function, self.reads | function.original.reads
+
+    def rebuilt(self, args: Args, type: t.Type, span: Span) -> Invoke:
+        return Invoke(self.function, args, type, span)
+
+    @property
+    def detail(self) -> Hashable:
+        return self.function
+
+
 AnyExpr = (
     Apply | Const | Local | ZoneRead | VariableRead | Bind | Loop | Reach | Collect | Can | Random | Some | Lookup
-    | Around | OnBoard | MakePiece | Pool | Part | Message | Address | Metered | Memoised
+    | Around | OnBoard | MakePiece | Pool | Part | Message | Address | Metered | Memoised | Invoke
 )  # fmt: skip
 
 

@@ -48,6 +48,8 @@ class Op(Enum):
     BIND = Traits(2)
     CAN = Traits(1, fails=True)
     RANDOM = Traits(1, size=_READS)
+    INVOKE = Traits(None, _LOOP, fails=True)
+    NOT_TOO_DEEP = Traits(1, fails=True)  # the depth of a call, which must be within the result's type
 
     # Conditions. The first three work out only the arguments that they need.
     IF = Traits(3)

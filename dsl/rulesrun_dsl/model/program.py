@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -28,6 +28,7 @@ class When(StrEnum):
     LEAVES = auto()
     EMPTIES = auto()
     SHORT = auto()
+    COMES_TRUE = auto()
 
 
 class Order(StrEnum):
@@ -35,8 +36,8 @@ class Order(StrEnum):
     LOWEST = auto()
 
 
-# The events whose triggers wait in the queue.
-QUEUED = frozenset({When.AFTER, When.ENTERS, When.LEAVES, When.EMPTIES})
+# The events whose triggers wait in the queue. So does one that is `at_once`, if another such trigger sets it off.
+QUEUED = frozenset({When.AFTER, When.ENTERS, When.LEAVES, When.EMPTIES, When.COMES_TRUE})
 
 
 @frozen
@@ -72,6 +73,7 @@ class Trigger:
     """`subject` is a scope's name, an action's name or a zone.
 
     `parameters` take the action's arguments; or the zone's owners and then the piece, where the trigger names them.
+    A `condition` is yes or no; or, if there is a parameter, the list of its values for which it holds.
     """
 
     name: str
@@ -84,6 +86,8 @@ class Trigger:
     phase: str | None = None
     names_owners: bool = False
     names_piece: bool = False
+    at_once: bool = False
+    condition: Expr | None = None
 
 
 @frozen(eq=False)
@@ -199,6 +203,11 @@ class Program:
     @property
     def growths(self) -> list[Growth]:
         return [growth for each in self.domains.values() if (growth := growth_of(t.Named(each)))]
+
+    def watching(self, stores: Iterable[Store]) -> list[Trigger]:
+        """The triggers whose conditions a change to these may make true."""
+        changed = set(stores)
+        return [each for each in self.triggers if each.condition and each.condition.reads & changed]
 
     def blocks(self) -> Iterator[Block]:
         yield from (self.setup, self.flow)

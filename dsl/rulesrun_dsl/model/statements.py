@@ -177,6 +177,8 @@ class Choose(Statement):
     actions: tuple[str, ...]
     player: Expr
     together: bool = False
+    # Whether it offers what may be done at any time.
+    is_window: bool = False
 
     def expressions(self) -> Args:
         return (self.player,)
@@ -322,6 +324,34 @@ class Caused(Compound, Bare):
     """The body of a trigger, where it runs."""
 
     trigger: str
+    body: Block
+
+
+@frozen(eq=False)
+class Recursive(Compound, Bare):
+    """A step that uses itself, up to `depth` deep. Its values come and go in scratch variables."""
+
+    name: str
+    label: object
+    depth: int
+    body: Block
+
+
+@frozen(eq=False)
+class Recur(Bare):
+    """Run the `Recursive` round it again, with locals of its own. Only its `result` comes back, `into` a variable."""
+
+    label: object
+    result: VariableRead | None = None
+    into: VariableRead | None = None
+
+
+@frozen(eq=False)
+class IfAble(Compound, Bare):
+    """Runs if, by public facts alone, the player may have a move of these actions. Analysis makes it an `If`."""
+
+    actions: tuple[str, ...]
+    player: Var
     body: Block
 
 
@@ -601,7 +631,7 @@ class Award(Statement):
 
 AnyStatement = (
     Let | Assign | Pay | If | While | For | Require | Choose | Ask
-    | Phase | Turns | End | Cancellable | Cancel | Caused | Whole
+    | Phase | Turns | End | Cancellable | Cancel | Caused | Whole | Recursive | Recur
     | DoEffect | MovePieces | ZoneEffect | Tell | Award
 )  # fmt: skip
 
@@ -651,6 +681,12 @@ def changed_zones(effect: ZoneEffect) -> list[Zone]:
             return []
         case _:
             assert_never(effect)
+
+
+def zones_changed_by(statement: Statement) -> list[Zone]:
+    if isinstance(statement, MovePieces):
+        return [statement.source.zone, statement.target.zone]
+    return changed_zones(statement) if isinstance(statement, ZoneEffect) else []
 
 
 def named_zones(effect: ZoneEffect) -> tuple[ZoneRead, ...]:

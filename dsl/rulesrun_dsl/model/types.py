@@ -181,6 +181,11 @@ def widened(type: Type) -> Type:
     return type
 
 
+def roomy(type: Type) -> Type:
+    """As `widened`, through none too: the type of a value that the rules may replace by another of its sort."""
+    return Maybe(roomy(type.inner)) if isinstance(type, Maybe) else widened(type)
+
+
 def join(first: Type, second: Type) -> Type | None:
     """A type that holds the values of both, if there is one."""
     match first, second:

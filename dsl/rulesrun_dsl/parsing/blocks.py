@@ -30,6 +30,7 @@ _BODY_LINES: dict[type, str] = {
     s.Example: "example_line",
     s.Given: "given_line",
     s.Ask: "action_line",
+    s.Lasting: "lasting_line",
     s.Piece: "face_line",
     s.Board: "place_line",
     s.EachBlock: "component_line",

@@ -96,6 +96,34 @@ def _walk(function: s.Name, name: s.Name, start: s.Node, onward: s.Node) -> s.Ca
     return s.Call(function, (s.Walk(name, start, onward, span=span),))
 
 
+def _watched(zone: s.Node) -> s.Watched:
+    """A zone is read as a value would be, since a condition starts in the same way."""
+    match zone:
+        case s.Name():
+            return s.Watched(zone, (), span=zone.span)
+        case s.Field(s.Name() as owner, name):
+            return s.Watched(name, (owner,), span=zone.span)
+        case s.Index(s.Field(s.Name() as owner, name), (s.Name() as place,)):
+            return s.Watched(name, (owner, place), span=zone.span)
+    raise mistake("a trigger watches a zone by its name", zone.span, "write `deck`, or `player.hand` for anybody's")
+
+
+def _comes_true(condition: s.Node) -> s.Node:
+    """A zone may be called `can` or `each`."""
+    if isinstance(condition, s.Can | s.Each) and condition.span.text.split()[1:] == ["empties"]:
+        word, span = condition.span.text.split()[0], condition.span
+        return s.Empties(_watched(s.Name(word, span=Span(span.source, span.start, span.start + len(word)))))
+    return s.ComesTrue(condition)
+
+
+def _trigger(name: s.Name, at_once: str | None, event: s.Node, each: s.ForClause | None, line: s.Node | None) -> s.Node:
+    if each and not isinstance(event, s.ComesTrue):
+        raise mistake("only a trigger on a condition takes `for`", each.span, "put the `for` on a line inside it")
+    if isinstance(event, s.ComesTrue):
+        event = evolve(event, each=each)
+    return s.Trigger(name, event, _body(line), bool(at_once))
+
+
 # The rules whose children are not simply the fields of the class of the same name.
 _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "name": lambda token: s.Name(str(token)),
@@ -140,6 +168,14 @@ _SPECIAL: dict[str, Callable[..., s.Node]] = {
     "top_shown": lambda: s.Sight("top shown"),
     "count_hidden": lambda: s.Sight("count hidden"),
     "bare_action": lambda name, parameters: s.Action(name, parameters, None),
+    "term": lambda name, parameters, depth, value: s.Term(name, parameters, value, depth),
+    "step": lambda name, parameters, depth, line: s.Step(name, parameters, _body(line), depth),
+    "section": lambda kind, group, window: s.Section(kind, group, (), window),
+    "trigger": _trigger,
+    "empties": lambda zone: s.Empties(_watched(zone)),
+    "runs_short": lambda zone, piece: s.RunsShort(_watched(zone), piece),
+    "comes_true": _comes_true,
+    "lasting_actions": lambda group: s.Section("actions", group),
     "watched_whole": lambda zone: s.Watched(zone, ()),
     "watched": lambda owner, zone, place: s.Watched(zone, (owner, place) if place else (owner,)),
     "bare_display": lambda name, properties: s.Display(None, name, properties),

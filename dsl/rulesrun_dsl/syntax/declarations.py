@@ -1,8 +1,11 @@
 """Sections and what they declare, as they are written."""
 
-from rulesrun_dsl.syntax.expressions import Key, Message, Number, Text
+from rulesrun_dsl.syntax.expressions import ForClause, Key, Message, Number, Text
 from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node, node
 from rulesrun_dsl.syntax.statements import ENOUGH, Ask, AskForPieces
+
+# The move of a player who lets a window pass.
+CARRY_ON = "carry_on"
 
 # Options and components
 
@@ -115,15 +118,37 @@ class EffectDepth(Node):
 
 
 @node
+class Watched(Node):
+    """A zone in a trigger's event, with the names that it gives to the zone's owners."""
+
+    zone: Name
+    owners: tuple[Name, ...]
+
+
+@node
+class Held(Node):
+    """Where a face must lie for a rule to be in force. Merging puts it on each rule that stands under `while in`."""
+
+    face: Name
+    watched: Watched
+    # The owner's name, if the rule holds only while they are acting.
+    only_for: Name | None = None
+
+
+@node
 class Term(Declaration):
+    """One with a `depth` may use itself, as may such a step."""
+
     parameters: tuple[Name, ...] | None
     value: Node
+    depth: Node | None = None
 
 
 @node
 class Step(Declaration):
     parameters: tuple[Name, ...] | None
     body: Body
+    depth: Node | None = None
 
 
 @node
@@ -144,6 +169,7 @@ class Action(Declaration):
     parameters: tuple[Parameter, ...] | None
     body: Body | None
     group: str | None = None
+    held: Held | None = None
 
 
 @node
@@ -157,14 +183,6 @@ class Boundary(Node):
 class Around(Node):
     moment: str
     names: tuple[Name, ...]
-
-
-@node
-class Watched(Node):
-    """A zone in a trigger's event, with the names that it gives to the zone's owners."""
-
-    zone: Name
-    owners: tuple[Name, ...]
 
 
 @node
@@ -186,9 +204,43 @@ class RunsShort(Node):
 
 
 @node
+class ComesTrue(Node):
+    condition: Node
+    each: ForClause | None = None
+
+
+@node
 class Trigger(Declaration):
     event: Node
     body: Body
+    at_once: bool = False
+    held: Held | None = None
+
+
+@node
+class Lasting(Node):
+    """`while in ZONE:`, under a face. Its body holds triggers, changes to terms and sections of actions."""
+
+    watched: Watched
+    body: Body
+
+
+@node
+class LastingTrigger(Node):
+    at_once: str | None
+    event: Node
+    only_for: Name | None
+    body: Body
+
+
+@node
+class TermChange(Node):
+    term: Name
+    operator: str
+    value: Node
+    only_for: Name | None
+    condition: Node | None
+    held: Held | None = None
 
 
 # Scoring and display
@@ -272,10 +324,18 @@ class Use(Node):
 
 
 @node
+class Window(Node):
+    """`at any time`, of a group of actions. It also opens before these steps."""
+
+    steps: tuple[Name, ...] | None
+
+
+@node
 class Section(Node):
     kind: str
     group: Name | None
     body: Body = ()
+    window: Window | None = None
 
 
 @node

@@ -7,6 +7,7 @@ from functools import partial
 
 from attrs import Factory, define, evolve, frozen
 
+from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.compiler import compile_rules
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError, did_you_mean, mistake
@@ -14,6 +15,7 @@ from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Expr, Var, const
 from rulesrun_dsl.model.values import Value
+from rulesrun_dsl.syntax.declarations import CARRY_ON
 from rulesrun_interpreter.examples.positions import arranged, arranged_start, check_placing
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.compiled import CompiledGame
@@ -156,12 +158,12 @@ class _Run:
                 self.started = arranged(self.state, line)
             case s.Play(player, move):
                 try:
-                    for each in moves_meant(self._turn_of(player), move.value):
+                    for each in moves_meant(self._turn_of(player, move), move.value):
                         self.state.apply(each, self._outcome)
                 except IllegalMove as refusal:
                     raise mistake(f"`{move.value}` is refused", move.span, str(refusal)) from None
             case s.Refused(player, move, saying):
-                reason = _why_not(self._turn_of(player), move.value)
+                reason = _why_not(self._turn_of(player, move), move.value)
                 if reason is None:
                     raise _unlike(line, "a refusal", "the move is legal")
                 if saying and saying.value not in reason:
@@ -207,7 +209,13 @@ class _Run:
             )
         return names.index(player.text)
 
-    def _turn_of(self, player: s.Name) -> State:
+    def _turn_of(self, player: s.Name, move: s.Text | None = None) -> State:
+        """The windows that this move is not for are let pass."""
+        state, action = self.state, move.value.split()[0] if move else None
+        for _ in range(limits.MAX_MOVES if move else 0):
+            if not state.in_window or (state.to_move == self._seat(player) and action in state.offered):
+                break
+            state.apply(CARRY_ON, self._outcome)
         if self.state.to_move != self._seat(player):
             actual = "the game is over" if self.state.to_move is None else f"p{self.state.to_move + 1} is to move"
             raise _unlike(player, f"{player.text} is to move", actual)

@@ -18,6 +18,7 @@ from rulesrun_dsl.model.expressions import (
     Collect,
     Const,
     Expr,
+    Invoke,
     Local,
     Lookup,
     Loop,
@@ -160,6 +161,8 @@ class _Printer:
                 name += f"_{node.collector}"
             case Can():
                 name += f"<{node.action}>"
+            case Invoke():
+                name += f"<{node.function.name}>"
             case Around():
                 name += f"<{node.length}>"
             case Metered():

@@ -162,7 +162,7 @@ class Charge(Statement):
 
 @frozen(eq=False)
 class KeepFrames(Bare):
-    """Put aside the locals of actions and effects, or bring them back: an effect may run inside itself."""
+    """Put aside all locals but the flow's, or bring them back: an effect or a step may run inside itself."""
 
     restore: bool
 

@@ -32,6 +32,7 @@ class Decision:
     question: Message | None = None
     picking: Picking | None = None
     answers: dict[str, Action] = Factory(dict)
+    is_window: bool = False
 
     @property
     def listings(self) -> tuple[str, ...]:

@@ -19,11 +19,13 @@ from rulesrun_dsl.model.expressions import (
     Collect,
     Collector,
     Expr,
+    Invoke,
     Loop,
     Memo,
     Memoised,
     Part,
     Read,
+    Recursion,
     Var,
     is_clause,
     known_int,
@@ -41,6 +43,7 @@ from rulesrun_interpreter.ir.unit import Unit
 Bound = frozenset[Var]
 # The operations that only a class of their own can stand for.
 _WITH_FIELDS = {
+    Op.INVOKE,
     *(Op.CONST, Op.LOCAL, Op.READ, Op.BIND, Op.LOOP, Op.REACH, Op.COLLECT, Op.CAN, Op.RANDOM, Op.SOME, Op.LOOKUP),
     *(Op.AROUND, Op.MAKE_PIECE, Op.POOL, Op.PART, Op.MESSAGE, Op.ADDRESS, Op.METERED, Op.MEMOISED),
     *(Op.MEMOISED_OR_FAILED, Op.TOWARD, Op.CELL_AT, Op.ALONG, Op.RAY, Op.PLACE_NUMBERED, Op.LONGEST_PATH),
@@ -90,7 +93,7 @@ class _Verifier:
     unit: Unit
     stores: set[Store]
     where: str = ""
-    _memos: set[Memo] = Factory(set)
+    _memos: set[Memo | Recursion] = Factory(set)
 
     def _require(self, holds: bool, fault: str, expr: Expr | None = None) -> None:
         if not holds:
@@ -211,6 +214,12 @@ class _Verifier:
                     self._memos.add(memo)
                     self._require(not memo.body.reads, "a memo depends on more than its inputs", expr)
                     self._value(memo.body, frozenset(memo.inputs))
+            case Invoke(function=function):
+                self._all_have_types(args, [var.type for var in function.parameters])
+                if function not in self._memos:
+                    self._memos.add(function)
+                    self._value(function.body, frozenset(function.parameters))
+                    self._has_type(function.body, expr.type)
             case Apply(op=Op.RECORD) if isinstance(type, t.OneOf):
                 self._all_have_types(args[1:], type.cases[as_int(known_int(args[0]))].fields)
             case Apply(op=Op.RECORD) if isinstance(type, t.Record):

@@ -33,8 +33,10 @@ def with_after_triggers(attacher: TriggerAttacher, action: Action) -> Block:
         return action.body
     arguments = [local(var) for var in (action.me, *(parameter.named for parameter in action.parameters))]
     opening: Block = ()
-    closing = tuple(step for trigger in triggers for step in attacher.enqueue(trigger, *arguments))
-    if any(isinstance(statement, End | Choose | Ask | DoEffect) for statement in walk(action.body)):
+    in_order = sorted(triggers, key=attacher.runs_at_once)
+    closing = tuple(step for trigger in in_order for step in attacher.fire(trigger, *arguments))
+    hurried = [trigger.body for trigger in attacher.unit.queued if trigger.at_once]
+    if any(isinstance(each, End | Choose | Ask | DoEffect) for body in (action.body, *hurried) for each in walk(body)):
         unfinished = read_variable(attacher.unit.machine.unfinished)
         rest: Expr = unfinished
         entries = attacher.entries(triggers, *arguments)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import is_none, negated, truth_of
@@ -64,7 +64,8 @@ class FlowLowering:
         unit.entries[None, False] = segmenter.segment(
             "flow", (*self._resumed(), *segmenter.cut(attacher.block(program.flow), game))
         )
-        starting = (*first_places(program), *attacher.block(program.setup), *self._triggers(When.START, "game", NONE))
+        setup = evolve(attacher, in_setup=True).block(program.setup)
+        starting = (*first_places(program), *setup, *self._triggers(When.START, "game", NONE))
         arranging = read_variable(unit.machine.arranging)
         onward = (If(arranging, (Assign(arranging, NO), Suspend())), Jump(unit.entries[None, False]))
         unit.setup = segmenter.segment("setup", (*self._resumed(), *segmenter.cut(starting, onward)))

@@ -13,7 +13,8 @@ from rulesrun_dsl.model.builders.numbers import arithmetic
 from rulesrun_dsl.model.builders.records import fields_of_case, is_case
 from rulesrun_dsl.model.builders.stores import read_variable, size_of
 from rulesrun_dsl.model.calls import effects_of, head_expressions
-from rulesrun_dsl.model.expressions import Address, Apply, Expr, Var, local, number
+from rulesrun_dsl.model.expressions import Address, Apply, Expr, Var, VariableRead, local, number
+from rulesrun_dsl.model.meanings.numbers import too_deep
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.program import Action, CardEffect, Trigger, When
 from rulesrun_dsl.model.statements import (
@@ -29,6 +30,8 @@ from rulesrun_dsl.model.statements import (
     If,
     Let,
     Phase,
+    Recur,
+    Recursive,
     Statement,
     Turns,
     While,
@@ -47,7 +50,7 @@ from rulesrun_interpreter.lowering.placeholders import Drain, Routine, Run, RunT
 from rulesrun_interpreter.lowering.triggers import TriggerAttacher
 
 _MOST_COPIES = 3
-_ALWAYS_CUT = (Choose, Ask, End, Phase, Turns, Cancel, Cancellable, DoEffect)
+_ALWAYS_CUT = (Choose, Ask, End, Phase, Turns, Cancel, Cancellable, DoEffect, Recursive, Recur)
 
 
 class Scopes(Protocol):
@@ -75,6 +78,8 @@ class Segmenter:
     _routines: dict[object, Routine] = Factory(dict)
     _waiting: list[Routine] = Factory(list)
     _cancels: dict[object, Block] = Factory(dict)
+    # By label, each step that uses itself, with its first segment and how deep it is.
+    _recursive: dict[object, tuple[Recursive, Segment, VariableRead]] = Factory(dict)
 
     def __attrs_post_init__(self) -> None:
         returns, top = read_variable(self.unit.machine.returns), Var("top", self.unit.machine.returns.type)
@@ -167,6 +172,10 @@ class Segmenter:
                 return self.scopes.ask(statement, after)
             case DoEffect():
                 return self._do_effect(statement, after)
+            case Recursive():
+                return self._first_call(statement, after)
+            case Recur():
+                return self._inner_call(statement, after)
             case Phase():
                 return self.scopes.phase(statement, after)
             case Turns():
@@ -178,7 +187,7 @@ class Segmenter:
     def _only_leaves(self, block: Block) -> bool:
         """Whether it is cut only for an `end` or `cancel`. Written in where it is run, it needs no way back."""
         return not any(
-            isinstance(each, Choose | Ask | DoEffect | Run | RunTrigger) and self.needs_cutting(each)
+            isinstance(each, Choose | Ask | DoEffect | Recursive | Run | RunTrigger) and self.needs_cutting(each)
             for each in walk(block)
         )
 
@@ -218,6 +227,7 @@ class Segmenter:
 
     def decision(self, choose: Choose, move: Var) -> Decision:
         decision = Decision(len(self.unit.decisions), choose.actions, choose.span, self.segment("resume", (), (move,)))
+        decision.is_window = choose.is_window
         self.unit.decisions.append(decision)
         return decision
 
@@ -259,7 +269,7 @@ class Segmenter:
                 table[piece] = self._effect(effect).segment
         run = Enter(tuple(table), statement.piece, (statement.me,), span=statement.span)
         nests = program.effect_depth > 1
-        too_deep = Fail(
+        failure = Fail(
             f"effects nest more than {program.effect_depth} deep here, which is all that `effects nest` allows",
             span=statement.span,
         )
@@ -269,12 +279,36 @@ class Segmenter:
             Jump(self.labelled(after)),
         )
         return (
-            If(truth_of(Op.EQUAL, depth, number(program.effect_depth)), (too_deep,)),
+            If(truth_of(Op.EQUAL, depth, number(program.effect_depth)), (failure,)),
             Assign(depth, arithmetic("+", depth, number(1))),
             Charge(number(1), span=statement.span),
             *((KeepFrames(False),) if nests else ()),
             *self._coming_back(back),
             run,
+        )
+
+    def _first_call(self, step: Recursive, after: Block) -> Block:
+        # Only the frames that are not the flow's are put aside for a call.
+        was_in_flow, self.in_flow = self.in_flow, False
+        start, depth = self.segment(step.name), read_variable(self.frame("depth", t.Number(0, step.depth), 0))
+        self._recursive[step.label] = step, start, depth
+        start.body = self.cut(step.body, self.returning)
+        self.in_flow = was_in_flow
+        return (Assign(depth, number(1)), *self._coming_back(after), Jump(start))
+
+    def _inner_call(self, call: Recur, after: Block) -> Block:
+        step, start, depth = self._recursive[call.label]
+        back: Block = (KeepFrames(True),)
+        if call.result and call.into:
+            result = Var("result", call.result.type)
+            back = (Let(result, call.result), *back, Assign(call.into, local(result)))
+        return (
+            If(truth_of(Op.EQUAL, depth, number(step.depth)), (Fail(too_deep(step.name, step.depth), span=call.span),)),
+            Charge(number(1), span=call.span),
+            KeepFrames(False),
+            Assign(depth, arithmetic("+", depth, number(1))),
+            *self._coming_back((*back, Jump(self.labelled(after)))),
+            Jump(start),
         )
 
     def _routine(
@@ -299,7 +333,8 @@ class Segmenter:
 
     def _trigger(self, trigger: Trigger) -> Routine:
         def body() -> Block:
-            attacher = TriggerAttacher(self.unit, self.trace, trigger.name, in_shortage=trigger.event is When.SHORT)
+            attacher = TriggerAttacher(self.unit, self.trace, trigger.name)
+            attacher.in_shortage, attacher.in_at_once = trigger.event is When.SHORT, trigger.at_once
             return (
                 Note(TriggerRuns(trigger.name), cause=trigger.name, span=trigger.span),
                 *attacher.block(trigger.body),

@@ -12,7 +12,23 @@ from attrs import define, evolve
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Can, Expr, Loop, Memo, Memoised, Metered, Rate, Reach, known_int, number
+from rulesrun_dsl.model.expressions import (
+    Bind,
+    Can,
+    Expr,
+    Invoke,
+    Loop,
+    Memo,
+    Memoised,
+    Metered,
+    Rate,
+    Reach,
+    Recursion,
+    Var,
+    const,
+    known_int,
+    number,
+)
 from rulesrun_dsl.model.operations import Op, Size
 from rulesrun_dsl.model.statements import (
     Block,
@@ -74,6 +90,16 @@ def _meter_memo(memo: Memo, what: str) -> None:
         memo.is_metered, memo.body = True, _Meter(_ALLOWANCE, what=what).value(memo.body)
 
 
+def _meter_calls(function: Recursion) -> None:
+    """Each call is counted as a loop over one item would be."""
+    if not function.is_metered:
+        function.is_metered, span = True, function.span
+        meter, once = _Meter(_ALLOWANCE_IN_A_LOOP, True), const(t.List(t.NUMBER), (0,))
+        body = meter.value(function.original)
+        counted = Metered(once, Rate(meter.steps_a_pass, 1, f"the term `{function.name}`"), once.type, span)
+        function.body = Bind(Var("call", once.type), counted, body, body.type, span)
+
+
 def _meter_memos_in(exprs: Iterable[Expr], what: str) -> None:
     for each in (each for expr in exprs for each in expr.walk()):
         if isinstance(each, Memoised):
@@ -83,7 +109,7 @@ def _meter_memos_in(exprs: Iterable[Expr], what: str) -> None:
 def counts_steps(expr: Expr) -> bool:
     return any(
         isinstance(each, Metered)
-        or each.op is Op.LONGEST_PATH
+        or each.op in (Op.LONGEST_PATH, Op.INVOKE)
         or (isinstance(each, Memoised) and counts_steps(each.memo.body))
         for each in expr.walk()
     )
@@ -108,6 +134,8 @@ def _most_steps(expr: Expr) -> int:
         )
     if isinstance(expr, Can):
         return _ALLOWANCE
+    if isinstance(expr, Invoke):
+        return limits.STEPS
     own = _longest(expr) // _ITEMS_A_STEP if expr.op in _GENERATORS else 0
     return own + sum(map(_most_steps, expr.args))
 
@@ -175,7 +203,7 @@ class _Meter:
         return _Meter(_ALLOWANCE_IN_A_LOOP, True, self.what)
 
     @property
-    def _steps_a_pass(self) -> int:
+    def steps_a_pass(self) -> int:
         return 1 + _ALLOWANCE_IN_A_LOOP - self.allowance + self.parts // _PARTS_A_STEP
 
     def _counted(self, items: Expr, steps: int, items_each: int, span: Span) -> Expr:
@@ -185,6 +213,8 @@ class _Meter:
         self.parts += _PARTS_A_STEP * _ALLOWANCE_IN_A_LOOP if isinstance(expr, Can) else 1
         if isinstance(expr, Memoised):
             _meter_memo(expr.memo, self.what)
+        if isinstance(expr, Invoke):
+            _meter_calls(expr.function)
         if isinstance(expr, _LOOPS):
             if self._affords(_most_steps(expr)):
                 self.parts += expr.size
@@ -194,8 +224,8 @@ class _Meter:
             source = source.map(self.value) if source.op is Op.RANGE else self.value(source)
             body = inner.value(expr.args[1])
             if expr.op is Op.REACH:
-                return self._counted(expr.with_args(source, body), inner._steps_a_pass, 1, expr.span)
-            return expr.with_args(self._counted(source, inner._steps_a_pass, 1, expr.span), body)
+                return self._counted(expr.with_args(source, body), inner.steps_a_pass, 1, expr.span)
+            return expr.with_args(self._counted(source, inner.steps_a_pass, 1, expr.span), body)
         expr, traits = expr.map(self.value), expr.op.traits
         if self.in_loop and traits.size is Size.READS_LIST:
             expr = expr.map(
@@ -218,7 +248,7 @@ class _Meter:
         if isinstance(statement, While):
             condition, body = inner.value(statement.condition), inner.block(statement.body)
             return evolve(
-                statement, condition=condition, body=(Charge(number(inner._steps_a_pass), span=statement.span), *body)
+                statement, condition=condition, body=(Charge(number(inner.steps_a_pass), span=statement.span), *body)
             )
         if isinstance(statement, For):
             if self._affords(_most_in_block((statement,))):
@@ -226,5 +256,5 @@ class _Meter:
                 return statement
             source, body = statement.source, inner.block(statement.body)
             source = source.map(self.value) if source.op is Op.RANGE else self.value(source)
-            return evolve(statement, source=self._counted(source, inner._steps_a_pass, 1, statement.span), body=body)
+            return evolve(statement, source=self._counted(source, inner.steps_a_pass, 1, statement.span), body=body)
         return statement.with_expressions(self.value).with_blocks(self.block)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_dsl.model.expressions import Expr, Loop, Reach
+from rulesrun_dsl.model.expressions import Expr, Invoke, Loop, Reach, Recursion
 from rulesrun_dsl.model.statements import Block, For, While
 from rulesrun_dsl.source import Span
 from rulesrun_interpreter.ir.unit import Unit
@@ -34,7 +34,10 @@ def _refuse_deep_block(block: Block, depth: int) -> None:
             _refuse_deep_block(inner, inside)
 
 
-def refuse_deep_value(expr: Expr, depth: int = 0) -> None:
+def refuse_deep_value(expr: Expr, depth: int = 0, inside: tuple[Recursion, ...] = ()) -> None:
+    if isinstance(expr, Invoke) and expr.function not in inside:
+        refuse_deep_value(expr.function.original, 0, (*inside, expr.function))
     for position, arg in enumerate(expr.args):
         if arg.args:
-            refuse_deep_value(arg, _deeper(depth, expr.span) if position and isinstance(expr, Loop | Reach) else depth)
+            is_looped = position and isinstance(expr, Loop | Reach)
+            refuse_deep_value(arg, _deeper(depth, expr.span) if is_looped else depth, inside)

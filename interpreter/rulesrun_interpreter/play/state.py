@@ -233,6 +233,11 @@ class State:
         return not self.over and self.game.unit.decisions[self.slots[self.game.layout.decision]].record is not None
 
     @property
+    def in_window(self) -> bool:
+        """Whether this decision offers what may be done at any time. The move `carry_on` lets it pass."""
+        return not self.over and self.game.unit.decisions[self.slots[self.game.layout.decision]].is_window
+
+    @property
     def phase(self) -> str | None:
         phase: int | None = None if self.over else self.slots[self.game.layout.phase]
         return None if phase is None else self.game.unit.machine.phases.names[phase]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import count
 from typing import assert_never
 
 from attrs import Factory, define, evolve, frozen
@@ -41,6 +42,8 @@ from rulesrun_dsl.model.statements import (
     Phase,
     Pick,
     Point,
+    Recur,
+    Recursive,
     Require,
     Restate,
     Rotate,
@@ -60,8 +63,9 @@ from rulesrun_dsl.model.statements import (
     changed_zones,
     checked_statement,
     walk,
+    zones_changed_by,
 )
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.model.stores import Variable, Zone
 from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
@@ -137,8 +141,8 @@ def require_visible(program: Program, expr: Expr, viewer: Var) -> None:
 
 
 # The statements that hold a block that may be left early, or run more than once.
-_Enclosing = For | While | Turns | Phase | Cancellable | Caused
-_Simple = Let | Assign | Require | Choose | End | Cancel | DoEffect | MovePieces | ZoneEffect | Tell | Award
+_Enclosing = For | While | Turns | Phase | Cancellable | Caused | Recursive
+_Simple = Let | Assign | Require | Choose | End | Cancel | DoEffect | MovePieces | ZoneEffect | Tell | Award | Recur
 
 
 @define
@@ -154,6 +158,9 @@ class _Walker:
     # Filled only if it is given.
     tested: list[tuple[Statement, Secret]] | None = None
     _choosing: dict[object, bool] = Factory(dict)
+    # By label, each step that uses itself, and the secret that decides whether it does.
+    _recursive: dict[object, Recursive] = Factory(dict)
+    _recurs_by: dict[object, Secret | None] = Factory(dict)
 
     def fresh(self) -> Taint:
         return Taint(self.program, self.problems, self.reads_secrets)
@@ -262,9 +269,19 @@ class _Walker:
         elif trigger.names_piece and isinstance(zone, Zone) and zone.viewers is not None:
             var = trigger.parameters[-1]
             known.secrets[var] = Secret(var.span, f"not everyone sees `{zone.name}`")
-        if known.secrets and trigger.event in QUEUED and (decision := self._decision_before_the_queue_is_empty()):
+        if trigger.condition and (secret := known.secret(trigger.condition)):
+            title = "everyone sees when this runs, and so its condition cannot depend on a secret"
+            known.report(Diagnostic(title, secret.span, secret.what))
+        is_queued = trigger.event in QUEUED and not (trigger.at_once and self._always_runs_at_once(trigger))
+        if known.secrets and is_queued and (decision := self._decision_before_the_queue_is_empty()):
             self._decided(known, decision)
         self.block(trigger.body, known, None)
+
+    def _always_runs_at_once(self, trigger: Trigger) -> bool:
+        """It is queued if a shortage, or another such trigger, sets it off."""
+        hurried = [each.body for each in self.program.triggers if each.at_once or each.event is When.SHORT]
+        statements = [each for body in hurried for each in walk(body)]
+        return not any(trigger.subject in zones_changed_by(each) for each in statements)
 
     def _decision_before_the_queue_is_empty(self) -> Span | None:
         program = self.program
@@ -288,7 +305,12 @@ class _Walker:
                 self.block(statement.body, known, branch)
             else:
                 self._simple(statement, known, branch)
-            if drains and isinstance(statement, Whole | Ask | MovePieces | ZoneEffect | Tell | Award | DoEffect):
+            if known.shown and isinstance(statement, Assign | MovePieces | ZoneEffect):
+                self._forget_what_triggers_change(known, [each for each in self.program.triggers if each.at_once])
+            may_queue = isinstance(statement, Whole | Ask | MovePieces | ZoneEffect | Tell | Award | DoEffect)
+            if drains and (
+                may_queue or (isinstance(statement, Assign) and self.program.watching([statement.target.store]))
+            ):
                 self._triggers_run(known, QUEUED, statement.span)
 
     def _triggers_run(self, known: Taint, events: frozenset[When], span: Span) -> None:
@@ -297,6 +319,9 @@ class _Walker:
             self._choosing[events] = any(may_choose(self.program, trigger.body) for trigger in triggers)
         if self._choosing[events]:
             self._decided(known, span)
+        self._forget_what_triggers_change(known, triggers)
+
+    def _forget_what_triggers_change(self, known: Taint, triggers: list[Trigger]) -> None:
         shortages = [trigger for trigger in self.program.triggers if trigger.event is When.SHORT] if triggers else []
         for trigger in triggers + shortages if known.shown else ():
             for statement in walk(trigger.body):
@@ -321,7 +346,9 @@ class _Walker:
         if isinstance(statement, Turns):
             Disclosure(known).warn(known.secret(statement.first), "who takes the first turn", statement.span)
         before = known.copy()
-        loops = isinstance(statement, For | While | Turns)
+        loops = isinstance(statement, For | While | Turns | Recursive)
+        if isinstance(statement, Recursive):
+            self._recursive[statement.label] = statement
         # A marker that is still there after the block shows that nothing in the block changes its zone.
         markers = {Shown(zone, statement, None, False) for zone in self.program.zones if zone.viewers is not None}
         known.shown |= markers if before.shown or _shows(statement) else set()
@@ -330,8 +357,11 @@ class _Walker:
             known.bind(statement.var, statement.source, each=True)
             branch = both(branch, known.secrets.get(statement.var))
         # A second pass finds what one pass of a loop leaves to the next, if it spoils anything known before.
-        for _ in range(2 if loops else 1):
+        # A secret may go from one of a step's variables to the next with each pass, and so take more.
+        for passes in count(1):
             start = known.copy()
+            if isinstance(statement, Recursive):
+                branch = both(branch, self._recurs_by.get(statement.label))
             if isinstance(statement, While | Turns):
                 secret = known.secret(statement.condition if isinstance(statement, While) else statement.until)
                 Disclosure(known).passes(statement, secret)
@@ -341,9 +371,12 @@ class _Walker:
             self.block(statement.body, known, branch, drains)
             if isinstance(statement, Phase | Turns):
                 self._triggers_run(known, QUEUED | {When.END}, statement.span)
-            if start.shown <= known.shown and all(
+            is_spreading = any(isinstance(each, Variable) for each in known.secrets.keys() - start.secrets.keys())
+            is_settled = start.shown <= known.shown and all(
                 known.secrets.get(var, each) == each for var, each in start.secrets.items()
-            ):
+            )
+            is_steered = isinstance(statement, Recursive) and self._recurs_by.get(statement.label) and not branch
+            if not loops or not (is_spreading or is_steered or (passes == 1 and not is_settled)):
                 break
         untouched = {each.zone for each in known.shown & markers}
         known.shown -= markers
@@ -427,11 +460,20 @@ class _Walker:
                     self._decided(known, statement.span)
             case Award(_, player, points):
                 disclosure.award(statement, both(secrets[player], secrets[points]))
+            case Recur():
+                self._recur(statement, known, branch)
             case Shuffle() | Swap() | Rotate():
                 pass
             case _:
                 assert_never(statement)
         _forget_what_changes(statement, known)
+
+    def _recur(self, call: Recur, known: Taint, branch: Secret | None) -> None:
+        self._recurs_by[call.label] = both(branch, self._recurs_by.get(call.label))
+        if may_choose(self.program, self._recursive[call.label].body):
+            self._decided(known, call.span)
+        if call.result and call.into and (secret := both(branch, known.secrets.get(call.result.variable))):
+            known.secrets[call.into.variable] = evolve(secret, outlived=None)
 
     def _picks_position(self, known: Taint, zone: Zone, position: Expr, secret: Secret | None) -> None:
         if secret and zone.viewers is not None:
@@ -504,12 +546,12 @@ def _forget_what_changes(statement: AnyStatement, known: Taint) -> None:
             changed = changed_zones(statement)
         case Assign():
             changed = []
-        case DoEffect():
+        case DoEffect() | Recur():
             known.shown = frozenset()
             return
         case Let() | Require() | Show() | Point() | ShowNone() | Tell() | Award() | End() | Cancel() | Choose():
             return
-        case If() | Ask() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused():
+        case If() | Ask() | Whole() | For() | While() | Turns() | Phase() | Cancellable() | Caused() | Recursive():
             # Only the statements in their blocks change anything.
             return
         case _:

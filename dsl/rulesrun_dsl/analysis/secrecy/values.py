@@ -21,6 +21,7 @@ from rulesrun_dsl.model.expressions import (
     Collector,
     Const,
     Expr,
+    Invoke,
     Local,
     Lookup,
     Loop,
@@ -33,11 +34,13 @@ from rulesrun_dsl.model.expressions import (
     Pool,
     Random,
     Reach,
+    Recursion,
     Some,
     Var,
     VariableRead,
     ZoneRead,
     exact,
+    is_local,
     known_int,
 )
 from rulesrun_dsl.model.operations import Op
@@ -111,6 +114,8 @@ class Taint:
     shown: frozenset[Shown] = frozenset()
     # The bags and lists whose size is no secret, whatever is in them.
     sized: frozenset[Var] = frozenset()
+    # The terms that use themselves, inside which this is.
+    invoked: frozenset[Recursion] = frozenset()
 
     def copy(self) -> Taint:
         return evolve(self, secrets=dict(self.secrets), players=dict(self.players))
@@ -213,6 +218,8 @@ class Taint:
                 # What is drawn is told to everyone.
                 self.secret(node.items)
                 return None
+            case Invoke():
+                return both(self._of_arguments(node), self._inside(node))
             case Can():
                 return both(self.secret(node.player), self._asking(node))
             case (
@@ -311,6 +318,23 @@ class Taint:
                 seers.add(self.identity(owner))
         seers.discard(None)
         return Secret(read.span, f"not everyone sees `{zone.name}`", frozenset(seers))
+
+    def _inside(self, call: Invoke) -> Secret | None:
+        """What a term that uses itself reads. A player sees it if they see it as a value that each call passes on."""
+        function = call.function
+        if function in self.invoked:
+            return None
+        inner = Taint(self.program, self.problems, self.reads_secrets, invoked=self.invoked | {function})
+        inner.shown = frozenset(each for each in self.shown if each.index == EVERY_INDEX and each.to is None)
+        if (secret := inner.secret(function.original)) is None:
+            return None
+        calls = [each for each in function.original.walk() if isinstance(each, Invoke)]
+        seers: set[Hashable] = {each for each in secret.seers if isinstance(each, int)}
+        for position, var in enumerate(function.parameters):
+            is_passed_on = all(each.function is function and is_local(each.args[position], var) for each in calls)
+            if var in secret.seers and is_passed_on:
+                seers.add(self.identity(call.args[position]))
+        return evolve(secret, seers=frozenset(seers - {None}))
 
     def _asking(self, can: Can) -> Secret | None:
         """An action's head reads only what its mover sees, so the answer is theirs alone if it reads any secret."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.checker.declarations.lasting import for_the_holder, is_in_force, trigger_body
 from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
@@ -79,25 +80,37 @@ def refuse_guards(
 
 def with_reactions(scope: Scope, name: str, body: Block) -> Block:
     """The body of an action or step, after its `before` triggers, which see its arguments and may cancel it."""
-    label, reactions = object(), []
-    for trigger in scope.context.rules.triggers.values():
-        event = trigger.event
-        if isinstance(event, s.Around) and event.moment == "before" and name in (each.text for each in event.names):
-            inner = evolve(
-                scope.entering(s.Name(f"{trigger.name.text}:", span=event.span)), locals=scope.locals, cancels=label
-            )
-            reaction = inner.block(trigger.body)
-            refuse_guards(reaction, "cannot be used in a trigger", "to stop the action, write `if ...: cancel`")
-            reactions.append(Caused(trigger.name.text, reaction, span=trigger.span))
-    return (Cancellable(name, label, (*reactions, *body), span=reactions[0].span),) if reactions else body
+    label = object()
+    before = reactions(scope, "before", name, label)
+    return (Cancellable(name, label, (*before, *body), span=before[0].span),) if before else body
+
+
+def triggers_around(scope: Scope, moment: str, name: str) -> list[s.Trigger]:
+    return [
+        each
+        for each in scope.context.rules.triggers.values()
+        if isinstance(each.event, s.Around) and each.event.moment == moment and is_in_force(scope, each.held)
+        if any(subject.text == name for subject in each.event.names)
+    ]
+
+
+def reactions(scope: Scope, moment: str, name: str, cancels: object = None) -> list[Caused]:
+    made = []
+    for trigger in triggers_around(scope, moment, name):
+        inner = scope.entering(s.Name(f"{trigger.name.text}:", span=trigger.event.span))
+        body = trigger_body(evolve(inner, locals=scope.locals, cancels=cancels, is_reacting=True), trigger)
+        refuse_guards(body, "cannot be used in a trigger", "to stop the action, write `if ...: cancel`")
+        made.append(Caused(trigger.name.text, body, span=trigger.span))
+    return made
 
 
 def check_action(context: Context, node: s.Action) -> Action:
     name, me = node.name.text, Var("me", context.player)
     if name in context.rules.groups:
         raise mistake(f"`{name}` names both an action and a group of actions", node.name.span)
-    parameters, head, body = check_move(Scope(context, Region.ACTION, local(me)), node, local(me))
-    return Action(name, me, parameters, head, body, node.group, node.name.span, node.doc)
+    scope, places, guard = for_the_holder(Scope(context, Region.ACTION, local(me)), node.held)
+    parameters, head, body = check_move(scope, node, local(me))
+    return Action(name, me, places + parameters, guard + head, body, node.group, node.name.span, node.doc)
 
 
 def check_move(scope: Scope, node: s.Action, mover: Expr) -> tuple[tuple[Parameter, ...], Block, Block]:

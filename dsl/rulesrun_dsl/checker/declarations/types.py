@@ -149,3 +149,15 @@ def store_called(context: Context, name: s.Name) -> Store:
     store = declared_store(context, name)
     context.symbols.refer(name, "zone" if isinstance(store, Zone) else "variable", store.span, store.type, store.doc)
     return store
+
+
+def watched_zone(context: Context, node: s.Watched) -> Zone:
+    zones = {name: each for name, each in context.rules.components.items() if isinstance(each, s.Zone)}
+    if node.zone.text not in zones:
+        raise context.reporter.unknown("zone", node.zone, zones)
+    zone = store_called(context, node.zone)
+    assert isinstance(zone, Zone)
+    if node.owners and len(node.owners) != len(zone.owners):
+        spelt = [zone.name, f"owner.{zone.name}", f"player.{zone.name}[place]"][len(zone.owners)]
+        raise mistake(f"`{zone.name}` is not owned in this way", node.span, f"write `{spelt}`")
+    return zone

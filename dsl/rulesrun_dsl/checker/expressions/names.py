@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins import BUILTINS
 from rulesrun_dsl.checker.chosen_zones import keep_choice
 from rulesrun_dsl.checker.declarations import options
 from rulesrun_dsl.checker.declarations.types import may_be_undeclared_thing, named_type, store_called, things_called
+from rulesrun_dsl.checker.expressions.recursive_terms import invoked
+from rulesrun_dsl.checker.expressions.term_changes import with_changes
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import Label, RulesError, mistake
@@ -132,27 +136,39 @@ def use_term(scope: Scope, name: s.Name, arguments: tuple[s.Node, ...] | None, s
             raise mistake(f"`{name.text}` is a step, and cannot be run from here", name.span, hint)
         raise mistake(f"`{name.text}` is a step, and has no value", name.span, "a step stands on a line of its own")
     lets: list[Let] = []
-    inner = called(scope, name, term, arguments, lets)
-    try:
-        value = inner.value(term.value)
-    except RulesError as error:
-        raise inner.located(error) from None
+    if term.depth:
+        value = invoked(scope, name, term, given_values(scope, name, term, arguments), partial(_term_value, term))
+    else:
+        value = _term_value(term, called(scope, name, term, arguments, lets))
     scope.context.symbols.refer(name, "term", term.name.span, value.type, term.doc)
     return under(lets, value) if lets or not value.is_atom else value.at(span)
+
+
+def _term_value(term: s.Term, inner: Scope) -> Expr:
+    try:
+        return with_changes(inner, term, inner.value(term.value))
+    except RulesError as error:
+        raise inner.located(error) from None
+
+
+def given_values(
+    scope: Scope, name: s.Name, declared: s.Term | s.Step, arguments: tuple[s.Node, ...] | None
+) -> list[Expr]:
+    parameters, arguments = declared.parameters or (), arguments or ()
+    if len(parameters) != len(arguments):
+        takes = f"({', '.join(parameter.text for parameter in parameters)})" if parameters else "no values"
+        here = [Label(declared.name.span, "declared here")]
+        raise mistake(f"`{name.text}` takes {takes}, and is given {len(arguments)}", name.span, others=here)
+    return [scope.value(argument) for argument in arguments]
 
 
 def called(
     scope: Scope, name: s.Name, declared: s.Term | s.Step, arguments: tuple[s.Node, ...] | None, lets: list[Let]
 ) -> Scope:
     """The scope inside a term or step. A zone that it is given stays that zone; all else is worked out first."""
-    parameters, arguments = declared.parameters or (), arguments or ()
-    if len(parameters) != len(arguments):
-        takes = f"({', '.join(parameter.text for parameter in parameters)})" if parameters else "no values"
-        here = [Label(declared.name.span, "declared here")]
-        raise mistake(f"`{name.text}` takes {takes}, and is given {len(arguments)}", name.span, others=here)
-    values = [scope.value(argument) for argument in arguments]
+    values = given_values(scope, name, declared, arguments)
     inner = scope.entering(name)
-    for parameter, value in zip(parameters, values, strict=True):
+    for parameter, value in zip(declared.parameters or (), values, strict=True):
         if isinstance(value, ZoneRead):
             value = pinned(value, lets, parameter.text)
         elif isinstance(declared, s.Step) or value.size > 2 or CHANCE in value.reads:

@@ -53,6 +53,8 @@ def _changeable(scope: Scope, node: s.Node) -> VariableRead:
     is_named = isinstance(node, s.Name) and node.text in {*scope.locals, *scope.context.rules.terms}
     if not isinstance(target, VariableRead) or target.variable.own or is_named:
         hint = "only a variable from `components:` can, or one that is made with `variable`"
+        if scope.is_reacting and isinstance(node, s.Name) and node.text in scope.locals:
+            hint = "a move's arguments stay as they were chosen; a trigger before a step can change the step's values"
         if isinstance(node, s.Field):
             hints = {"score": "write `award POINTS to PLAYER for LINE`", "eliminated": "write `eliminate PLAYER`"}
             hint = hints.get(node.name.text, "a piece's state is changed with `set NAME of ZONE to VALUE`")

@@ -191,7 +191,7 @@ def check_say(scope: Scope, node: s.Say) -> Iterator[Statement]:
 
 def check_end(scope: Scope, node: s.End) -> Iterator[Statement]:
     context = scope.context
-    if scope.region.runs_through:
+    if scope.region.runs_through and scope.region is not Region.AT_ONCE:
         raise mistake(f"nothing can be ended in {scope.whereabouts}", node.span)
     known = scope_names(context)
     if node.scope.text not in known:

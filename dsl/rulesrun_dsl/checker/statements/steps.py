@@ -1,56 +1,29 @@
-"""Steps: where they are used, their own variables, and their results."""
+"""Where steps are used, on a line of their own or for their results; and their own variables."""
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Self
-
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.declarations.actions import split_head, with_reactions
 from rulesrun_dsl.checker.declarations.stores import starting_value
-from rulesrun_dsl.checker.expressions.names import called
+from rulesrun_dsl.checker.expressions.names import called, given_values
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Scope
-from rulesrun_dsl.diagnostics import Label, RulesError, mistake
+from rulesrun_dsl.checker.statements.recursive_steps import run_recursive
+from rulesrun_dsl.checker.statements.step_bodies import check_step, gives_a_result
+from rulesrun_dsl.checker.statements.windows import window
+from rulesrun_dsl.diagnostics import mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import negated
-from rulesrun_dsl.model.builders.conversions import convert, in_64_bits, mismatch
 from rulesrun_dsl.model.builders.locals import shared
-from rulesrun_dsl.model.expressions import Args, Expr, VariableRead, const
+from rulesrun_dsl.model.expressions import Expr
 from rulesrun_dsl.model.statements import (
-    Ask,
     Assign,
-    Block,
-    Cancel,
-    Cancellable,
-    Change,
-    End,
     If,
     Let,
-    Phase,
-    Statement,
     Statements,
-    Turns,
-    walk,
 )
-from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
-
-
-@frozen(eq=False)
-class Returning(Statement):
-    """A `return`, until the type of all the results of its step is known."""
-
-    label: object
-    value: Expr | None
-
-    def expressions(self) -> Args:
-        return (self.value,) if self.value else ()
-
-    def with_expressions(self, change: Change) -> Self:
-        return evolve(self, value=self.value and change(self.value))
 
 
 def check_run_step(scope: Scope, node: s.RunStep) -> Statements:
@@ -68,94 +41,17 @@ def _run(
     scope: Scope, name: s.Name, step: s.Step, arguments: tuple[s.Node, ...] | None
 ) -> tuple[Statements, Expr | None]:
     """The step, written out; and what has its result afterwards, if it gives one."""
-    context, label, lets = scope.context, object(), list[Let]()
-    context.symbols.refer(name, "step", step.name.span, doc=step.doc)
-    inner = called(scope, name, step, arguments, lets)
-    problems = len(context.reporter.problems)
-    head, body = split_head(evolve(inner, returns=label).block(step.body))
-    returns = [each for each in walk(body) if isinstance(each, Returning) and each.label is label]
-    result = None
-    if returns:
-        is_whole = len(context.reporter.problems) == problems
-        try:
-            result = _result(inner, step, returns, is_whole and not _always_leaves(body))
-            body = (Cancellable("return", label, _with_returns(body, label, result), returns=True, span=step.span),)
-        except RulesError as error:
-            raise inner.located(error) from None
-        context.symbols.refer(name, "step", step.name.span, result.type if result else None, step.doc)
-    if name.text not in context.rules.actions and name.text not in context.rules.asked:
-        body = with_reactions(inner, name.text, body)
-    # A trigger that cancels the step leaves it with the plainest result: no, 0 or none.
-    start = [Assign(result, const(result.type, _plainest(result.type)))] if result else []
-    return [*lets, *head, *start, *body], result
-
-
-def _plainest(type: t.Type) -> Value:
-    return None if isinstance(type, t.Maybe) else t.any_value(type)
-
-
-def _result(scope: Scope, step: s.Step, returns: list[Returning], can_run_out: bool) -> VariableRead | None:
-    name, values = step.name.text, [each.value for each in returns if each.value]
-    if not values:
-        return None
-    if bare := next((each for each in returns if each.value is None), None):
-        raise mistake(
-            f"`{name}` has a result, and this gives none", bare.span, others=[Label(values[0].span, "as here")]
-        )
-    if can_run_out:
-        raise mistake(f"`{name}` can come to its end with no result", step.name.span, "end it with `return VALUE`")
-    type = values[0].type
-    for value in values[1:]:
-        if (wider := t.join(type, value.type)) is None:
-            raise mismatch(value, f"{t.describe(type)}, like `{values[0].span.text}`,")
-        type = wider
-    if _can_be_cancelled(scope, name):
-        plainest = t.of_constant(t.NUMBER, 0) if isinstance(type, t.Number) else type
-        type = t.join(type, t.NONE if isinstance(type, t.Named | t.Piece) else plainest) or type
-    return scope.context.symbols.scratch_variable(
-        name, evolve(type, exact=False) if isinstance(type, t.List) else type, step.name.span
-    )
-
-
-def _can_be_cancelled(scope: Scope, name: str) -> bool:
-    return any(
-        isinstance(trigger.event, s.Around)
-        and s.Name(name) in trigger.event.names
-        and any(isinstance(each, s.Cancel) for each in s.descendants(trigger))
-        for trigger in scope.context.rules.triggers.values()
-    )
-
-
-def _always_leaves(block: Block) -> bool:
-    return any(
-        isinstance(each, Returning | End | Cancel)
-        or (isinstance(each, If | Ask) and all(map(_always_leaves, each.blocks())))
-        for each in block
-    )
-
-
-def _with_returns(
-    block: Block, label: object, result: VariableRead | None, inside: Phase | Turns | None = None
-) -> Block:
-    made: Statements = []
-    for each in block:
-        if not (isinstance(each, Returning) and each.label is label):
-            scope = each if isinstance(each, Phase | Turns) else inside
-            made.append(each.with_blocks(partial(_with_returns, label=label, result=result, inside=scope)))
-            continue
-        if inside:
-            what = "phase" if isinstance(inside, Phase) else "turn"
-            raise mistake(f"`return` cannot leave a {what}", each.span, "keep the result in a `variable`, and `end` it")
-        if result and each.value:
-            made.append(Assign(result, convert(each.value, result.type), span=each.span))
-        made.append(Cancel(label, span=each.span))
-    return tuple(made)
-
-
-def check_return(scope: Scope, node: s.Return) -> Statements:
-    if scope.returns is None:
-        raise mistake("`return` belongs in a step", node.word.span, "put the rest under an `if`, or make this a step")
-    return [Returning(scope.returns, in_64_bits(scope.value(node.value)) if node.value else None, span=node.span)]
+    symbols, lets = scope.context.symbols, list[Let]()
+    symbols.refer(name, "step", step.name.span, doc=step.doc)
+    opening = window(scope, name)
+    if step.depth:
+        statements, result = run_recursive(scope, name, step, given_values(scope, name, step, arguments))
+    else:
+        checked = check_step(called(scope, name, step, arguments, lets), step)
+        result = checked.result_variable(checked.result_type)
+        statements = [*lets, *checked.head, *checked.finished(result)]
+    symbols.refer(name, "step", step.name.span, result.type if result else None, step.doc)
+    return [*opening, *statements], result
 
 
 def check_own_variable(scope: Scope, node: s.OwnVariable) -> tuple[Scope, Statements]:
@@ -212,7 +108,7 @@ class _Runner:
             return node
         name, step = found
         statements, result = _run(self.scope, name, step, node.arguments if isinstance(node, s.Call) else None)
-        if result is None and any(isinstance(each, s.Return) and each.value for each in s.descendants(step)):
+        if result is None and gives_a_result(step):
             raise already_reported()
         if result is None:
             raise mistake(f"`{name.text}` is a step, and has no value", name.span, "give it one with `return VALUE`")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from rulesrun_dsl.model.builders.conversions import in_64_bits
-from rulesrun_dsl.model.expressions import Bind, Expr, Read, Var, local
+from rulesrun_dsl.model.expressions import Bind, Expr, Local, Read, Var, local
 from rulesrun_dsl.model.statements import Let
 from rulesrun_dsl.source import Span
 
@@ -37,3 +37,9 @@ def replaced(expr: Expr, replacement: Callable[[Expr], Expr | None]) -> Expr:
     """With other values in place of some of its parts. Each keeps the type and span of what it replaces."""
     new = replacement(expr)
     return new.retyped(expr.type, expr.span) if new else expr.map(lambda arg: replaced(arg, replacement))
+
+
+def renamed(expr: Expr, names: Mapping[Var, Var]) -> Expr:
+    return replaced(
+        expr, lambda part: local(names[part.var]) if isinstance(part, Local) and part.var in names else None
+    )

@@ -52,6 +52,8 @@ def _meaning(op: Op) -> Meaning | None:
             return numbers.divisor
         case Op.QUANTITY:
             return lambda expr, count: bags.quantity(expr.span, count)
+        case Op.NOT_TOO_DEEP:
+            return numbers.not_too_deep
         case Op.FIT:
             return numbers.fit
         case Op.LOOKUP:
@@ -155,7 +157,7 @@ def _meaning(op: Op) -> Meaning | None:
         case Op.FITTING:
             return shelves.fitting
         case (
-            Op.CONST | Op.LOCAL | Op.READ | Op.BIND | Op.CAN | Op.RANDOM | Op.IF | Op.AND | Op.OR
+            Op.CONST | Op.LOCAL | Op.READ | Op.BIND | Op.CAN | Op.RANDOM | Op.IF | Op.AND | Op.OR | Op.INVOKE
             | Op.COLLECT | Op.REACH | Op.LOOP | Op.WHERE | Op.WHILE | Op.EACH | Op.YIELD | Op.ADDRESS
             | Op.METERED | Op.MEMOISED | Op.MEMOISED_OR_FAILED | Op.ONCE | Op.NOT_YET | Op.ANY_MOVES
             | Op.LONGEST_PATH

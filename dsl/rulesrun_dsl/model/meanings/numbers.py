@@ -26,6 +26,17 @@ def divisor(expr: Expr, value: int) -> int:
     return value
 
 
+def too_deep(name: str, most: int) -> str:
+    return f"`{name}` uses itself more than {most} deep here, which is all that it allows"
+
+
+def not_too_deep(expr: Expr, depth: int) -> int:
+    assert isinstance(expr.type, t.Number)
+    if depth > expr.type.high:
+        raise mistake(too_deep(expr.span.text, expr.type.high), expr.span)
+    return depth
+
+
 def fit(expr: Expr, value: Value) -> Value:
     allowed, numbers = t.definite(expr.type), [value]
     while isinstance(allowed, t.List):

@@ -24,6 +24,8 @@ def _writer(op: Op) -> Write | None:
             return values.write_let
         case Op.CAN:
             return loops.write_can
+        case Op.INVOKE:
+            return loops.write_invoke
         case Op.RANDOM:
             return values.write_random
         case Op.IF:
@@ -129,7 +131,7 @@ def _writer(op: Op) -> Write | None:
             | Op.WITHOUT | Op.DISTINCT | Op.PRESENT_ONES | Op.RANKED | Op.BEST | Op.BOUNDED
             | Op.BOUNDED_THROUGHOUT | Op.MAKE_PIECE | Op.NARROW | Op.PACK | Op.LACKING | Op.MASK
             | Op.BLANKED | Op.PARTS | Op.TOWARD | Op.CELL_AT | Op.ALONG | Op.RAY
-            | Op.PLACE_NUMBERED | Op.SHELVE
+            | Op.PLACE_NUMBERED | Op.SHELVE | Op.NOT_TOO_DEEP
         ):  # fmt: skip
             return by_meaning
         case Op.LOOP | Op.WHERE | Op.WHILE | Op.EACH | Op.YIELD | Op.MESSAGE:

@@ -18,6 +18,7 @@ from rulesrun_dsl.model.expressions import (
     Collector,
     Const,
     Expr,
+    Invoke,
     Loop,
     Metered,
     OnBoard,
@@ -251,3 +252,11 @@ def write_can(out: Writer, expr: Can) -> ast.expr:
     return nodes.call(
         out.module.function(("can", expr.action), ["s", listing.me], write), SLOTS, value(out, expr.args[0])
     )
+
+
+def write_invoke(out: Writer, expr: Invoke) -> ast.expr:
+    called = expr.function
+    function = out.module.function(
+        called, ["s", *called.parameters], lambda inner: inner.write("return _0", value(inner, called.body))
+    )
+    return nodes.call(function, SLOTS, *(out.kept(value(out, arg)) for arg in expr.args))
