@@ -31,6 +31,7 @@ _STATEMENTS = (
     "point out|say|award|do effect of|"
     "end|cancel|skip|give turn to|give extra turn to|reverse turns|eliminate|reinstate|each"
 )
+_EVENTS = "at start of|at end of|before|after|when|at once"
 _LINE_STARTS = {
     "options": "replace|remove",
     "components": "piece|board|kind|each|effects nest|replace|remove",
@@ -44,7 +45,7 @@ _LINE_STARTS = {
 _AFTER_COLON = {
     "components": "bag of|pile of|row of|slot of|list of|ring of|grid of|hex of|hexagon of|corners of|edges of|joins|"
     "grid around|hex around|shape of|number|yes or no",
-    "triggers": "at start of|at end of|before|after|when",
+    "triggers": _EVENTS,
 }
 _IN_VALUES = (
     "and|or|not|in|within|reduced by|of|if|else|for|where|while|by most|by least|with most|with least|can|each|"
@@ -132,10 +133,13 @@ class _Cursor:
             # An option's name is the author's own.
             return []
         is_statement = section in ("setup", "flow") or (bool(nested) and self._holds_statements(section, nested))
+        if not words and section == "components" and nested[2:] == ["while"]:
+            return [*_keywords(_EVENTS + "|actions"), *self.declared("term")]
         if not words or (is_statement and words[-1] == ":"):
             if is_statement:
+                is_under_a_face = section == "components" and len(nested) == 2
                 return [
-                    *_keywords(_STATEMENTS),
+                    *_keywords(_STATEMENTS + "|while in" * is_under_a_face),
                     *self.declared("step"),
                     *self.declared("variable", owner=[""]),
                     *self._locals(),
@@ -170,6 +174,8 @@ class _Cursor:
         if words[:1] == ["variant"] and words[-1] == "of":
             is_file = self.before[1].type == "STRING"
             return [Offer(name, "file") for name in shipped_games()] if is_file else self.declared("variant")
+        if words[:1] == ["actions"] and len(words) > 1:
+            return self.declared("step") if "before" in words else _keywords("at any time|and before")
         if words and words != ["replace"]:
             return []
         return _keywords(_LINE_STARTS[section] if section else _TOP if self.earlier else "game|variant|library")
@@ -183,8 +189,8 @@ class _Cursor:
             return [*_keywords("turn|game"), *self.declared("phase")]
         if ending == "of turn in" or words == ["given"] or ending in ("replace phase", "remove phase"):
             return [*self.declared("phase"), *self._players(words == ["given"])]
-        if section == "triggers" and words[2:3] in (["before"], ["after"]) and ":" not in words[2:]:
-            return [*self.declared("action", *(["step"] if words[2] == "before" else []))]
+        if section in ("triggers", "components") and {"before", "after"} & {*statement[:1], *statement[2:3]}:
+            return [*self.declared("action", "step")]
         if statement[:1] == ["award"] and last == "for":
             return [*self.declared("scoring line")]
         if section == "example" and words[:1] == ["with"] and len(words) <= 2:

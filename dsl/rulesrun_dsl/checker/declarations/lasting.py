@@ -35,6 +35,7 @@ from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.statements import Block, For, If, Parameter, Require
 from rulesrun_dsl.model.stores import Owner, Zone
 from rulesrun_dsl.model.values import as_int
+from rulesrun_dsl.source import Span
 
 
 @frozen
@@ -48,6 +49,7 @@ class Holders:
     loops: tuple[tuple[Var, Expr], ...]
     copies: Expr
     most: int
+    span: Span
 
     @property
     def holds(self) -> Expr:
@@ -104,7 +106,7 @@ def holders(scope: Scope, held: s.Held, is_for_me: bool = False) -> Holders:
     copies = _copies(_read(inner, held, names), piece_type, face, most)
     if nobody:
         copies = make(Op.IF, [nobody, number(0), copies], copies.type)
-    return Holders(inner, tuple(loops), copies, min(most, 1) if zone.is_slot and not loops else most)
+    return Holders(inner, tuple(loops), copies, min(most, 1) if zone.is_slot and not loops else most, held.watched.span)
 
 
 def _in_order(scope: Scope, owner: Owner) -> Expr:
@@ -151,7 +153,7 @@ def trigger_body(scope: Scope, trigger: s.Trigger) -> Block:
 def for_each_copy(found: Holders, body: s.Body) -> Block:
     """One copy's rule may take the others away, and so each looks again."""
     block: Block = (If(found.holds, found.scope.block(body)),)
-    return (For(Var("copy", t.NUMBER), found.each_copy, block),) if found.most > 1 else block
+    return (For(Var("copy", t.NUMBER), found.each_copy, block, span=found.span),) if found.most > 1 else block
 
 
 def is_in_force(scope: Scope, held: s.Held | None) -> bool:
