@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import operator
+from array import array
+from collections.abc import Iterable
 from functools import cached_property
 from random import SystemRandom
 
+from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.backend.python.build import PythonBuild
+from rulesrun_interpreter.backend.wasm.faults import CannotCompile
+from rulesrun_interpreter.backend.wasm.playing import NativePlayouts
+from rulesrun_interpreter.backend.wasm.words import signed
 from rulesrun_interpreter.passes.pipeline import PASSES
+from rulesrun_interpreter.play.batches import Playouts
 from rulesrun_interpreter.play.compiled import CompiledGame
 from rulesrun_interpreter.play.faults import with_the_way_there
-from rulesrun_interpreter.play.playouts import play_out
+from rulesrun_interpreter.play.playouts import LONGEST_PLAYOUT, play_out
 from rulesrun_interpreter.play.state import Outcome, State
 from rulesrun_interpreter.runtime.backend import Runner
 from rulesrun_interpreter.runtime.chance import MASK, Script
@@ -75,6 +82,29 @@ class Game(CompiledGame):
         if setup:
             setup(slots, None)
         return Outcome(self, slots, 0, play_out(self, slots, seed, limit))
+
+    def playouts(self, seeds: Iterable[int], limit: int | None = None) -> Playouts:
+        """What `playout` gives for each seed, from the native engine. The first call compiles the game."""
+        seeds = seeds if isinstance(seeds, range) else [*map(operator.index, seeds)]
+        most = LONGEST_PLAYOUT if limit is None else max(0, min(operator.index(limit), limits.LARGEST_NUMBER))
+        try:
+            words = array("q", seeds)
+        except OverflowError:
+            words = array("q", map(signed, seeds))
+        row = 2 + self.players
+        rows = self.native.rows(words, most) if self.native else array("q", [-1]) * (row * len(words))
+        # The engine has no messages. Python meets the same mistake, or else has the room that the engine lacked.
+        decisions = rows[::row]
+        faults = [at for at, count in enumerate(decisions) if count < 0] if -1 in decisions else []
+        return Playouts(self.players, rows, {at: self.playout(seeds[at], limit) for at in faults})
+
+    @cached_property
+    def native(self) -> NativePlayouts | None:
+        """None if the engine cannot start."""
+        try:
+            return NativePlayouts(self.unit, self.layout, self.passes)
+        except CannotCompile:
+            return None
 
     def __reduce__(self) -> tuple[object, ...]:
         return _loaded_again, (self.recipe, self.optimise, self.trace)

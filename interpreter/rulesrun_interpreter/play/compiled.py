@@ -49,7 +49,7 @@ class CompiledGame:
         self, checked: Checked, passes: Sequence[Pass], backend: Callable[[Unit, Layout, bool], Backend], trace: bool
     ) -> None:
         self.checked, self.program, self.trace = checked, checked.program, trace
-        self._passes, self._backend = passes, backend
+        self.passes, self._backend = passes, backend
         with limits.room_to_recurse():
             self.unit = lower(self.program, trace)
             self.layout = Layout(self.unit)
@@ -111,7 +111,7 @@ class CompiledGame:
         """An expression that changes nothing, as a function of a state's slots and these parameters."""
         build = self._any_build
         with limits.room_to_recurse():
-            return build.function(parameters, prepared(expr, self._passes))
+            return build.function(parameters, prepared(expr, self.passes))
 
     def offered_as(self, slots: Slots, name: str) -> Action:
         """The action of this name; or, at an `ask`, the option."""

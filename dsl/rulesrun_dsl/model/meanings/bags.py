@@ -74,6 +74,10 @@ def make_piece(expr: MakePiece, *values: Value) -> int:
     return expr.pieces[values]
 
 
+def most_parts(family: Family) -> int:
+    return min(limits.CANDIDATES, _MOST_FIELDS // max(1, len(family.names)))
+
+
 def parts_of(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     """Those with most of the first piece come first."""
     family = family_of(expr)
@@ -83,7 +87,7 @@ def parts_of(expr: Expr, bag: int, size: int | None) -> tuple[int, ...]:
     if size is not None and left <= _FEW_PIECES and comb(left, size) <= _FEW_COMBINATIONS:
         return _few_parts(family, bag, size)
     # The parts of the pieces so far, by size; with no size asked for, all under 0.
-    most = min(limits.CANDIDATES, _MOST_FIELDS // len(family.names))
+    most = most_parts(family)
     found, step = {0: [0]}, size is not None
     for piece, count in reversed(list(family.counts(bag))):
         left -= count

@@ -16,7 +16,7 @@ from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.values import Items, Value, as_int, as_items
 
 # A large set of joins takes longer to handle, and more room to remember.
-_JOINS_A_STEP = 256
+JOINS_A_STEP = 256
 
 
 class Found(NamedTuple):
@@ -62,7 +62,7 @@ class _Search:
             self.exits.setdefault(one, []).append(_Exit(1 << position, other, length))
             self.exits.setdefault(other, []).append(_Exit(1 << position, one, length))
         self.all_joins = (1 << len(lengths)) - 1
-        self.steps, self.steps_an_exit = len(lengths) + len(stops), 1 + len(lengths) // _JOINS_A_STEP
+        self.steps, self.steps_an_exit = len(lengths) + len(stops), 1 + len(lengths) // JOINS_A_STEP
         self.attempts: list[_Attempt] = []
         self.tried: set[tuple[int, int, int]] = set()
 

@@ -8,7 +8,7 @@ from rulesrun_dsl.model.expressions import Expr, family_of
 from rulesrun_dsl.model.pieces import Family
 from rulesrun_dsl.model.values import Items, Value
 
-_PIECES_A_SHELF, _MOST_ANSWERS = 3, 256
+PIECES_A_SHELF, _MOST_ANSWERS = 3, 256
 
 
 class Shelf(dict[int, tuple[int, ...]]):
@@ -30,7 +30,7 @@ def shelve(expr: Expr, bags: tuple[int, ...]) -> Value:
     family, shelves = family_of(expr.args[0]), list[Shelf]()
     for bag in bags:
         mask = family.mask(bag)
-        if not shelves or ((shelves[-1].mask | mask) & family.ones).bit_count() > _PIECES_A_SHELF:
+        if not shelves or ((shelves[-1].mask | mask) & family.ones).bit_count() > PIECES_A_SHELF:
             shelves.append(Shelf(family))
         shelves[-1].bags.append(bag)
         shelves[-1].mask |= mask

@@ -182,6 +182,10 @@ class Writer:
     def switch(self, index: Word, cases: Sequence[Hashable], write: Callable[[Any], None]) -> None:
         """Run what `write` writes for the case at an index. Equal cases are written once."""
         labels = {case: Label() for case in cases}
+        if len(labels) <= 1:
+            for case in labels:
+                write(case)
+            return
         with self.block() as done:
             self.body.append(w.Switch(index, [labels[case] for case in cases]))
             for case, label in labels.items():

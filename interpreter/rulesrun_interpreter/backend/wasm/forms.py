@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.meanings.shelves import Shelf
 from rulesrun_dsl.model.pieces import Family
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_dsl.model.values import Value, as_int, as_items
@@ -20,7 +21,8 @@ from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.runtime.layout import Layout, Slots
 
 # No value but a number is below 0, and a number that comes to be this one is left to Python, as an overflow is.
-NONE = -0x7A3C_59E1_D6B2_4F87
+# Its low half is 0, so that it does no harm as an index in what is worked out and not needed.
+NONE = -0x7A3C_59E1_0000_0000
 # Given words, it finds them a place and gives their handle; and the other way about.
 Put = Callable[[Sequence[int]], int]
 Get = Callable[[int], Sequence[int]]
@@ -136,6 +138,8 @@ class Forms:
         """Raises Fault for a number that a word cannot stand for."""
         if value is None:
             return NONE
+        if isinstance(value, Shelf):
+            return put([word for bag in value.bags for word in self.packing(value.family).split(bag)])
         match type := self.shape(type):
             case t.Bag():
                 words = self.packing(type.family).split(as_int(value))

@@ -134,6 +134,9 @@ class Instance:
         start = (handle & LOW_HALF) // BYTES
         return self._memory[start : start + (handle >> 32)].tolist()
 
+    def bytes_at(self, address: int, words: int) -> bytes:
+        return self._memory[address // BYTES : address // BYTES + words].tobytes()
+
     def put(self, row: Row) -> int:
         """The handle of a copy in the arena, laid out as a `table` is."""
         words = [word_for(each, self.put) for each in row]

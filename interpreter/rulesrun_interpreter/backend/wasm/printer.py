@@ -52,6 +52,8 @@ def _value(word: Word) -> str:
     assert type(word) is w.Operation
     if word.kind in COMPARISONS:
         return f"{_operation(word)} i64.extend_i32_u"
+    if word.kind is Kind.REMAINDER_OF_HALVES:
+        return f"{' '.join(map(_half, word.args))} {word.kind} i64.extend_i32_u"
     return f"{_operation(word)} i64.reinterpret_f64" if word.kind[0] == "f" else _operation(word)
 
 

@@ -29,6 +29,7 @@ class Kind(StrEnum):
     REMAINDER = "i64.rem_s"
     DIVIDE_UNSIGNED = "i64.div_u"
     REMAINDER_UNSIGNED = "i64.rem_u"
+    REMAINDER_OF_HALVES = "i32.rem_u"
     AND = "i64.and"
     OR = "i64.or"
     XOR = "i64.xor"

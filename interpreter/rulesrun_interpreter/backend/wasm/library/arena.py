@@ -32,9 +32,8 @@ class Arena(Struct):
 
 ARENA = static(Arena)
 # Lists whose length is not known beforehand are gathered here, one above another, and then copied to the arena.
-# Only a loop looks at the room that is left, and so there is some to spare.
-SCRATCH_WORDS = 1 << 20
-SCRATCH_AREA = buffer(lambda _: SCRATCH_WORDS + (1 << 18))
+SCRATCH_WORDS = 1 << 21
+SCRATCH_AREA = buffer(lambda _: SCRATCH_WORDS + 1)
 
 
 def grow() -> None:

@@ -152,6 +152,11 @@ def remainder(word: int, by: int) -> int:
     raise NotImplementedError
 
 
+def short_remainder(word: int, by: int) -> int:
+    """Of the low halves, which is quicker still."""
+    raise NotImplementedError
+
+
 def sqrt(value: float) -> float:
     raise NotImplementedError
 

@@ -40,6 +40,7 @@ _DIRECT: dict[object, Kind] = {
     p.bit_count: Kind.BIT_COUNT,
     p.quotient: Kind.DIVIDE_UNSIGNED,
     p.remainder: Kind.REMAINDER_UNSIGNED,
+    p.short_remainder: Kind.REMAINDER_OF_HALVES,
 }
 
 

@@ -1,0 +1,1 @@
+"""From a lowered game to the word-level form."""

@@ -1,0 +1,130 @@
+"""The legal moves of a decision, and `can`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from rulesrun_dsl import limits
+from rulesrun_dsl.model.expressions import Can, Expr, local
+from rulesrun_dsl.model.expressions import Local as LocalValue
+from rulesrun_dsl.model.operations import Op
+from rulesrun_interpreter.backend.wasm import words as w
+from rulesrun_interpreter.backend.wasm.generator.context import Code
+from rulesrun_interpreter.backend.wasm.generator.holding import value
+from rulesrun_interpreter.backend.wasm.generator.loops import Sink, clause
+from rulesrun_interpreter.backend.wasm.generator.queries import append, handle_between, is_cheap_item
+from rulesrun_interpreter.backend.wasm.generator.state import refresh_steps
+from rulesrun_interpreter.backend.wasm.words import BYTES, Local, Word
+from rulesrun_interpreter.ir.unit import Listing
+from rulesrun_interpreter.passes.metering import counts_steps, most_yields
+
+# A listing that is no larger is written out in every decision that has it.
+_SHORT = 40
+
+
+def _moves_start(code: Code) -> int:
+    """There is room for as many again as the limit, so only a listing that may pass that counts as it goes."""
+    return code.game.module.shared("moves", lambda: code.game.module.reserve(2 * limits.CANDIDATES + 2))
+
+
+def _falling_back(code: Code, listing: Listing, write: Callable[[Expr], None]) -> None:
+    fallback = listing.fallback
+    if fallback is None:
+        write(listing.moves)
+        return
+
+    def instead() -> None:
+        if not code.game.unit.counts_steps:
+            refresh_steps(code)
+        write(fallback)
+
+    code.out.attempt(lambda: write(listing.moves), instead)
+
+
+def _check_count(code: Code, end: Word) -> None:
+    code.out.fail(w.less(_moves_start(code) + limits.CANDIDATES * BYTES, end))
+
+
+def _list(listing: Listing, code: Code, me: Word, start: Word) -> Local:
+    """Add an action's moves, and give where they end."""
+    end = code.out.local()
+    code.locals[listing.me] = me
+    is_plain = all(_is_packed(code, each.args[0]) for each in _yields(listing.moves))
+
+    def write(moves: Expr) -> None:
+        may_be_too_many = most_yields(moves) > limits.CANDIDATES
+
+        def take(move: Expr, holds: Word) -> None:
+            append(code, end, value(code, move), holds)
+            if may_be_too_many:
+                _check_count(code, end)
+
+        code.out.set(end, start)
+        with code.out.scope():
+            clause(code, moves, Sink(take, partial(_is_cheap_move, code), is_plain))
+
+    _falling_back(code, listing, write)
+    return end
+
+
+def _yields(moves: Expr) -> list[Expr]:
+    while moves.op not in (Op.YIELD, Op.EACH):
+        moves = moves.args[1]
+    return [moves] if moves.op is Op.YIELD else [each for part in moves.args for each in _yields(part)]
+
+
+def _is_packed(code: Code, move: Expr) -> bool:
+    cases = code.forms.cases(code.game.unit.machine.move)
+    if move.op is Op.RECORD:
+        case = value(code, move.args[0])
+        return isinstance(case, int) and cases.fields[case] is not None
+    return move.is_const or cases.all_packed
+
+
+def _is_cheap_move(code: Code, move: Expr) -> bool:
+    return move.is_atom or (
+        move.op is Op.RECORD and all(each.is_atom or is_cheap_item(code, each) for each in move.args)
+    )
+
+
+def list_moves(names: tuple[str, ...], code: Code) -> Word:
+    out, unit = code.out, code.game.unit
+    uses: Counter[str] = code.game.once(
+        "uses", lambda: Counter(name for names in {each.listings for each in unit.decisions} for name in names)
+    )
+    if unit.counts_steps:
+        refresh_steps(code)
+    me, most = out.local(code.slot(code.layout.actor)), 0
+    end: Word = _moves_start(code)
+    found: dict[str, Word] = {}
+    for position, name in enumerate(names):
+        listing, start = unit.listings[name], end
+        # Where Python lists the moves again, their steps are counted again.
+        again = [each for each in found if position == 1 or not counts_steps(unit.listings[each].moves)]
+        code.listed = {each: (local(listing.me), found[each]) for each in again}
+        if listing.moves.size <= _SHORT or (uses[name] == 1 and len(names) <= 2):
+            end = _list(listing, code, me, start)
+        else:
+            end = code.call(code.function(("moves", name), "moves", 2, partial(_list, listing)), me, start)
+        found[name] = w.unequal(start, end)
+        if (most := most + most_yields(listing.moves)) > limits.CANDIDATES:
+            _check_count(code, end)
+    return handle_between(_moves_start(code), end)
+
+
+def write_can(code: Code, expr: Can) -> Word:
+    if expr.action in code.listed and isinstance(expr.player, LocalValue):
+        me, has_moves = code.listed[expr.action]
+        if expr.player.free == me.free:
+            return has_moves
+    listing = code.game.unit.listings[expr.action]
+
+    def write(inner: Code, me: Word) -> Word:
+        inner.locals[listing.me] = me
+        sink = Sink(lambda *_: inner.out.leave(1), lambda _: False, True)
+        _falling_back(inner, listing, lambda moves: clause(inner, moves, sink))
+        return 0
+
+    return code.call(code.function(("can", expr.action), "can", 1, write), value(code, expr.player))
