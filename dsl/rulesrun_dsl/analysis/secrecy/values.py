@@ -50,6 +50,7 @@ from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_dsl.source import Span
 
 EVERY_INDEX = "every"
+_KEPT = "cannot be kept while a player decides"
 _SIZE_FROM_SIZES = frozenset(
     {Op.UNPACK, Op.PACK, Op.NARROW, Op.PRESENT_ONES, Op.REVERSED, Op.RANKED, Op.BOUNDED, Op.CONCAT, Op.BAG_ADD}
 )
@@ -286,14 +287,12 @@ class Taint:
             # A sample picks these again.
             return evolve(secret, outlived=None)
         if secret and secret.outlived:
-            self.report(
-                Diagnostic(
-                    f"`{var.name}` is a secret, and cannot be kept while a player decides",
-                    span if span.source.name else secret.outlived,
-                    "put the pieces in a zone that only the right players see, and read them from there",
-                    (secret.label, Label(secret.outlived, "a player may decide here")),
-                )
-            )
+            labels = (secret.label, Label(secret.outlived, "a player may decide here"))
+            # All that is worked out from one secret has one cure, and so one error.
+            if not any(known.others[:1] == labels[:1] and _KEPT in known.title for known in self.problems):
+                hint = "put the pieces in a zone that only the right players see, and read them from there"
+                place = span if span.source.name else secret.outlived
+                self.report(Diagnostic(f"`{var.name}` is a secret, and {_KEPT}", place, hint, labels))
         return secret
 
     def _contents(self, read: ZoneRead) -> Secret | None:
