@@ -9,7 +9,7 @@ from attrs import Factory, define, evolve, field, frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.files import LIBRARY
-from rulesrun_dsl.model.statements import Block, Cancellable, Caused, For, If, Statement, While, walk
+from rulesrun_dsl.model.statements import Block, Cancellable, Caused, For, If, Recursive, Statement, While, Whole, walk
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.nodes import descendants
 from rulesrun_interpreter.game import Game, game_of
@@ -71,7 +71,7 @@ def _parts(game: Game) -> Iterator[Part]:
         mark = ("played", _place(action.span), None)
         yield Part("action", name, mark, action.span, f"the action `{name}` is never played")
     for trigger in program.triggers:
-        yield _trigger(trigger.name, trigger.span)
+        yield _trigger(game, trigger.name, trigger.span, trigger.body)
     for effect in program.effects:
         if mark_of_body := _first_line(effect.body):
             name = effect.piece_type.faces[effect.face].name
@@ -88,12 +88,16 @@ def _parts(game: Game) -> Iterator[Part]:
     bodies += [trigger.body for trigger in program.triggers] + [effect.body for effect in program.effects]
     for statement in walk(sum(bodies, program.setup + program.flow)):
         if isinstance(statement, Caused):
-            yield _trigger(statement.trigger, statement.span)
+            yield _trigger(game, statement.trigger, statement.span, statement.body)
         elif node := written.get(_place(statement.span)):
             yield from _branches(statement, node)
 
 
-def _trigger(name: str, span: Span) -> Part:
+def _trigger(game: Game, name: str, span: Span, body: Block) -> Part:
+    written = game.checked.rules.triggers.get(name)
+    # A lasting one starts whether or not its face is in force, and then looks.
+    if written and written.held and (mark := _first_line(body, after=written.held.watched.span)):
+        return Part("trigger", name, mark, span, f"this rule of `{written.held.face.text}` never runs")
     return Part("trigger", name, ("trigger", _place(span), None), span, f"the trigger `{name}` never runs")
 
 
@@ -107,9 +111,9 @@ def _branches(statement: Statement, node: s.Node) -> Iterator[Part]:
         yield Part("branch", span.text, mark, span, "the inside of this loop never runs")
 
 
-def _first_line(block: Block) -> Mark | None:
-    written = (each for each in walk(block) if each.span.source.name)
-    first = next((each for each in written if not isinstance(each, Caused | Cancellable)), None)
+def _first_line(block: Block, after: Span | None = None) -> Mark | None:
+    written = (each for each in walk(block) if each.span.source.name and each.span != after)
+    first = next((each for each in written if not isinstance(each, Caused | Cancellable | Whole | Recursive)), None)
     return ("line", _place(first.span), None) if first else None
 
 

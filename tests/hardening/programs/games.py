@@ -53,9 +53,11 @@ class _Game:
         plan.effects_choose = self.has_inner_choices and plan.odds(0.4)
         self.ends = plan.pick([(), ("game",), ("main",), ("turn",), ("turn", "turn", "main", "game")])
         stores = self._stores()
-        terms = [line for _ in range(plan.between(0, 4)) for line in self._term()]
+        plan.terms.append(Named("allowance", "number"))
+        terms = ["allowance = 1"] + [line for _ in range(plan.between(0, 4)) for line in self._term()]
         terms += [line for _ in range(plan.between(0, 2)) for line in self._step()]
-        actions = ["wait", *(line for _ in range(plan.between(1, 4)) for line in self._action(()))]
+        terms += self._recursions() if plan.odds(0.3) else []
+        actions = [*(line for _ in range(plan.between(1, 4)) for line in self._action(()))]
         for _ in range(plan.between(0, 2) * self.has_inner_choices):
             actions += self._action(tuple(self.simple))
         if plan.odds(0.15):
@@ -69,9 +71,13 @@ class _Game:
             "setup": self._setup(),
             "flow": flow,
             "actions": actions,
+            "actions idling": ["wait"],
             "triggers": [*triggers, "finish: at end of game: finished = 1"],
             "scoring": self._scoring(),
         }
+        if plan.odds(0.2) and "turn" not in self.ends:
+            points = f", and before {plan.pick(plan.steps)[0]}" if plan.steps and plan.odds(0.5) else ""
+            sections[f"actions quick at any time{points}"] = self._interruption()
         header = ['game "Generated"', f"players {plan.players}"]
         return header + [line for name, lines in sections.items() if lines for line in under(name, lines)]
 
@@ -120,8 +126,39 @@ class _Game:
         offers = tuple(self.simple) if plan.effects_choose else ()
         writer = Statements(plan, Here("effect", True, offers=offers, ends=self.ends), 1)
         ruby = [*writer.block(2), *["do effect of opal"] * plan.odds(0.5), *writer.block(1)]
-        faces = [*under("2 of ruby(2)", ruby), *under("3 of opal(1)", writer.block(2)), "2 of jade(0)"]
+        faces = [*under("2 of ruby(2)", ruby), *under("3 of opal(1)", writer.block(2)), *self._jade()]
         return [*under("piece Gem(worth: number)", faces), "effects nest 3 deep"]
+
+    def _jade(self) -> Lines:
+        """A face with lasting rules, where a zone that all can see may hold it."""
+        plan = self.plan
+        zones = [each for each in plan.zones if "Gem" in each.holds and not each.sight and len(each.owners) < 2]
+        if not zones or plan.odds(0.3):
+            return ["2 of jade(0)"]
+        zone = plan.pick(zones)
+        here = Here("shortage").knowing("whose", zone.owners[0]) if zone.owners else Here("shortage")
+        theirs = " for whose" * (zone.owners == ("Player",) and plan.odds(0.5))
+        values = Values(plan, here, 1)
+        rules = [f"allowance {plan.pick(['+=', '-=', '='])} {plan.between(1, 2)} if clock > {plan.between(0, 4)}"]
+        event = plan.pick(["at end of turn", "before wait", "after wait", "at once after wait"])
+        rules += under(event + theirs, _fuelled(Statements(plan, here, 1).block(2)))
+        rules += under("actions idling", under("shine", [f"require {values.of('truth')}", "clock += 1"]))
+        return under("2 of jade(0)", under(f"while in {'whose.' * bool(zone.owners)}{zone.name}", rules))
+
+    def _recursions(self) -> Lines:
+        plan, term, step = self.plan, self.plan.fresh("term"), self.plan.fresh("step")
+        each = plan.pick(["n", "clock", "allowance"])
+        lines = [f"{term}(n), up to 5 deep = 0 if n <= 0 or n > 4 else {each} + {term}(n - 1)"]
+        writer = Statements(plan, Here("shortage", True).knowing("given", "number"), 1)
+        body = [*writer.block(1), f"if given > 0 and given < 3: {step}(given - 1)", *writer.block(1)]
+        plan.terms.append(Named(term, "number", EVERYONE, ("number",)))
+        plan.steps.append((step, "number"))
+        return lines + under(f"step {step}(given), up to 4 deep", body)
+
+    def _interruption(self) -> Lines:
+        here = Here("action", True, MOVER)
+        head = ["require fuel > 30", f"require {Values(self.plan, here, 1).of('truth')}"]
+        return under("interrupt", [*head, "fuel -= 1", *Statements(self.plan, Here("shortage", True), 1).block(1)])
 
     def _stores(self) -> Lines:
         plan, lines = self.plan, ["clock = 0", "fuel = 40", "finished = 0"]
@@ -226,7 +263,7 @@ class _Game:
             between = Here("step" if "turn" in self.ends else "flow", ends=(*outer, name))
             between = evolve(between, offers=() if "turn" in self.ends else offers)
             turn = Statements(plan, Here("flow", True, offers=offers, ends=(*self.ends, name)), 1)
-            choice = f"choose {', '.join(offers)}, wait"
+            choice = f"choose {', '.join(offers)}, idling"
             if self.simultaneous and plan.odds(0.3):
                 players = f" as {turn.values().of('list Player')}" * plan.odds(0.4)
                 choice = f"together{players}: choose {', '.join(self.simultaneous)}, wait"
@@ -243,7 +280,7 @@ class _Game:
         offers = tuple(self.simple) if self.has_inner_choices and plan.odds(0.5) else ()
         here = Here("trigger", offers=offers)
         kind = plan.pick(
-            ["turn", "phase", "before", "before", "after", "after", "crossing", "crossing", "zone", "short"]
+            ["turn", "phase", "condition", "zone", "short", *["before", "after", "crossing"] * 2]
         )
         edge, action = plan.pick(["start", "end"]), plan.pick([*self.simple, *self.compound])
         if kind == "turn":
@@ -256,13 +293,19 @@ class _Game:
             here = Here("trigger", True, locals=self.arguments[action], offers=offers, ends=self.ends, cancels=True)
             if plan.steps and plan.odds(0.3):
                 event, here = f"before {plan.pick(plan.steps)[0]}", Here("shortage", True, cancels=True)
+        elif kind == "condition":
+            event = f"when clock + player.number > {plan.between(2, 7)} for player in Player"
+            here = here.knowing("player", "Player")
+        elif kind == "after" and plan.steps and plan.odds(0.3):
+            event, here = f"after {plan.pick(plan.steps)[0]}", Here("shortage", True)
         elif kind == "after":
             usable = tuple(each for each in self.arguments[action] if not (each.secrecy and self.has_inner_choices))
             event, here = f"after {action}", evolve(here, me=True, locals=usable, ends=self.ends)
         else:
             event, here = self._zone_event(kind, zone, here)
-        body = Statements(plan, here, 1).block(2)
-        return under(f"{plan.fresh('trigger')}: {event}", under("if fuel > 0", ["fuel -= 1", *body]))
+        if kind in ("condition", "crossing", "zone") and plan.odds(0.3):
+            event, here = f"at once {event}", evolve(here, part="shortage", offers=())
+        return under(f"{plan.fresh('trigger')}: {event}", _fuelled(Statements(plan, here, 1).block(2)))
 
     def _zone_event(self, kind: str, zone: Zone, here: Here) -> tuple[str, Here]:
         plan, watched = self.plan, zone.name
@@ -296,6 +339,11 @@ class _Game:
             *[f"measure gauge = {values.of('number')}"] * plan.odds(0.3),
             *[f"estimate {values.of('number')}"] * plan.odds(0.2),
         ]
+
+
+def _fuelled(body: Lines) -> Lines:
+    """So that rules which set each other off come to an end."""
+    return under("if fuel > 0", ["fuel -= 1", *body])
 
 
 def _owned(owners: tuple[str, ...], line: str) -> Lines:

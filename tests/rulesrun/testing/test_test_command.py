@@ -163,3 +163,30 @@ def test_coverage_lists_an_option_and_follows_a_loop_that_starts_with_a_question
     assert missed(tmp_path, text + "            nay: require voter.number > 2\n") == [
         (7, "the action `nay` is never played")
     ]
+
+
+CHARMS = """
+game "Charms"
+players 1
+components:
+    piece Charm:
+        2 of worn: while in neck:
+            before climb: n += 1
+        2 of lost: while in neck:
+            before climb: n += 1
+    neck: bag of Charm
+    n = 0
+terms:
+    step climb(left), up to 3 deep:
+        for side in 1..left: n += descend(left - 1)
+    step descend(left):
+        climb(left)
+        return 1
+flow:
+    move worn from box to neck
+    climb(2)
+"""
+
+
+def test_coverage_lists_the_lasting_rule_of_a_face_that_is_never_in_force(tmp_path):
+    assert missed(tmp_path, CHARMS) == [(8, "this rule of `lost` never runs")]
