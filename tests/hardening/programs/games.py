@@ -279,9 +279,7 @@ class _Game:
         plan, zone = self.plan, self.plan.pick(self.plan.zones)
         offers = tuple(self.simple) if self.has_inner_choices and plan.odds(0.5) else ()
         here = Here("trigger", offers=offers)
-        kind = plan.pick(
-            ["turn", "phase", "condition", "zone", "short", *["before", "after", "crossing"] * 2]
-        )
+        kind = plan.pick(["turn", "phase", "condition", "zone", "short", *["before", "after", "crossing"] * 2])
         edge, action = plan.pick(["start", "end"]), plan.pick([*self.simple, *self.compound])
         if kind == "turn":
             event = f"at {edge} of turn" + f" in {plan.pick(self.phases)}" * plan.odds(0.3)
