@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from rulesrun.loading import PathLike
-from rulesrun.saves.save import LARGEST, STATUSES, STRAY_BYTE_STAND_INS, UNFINISHED, Save, SaveError, bad_save
+from rulesrun.saves.save import LARGEST, STATUSES, STRAY_BYTE_STAND_INS, UNFINISHED, Note, Save, SaveError, bad_save
 from rulesrun.saves.tree import Node, lookalike, parse_tree
 from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean
@@ -65,7 +65,7 @@ def _check_format(version: int, source: Source) -> None:
 def _save(tree: Node, source: Source) -> Save:
     if isinstance(tree.value, dict) and "format" in tree.value:
         _check_format(_number(tree.value["format"], "format"), source)
-    entries = _record(tree, f"`{source.name}`", _NEEDED, _OPTIONAL)
+    entries = _record(tree, f"`{source.name}`", _NEEDED, (*_OPTIONAL, "sealed", "notes"))
     nothing = Node("", NOWHERE)
     options, variants, seats, names, status, marks, folder, checksum = (entries.get(key, nothing) for key in _OPTIONAL)
     if not re.fullmatch(r"sha256-\w{16}", _text(checksum, "checksum")):
@@ -94,8 +94,26 @@ def _save(tree: Node, source: Source) -> Save:
         _texts(marks, "marks"),
         _text(folder, "folder"),
         move_spans=tuple(move.span for move in _items(entries["moves"], "moves")),
+        notes=tuple(_note(each, players) for each in _items(entries.get("notes", nothing), "notes")),
+        sealed=_sealed(entries.get("sealed", nothing), players),
     )
     return evolve(save, edited=not save.matches(_text(checksum, "checksum")))
+
+
+def _note(node: Node, players: int) -> Note:
+    entries = _record(node, "this note", ("after", "by", "text"), ())
+    seat = _seat(_text(entries["by"], "by"), entries["by"], players)
+    return Note(max(0, _number(entries["after"], "after")), seat, _text(entries["text"], "text"))
+
+
+def _sealed(node: Node, players: int) -> tuple[tuple[int, str], ...]:
+    return tuple((_seat(name, node, players), move) for name, move in _text_by_name(node, "sealed").items())
+
+
+def _seat(name: str, node: Node, players: int) -> int:
+    if not re.fullmatch(r"p[1-9][0-9]{0,2}", name) or int(name[1:]) > players:
+        raise bad_save(f"there is no player `{name[:40]}` in this game", node.span)
+    return int(name[1:]) - 1
 
 
 def _bundle(given: Node, files: Node) -> Bundle:
@@ -119,7 +137,7 @@ def _record(node: Node, what: str, needed: tuple[str, ...], optional: tuple[str,
             hint = lookalike(value.span) or did_you_mean(key, needed + optional)
             raise bad_save(f"a save has no `{key[:40]}`", value.span, hint)
     if missing := [f"`{key}`" for key in needed if key not in node.value]:
-        raise bad_save(f"{what} has no {listed(missing)}", node.span if "name" in needed else NOWHERE)
+        raise bad_save(f"{what} has no {listed(missing)}", node.span if "format" not in needed else NOWHERE)
     return node.value
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from rulesrun.loading import games_folder
 from rulesrun_dsl.compiler import Recipe
@@ -40,11 +40,21 @@ def bad_save(title: str, span: Span = NOWHERE, hint: str = "", *notes: str) -> S
 
 
 @frozen
+class Note:
+    """What a player wrote down `after` so many moves."""
+
+    after: int
+    seat: int
+    text: str
+
+
+@frozen
 class Save:
     """`marks` tell of what a fair game would not have had, such as an undo past a reveal.
 
-    `folder` is where the game was started, if its rules are the user's own files. The rest is known only of a save
-    that was read: whether it was `edited`, and the place of each move in its file.
+    `folder` is where the game was started, if its rules are the user's own files. `sealed` has a seat and its move for
+    each choice `together` that was made ahead of its turn. The rest is known only of a save that was read: whether it
+    was `edited`, and the place of each move in its file.
     """
 
     recipe: Recipe
@@ -57,6 +67,8 @@ class Save:
     folder: str = ""
     edited: bool = field(default=False, eq=False)
     move_spans: tuple[Span, ...] = field(default=(), eq=False, repr=False)
+    notes: tuple[Note, ...] = ()
+    sealed: tuple[tuple[int, str], ...] = ()
 
     @staticmethod
     def of(game: Game, seed: int, moves: Iterable[Move | str] = ()) -> Save:
@@ -107,6 +119,7 @@ class Save:
         files = {name: _digest(text) for name, text in recipe.bundle.texts.items()}
         settings = [recipe.reference, recipe.players, recipe.settings, recipe.variants, recipe.bundle.links, files]
         played = [self.seed, self.seats, self.names, self.status, self.marks, self.moves]
+        played += [list(map(astuple, self.notes)), self.sealed] if self.notes or self.sealed else []
         settings += [recipe.edition] if recipe.edition > FIRST_EDITION else []
         return json.dumps([settings, played], sort_keys=True, ensure_ascii=False)
 

@@ -25,6 +25,7 @@ class Match:
         self.look = Look(game, names_at(game.players, save.seats, save.names))
         self.humans = [seat for seat, who in enumerate(save.seats) if who == HUMAN]
         self.marks = list(save.marks)
+        self.notes = list(save.notes)
         self._setting = save
         # Whether the user named the rules files, rather than a save.
         self.has_own_files = False
@@ -62,11 +63,17 @@ class Match:
     @property
     def save(self) -> Save:
         status = FINISHED if self.state.over else UNFINISHED
-        return evolve(self._setting, moves=self.moves, status=status, marks=tuple(self.marks))
+        # A note on a move that was taken back stays with the game.
+        notes = tuple(evolve(note, after=min(note.after, self.state.decisions)) for note in self.notes)
+        return evolve(self._setting, moves=self.moves, status=status, marks=tuple(self.marks), notes=notes, sealed=())
 
     @property
     def needs_privacy(self) -> bool:
         return self.game.program.secrets.between_players
+
+    def is_turn_of(self, seat: int) -> bool:
+        """In a game with windows, whoever is asked just now."""
+        return bool(self.state.slots[self.game.layout.start[self.game.program.own.turn]] == seat)
 
     def play(self, move: Move) -> None:
         state = self.state.copy()

@@ -62,7 +62,7 @@ class Session(Console):
         state = self.match.state
         if seat not in self.autopassing or not state.in_window or self._forced >= _MOST_FORCED_IN_A_ROW:
             return False
-        return self.autopassing[seat] or state.slots[state.game.layout.start[state.game.program.own.turn]] != seat
+        return self.autopassing[seat] or not self.match.is_turn_of(seat)
 
     def _is_played_for_them(self) -> bool:
         is_forced = len(self.match.state.moves()) == 1

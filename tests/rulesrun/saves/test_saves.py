@@ -14,6 +14,7 @@ import rulesrun
 from rulesrun.saves import Save, SaveError, latest_unfinished, read_save, save_fault, saves_folder, write_save
 from rulesrun.saves.keeper import Keeper
 from rulesrun.saves.reading import parse_save
+from rulesrun.saves.save import Note
 from rulesrun.saves.writing import as_yaml
 from rulesrun_dsl.files import Bundle
 from rulesrun_dsl.source import Source
@@ -163,3 +164,17 @@ def test_damaged_saves_never_crash(tmp_path):
     fuzz = runpy.run_path(str(ROOT / "scripts/fuzz_saves.py"))["fuzz"]
     tally = fuzz(tmp_path, seed=0, cases=120, seconds=None, games=["tictactoe"])
     assert tally["crashed"] == 0 and tally["refused"] and tally["edited"]
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], max_codepoint=0x10FE00), min_size=1, max_size=30))
+def test_notes_and_sealed_choices_come_back_as_they_were(text):
+    save = evolve(Save.of(shipped("tictactoe"), 1), notes=(Note(0, 1, text),), sealed=((1, text),))
+    read = parse_save(Source("game.yaml", as_yaml(save)))
+    assert (read.notes, read.sealed, read.edited) == (save.notes, save.sealed, False)
+    assert evolve(save, notes=()).checksum() != save.checksum()
+
+
+def test_a_note_by_nobody_is_refused():
+    text = as_yaml(evolve(Save.of(shipped("tictactoe"), 1), notes=(Note(0, 2, "Hello"),)))
+    with pytest.raises(SaveError, match="no player `p3`"):
+        parse_save(Source("game.yaml", text))
