@@ -71,6 +71,10 @@ def test_the_tutorial_ends_with_the_game_in_examples(follow):
     assert finished.read_text(encoding="utf-8") == (ROOT / "examples" / finished.name).read_text(encoding="utf-8")
 
 
+def test_a_first_house_rule(follow):
+    follow("house-rule.md")
+
+
 def test_making_variants(follow):
     follow("variants.md")
 
