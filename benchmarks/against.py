@@ -10,6 +10,7 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -23,25 +24,29 @@ WORK = ("playout", "step", "step and sample", "load and start")
 _ROUNDS, _WARMING = 24, 4
 
 
-def measure(commit: str, names: list[str], seconds: float) -> None:
+@contextmanager
+def checkout_of(commit: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        with _worker(Path(folder)) as then, _worker(ROOT) as now:
-            speeds = {
-                name: [_speed(then, now, f"{name},{work},{seconds / _ROUNDS}") for work in WORK] for name in names
-            }
+        yield Path(folder)
+
+
+def measure(commit: str, names: list[str], seconds: float) -> None:
+    with checkout_of(commit) as folder, worker(folder, "against") as then, worker(ROOT, "against") as now:
+        speeds = {name: [_speed(then, now, f"{name},{work},{seconds / _ROUNDS}") for work in WORK] for name in names}
     speeds["geometric mean"] = [geometric_mean(column) for column in zip(*speeds.values(), strict=True)]
     rows = [[name, *(f"{each:.2f}×" for each in row)] for name, row in speeds.items()]
     table(f"Speed beside {commit}", ["Game", *WORK], rows)
 
 
-def _worker(checkout: Path) -> subprocess.Popen[str]:
+def worker(checkout: Path, module: str) -> subprocess.Popen[str]:
+    """It runs the `serve` of this module of the benchmarks."""
     path = os.pathsep.join(map(str, (checkout, checkout / "dsl", checkout / "interpreter")))
     # The product is imported from that checkout first; the benchmarks are then taken from this one.
     program = f"import rulesrun, rulesrun_dsl, rulesrun_interpreter, sys; sys.path.insert(0, {str(ROOT)!r})"
-    program += "; from benchmarks.against import serve; serve()"
+    program += f"; from benchmarks.{module} import serve; serve()"
     environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
     return subprocess.Popen(
         [sys.executable, "-P", "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment

@@ -12,6 +12,7 @@ from rulesrun_dsl.source import NOWHERE, Span
 from rulesrun_interpreter.game import game_of
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.play.uses import NO_LEANING, Leaning
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 _LONGEST_QUOTE = 80
@@ -36,6 +37,7 @@ class Decision:
         self.game = game_of(state)
         self.seat: int = state.to_move
         self.moves: list[Move] = state.moves()
+        self._leaning = NO_LEANING
 
     @cached_property
     def random(self) -> Random:
@@ -70,6 +72,22 @@ class Decision:
 def detached(decision: Decision) -> Decision:
     """The same decision, built on a sample, so that the real position is not even behind a private name."""
     return Decision(decision.sample(), decision.random.randbytes(16))
+
+
+def narrow(decision: Decision, leaning: Leaning) -> None:
+    """Leave it only the moves that a seat with this leaning may make."""
+    decision.game.uses.check(leaning)
+    decision.moves, decision._leaning = decision.game.uses.narrowed(decision.moves, leaning), leaning
+
+
+def searched(decision: Decision, simulations: int, seconds: float | None) -> Move:
+    """The native search makes its own samples, and reads the true position for nothing else."""
+    # Imported here, so that the first prompt does not wait for it.
+    from rulesrun_interpreter.search.searcher import searcher_of
+
+    seed = decision.random.getrandbits(64)
+    found = searcher_of(decision.game).search(decision._state, seed, simulations, seconds, decision._leaning)
+    return decision.moves[found.best]
 
 
 def decide(bot: Bot, state: State, seed: int) -> Move:

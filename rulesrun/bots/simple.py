@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from attrs import frozen
 
-from rulesrun.bots.decision import Bot, Decision
+from rulesrun.bots.decision import Bot, Decision, narrow
 from rulesrun_interpreter.play.uses import Leaning
 from rulesrun_interpreter.search.judging import judge_of
 from rulesrun_interpreter.text.moves import Move
@@ -50,6 +50,5 @@ class LeaningBot:
     leaning: Leaning
 
     def choose(self, decision: Decision) -> Move | str:
-        decision.game.uses.check(self.leaning)
-        decision.moves = decision.game.uses.narrowed(decision.moves, self.leaning)
+        narrow(decision, self.leaning)
         return self.bot.choose(decision)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulesrun.bots import BEST, decide, make_bot
+from rulesrun.bots import BEST, make_bot
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.saves.save import legal_move
 from rulesrun.terminal import authoring, explaining, offers
@@ -119,7 +119,7 @@ def _why(console: Console, text: str) -> None:
 def _hint(console: Console, _: str) -> None:
     console.screen.wait("Thinking…")
     # Not the game's seed: a hint depends only on what the seat knows.
-    move = decide(make_bot(BEST, console.think), console.match.state, seed=0)
+    move = console.move_of(make_bot(BEST, console.think), seed=0)
     choice = Choice(console.sight, (move,), ("", ""))
     meaning = choice.meaning() if console.match.look.display.get("action", move.action, "explain") else Ink()
     spelling = ink(move.spelt(console.match.look.words), BOLD)

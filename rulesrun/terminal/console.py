@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from rulesrun.bots import Bot, decide, make_bot
+from rulesrun.bots.mcts import NoEngine
 from rulesrun.presentation.ink import Ink, ink
 from rulesrun.presentation.sight import Sight
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen
+from rulesrun_interpreter.text.moves import Move
 
 _YES, _NO = ("y", "yes"), ("n", "no", "")
 
@@ -19,6 +22,7 @@ class Console:
         self.autopassing: dict[int, bool] = {}
         self._put_back: list[str] = []
         self._news: str | None = None
+        self._has_said_no_engine = False
 
     @property
     def _is_private(self) -> bool:
@@ -33,6 +37,18 @@ class Console:
     def sight(self) -> Sight:
         """That of the human who is to move."""
         return Sight(self.match.state, self.match.look, self.match.state.to_move)
+
+    def move_of(self, bot: Bot, seed: int) -> Move:
+        """Where the search cannot run, the game goes on without it."""
+        try:
+            return decide(bot, self.match.state, seed)
+        except NoEngine as error:
+            if not self._has_said_no_engine:
+                self._news = f"{error.diagnostics[0].title}. So `greedy` plays in its place."
+            self._has_said_no_engine = True
+            if not self.match.humans:
+                self._tell_news()
+            return decide(make_bot("greedy"), self.match.state, seed)
 
     def keep(self) -> None:
         self._news = self.keeper.try_to_keep(self.match.save) or self._news

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesrun.bots import HUMAN, decide, make_bot
+from rulesrun.bots import HUMAN, make_bot
 from rulesrun.files import shell_word
 from rulesrun.presentation.ink import BOLD, ink
 from rulesrun.saves import SaveError, save_fault
@@ -100,7 +100,7 @@ class Session(Console):
             self.screen.show(self._scene(self._watcher))
             self.screen.wait(f"{match.look.names[seat]} is thinking…")
         try:
-            move = decide(self._bots[seat], match.state, match.seed)
+            move = self.move_of(self._bots[seat], match.seed)
         except RulesError as error:
             lead = f"{match.look.names[seat]} met this while choosing a move. See the game so far"
             raise self._with_a_save(error, lead=lead) from None

@@ -150,15 +150,15 @@ def _hold_at_decisions(played: RandomGame) -> None:
         if number < 3:
             check_secret_arguments(probe)
         if number in (0, len(moves)) or random.random() < 0.2:
-            for check in (_hold_samples, check_moves, check_copies, check_secrets, _hold_values_told):
-                _unless_the_rules_fail(check, probe)
+            for check in (hold_samples, check_moves, check_copies, check_secrets, _hold_values_told):
+                unless_the_rules_fail(check, probe)
         if number < len(moves):
             state.apply(moves[number])
     # Also those that are never legal at once.
     check_spellings(listed.values())
 
 
-def _unless_the_rules_fail(check: Callable[[Probe], None], probe: Probe) -> None:
+def unless_the_rules_fail(check: Callable[[Probe], None], probe: Probe) -> None:
     """Generated rules may well run into an error in play, on a way that the game itself did not take."""
     try:
         check(probe)
@@ -181,7 +181,7 @@ def hold_memory(state: State, seat: int) -> None:
     walk(state.memory(seat), state.snapshot(), f"seat {seat} after {state.decisions} moves:")
 
 
-def _hold_samples(probe: Probe) -> None:
+def hold_samples(probe: Probe) -> None:
     state = probe.state
     for seat in probe.seats():
         seed = probe.seed()

@@ -37,6 +37,9 @@ from rulesrun_interpreter.runtime.raw_events import (
     site_of,
 )
 
+# The scores of a game are noted after each of so many equal parts of it, but the last.
+COURSE_PARTS = 10
+
 
 class Digest(NamedTuple):
     """`gained` has, for each seat, the faces that came into a zone of theirs from anywhere else.

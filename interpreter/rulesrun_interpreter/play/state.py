@@ -14,7 +14,7 @@ from rulesrun_interpreter.knowledge import views
 from rulesrun_interpreter.knowledge.events import Event, told
 from rulesrun_interpreter.knowledge.history import History, chapters
 from rulesrun_interpreter.knowledge.log import sentence
-from rulesrun_interpreter.knowledge.memory import Memory, blank_memory
+from rulesrun_interpreter.knowledge.memory import Memory, blank_memory, combined
 from rulesrun_interpreter.knowledge.recall import NOTHING_KNOWN, Recall
 from rulesrun_interpreter.knowledge.sight import PUBLIC, Watcher
 from rulesrun_interpreter.play.compiled import CompiledGame
@@ -321,6 +321,10 @@ class State:
         if not self._build.narrates:
             return blank_memory(self.game.layout, self.game.program.zones, self.slots, observer)
         return self._recalled_now().recall(self.game.layout, observer)
+
+    def all_known_to(self, seat: int) -> Memory:
+        """For the interpreter: the memory that the seat's samples are dealt from."""
+        return combined(self.game.layout, self._recall(seat), self._recall(PUBLIC))
 
     def _recalled_now(self) -> Recall:
         if self._recalled.now is not self.history:

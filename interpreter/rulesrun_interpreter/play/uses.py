@@ -27,6 +27,9 @@ class Leaning:
         return bool(self.forbidden or self.preferred)
 
 
+NO_LEANING = Leaning()
+
+
 class Uses(dict[RawMove, frozenset[str]]):
     """The names that each move uses. `names` has all that any could."""
 

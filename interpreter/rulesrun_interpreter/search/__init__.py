@@ -1,1 +1,1 @@
-"""The search behind `mcts`: how it judges a position, and what it costs."""
+"""The search behind `mcts`, and whole games between bots, as Python calls them. The work is done in `native`."""

@@ -21,7 +21,7 @@ _SHORT_GAME = 4 * STRETCH
 _FEWEST_PROBES, _MOST_PROBES, _PROBED_DECISIONS, _PROBE_STEP = 4, 30, 200, 3
 _LASTING = 0.5
 # What a finished game is worth for its result; the rest is for its margin, so that a bot plays on in earnest.
-_FOR_THE_RESULT = 0.8
+FOR_THE_RESULT = 0.8
 
 
 class Horizon(Enum):
@@ -86,22 +86,9 @@ class Judge:
         if not scored:
             return results
         return [
-            _FOR_THE_RESULT * result + (1 - _FOR_THE_RESULT) * margin
+            FOR_THE_RESULT * result + (1 - FOR_THE_RESULT) * margin
             for result, margin in zip(results, margins, strict=True)
         ]
-
-    def played_on(self, state: State, seed: int, played: int, before: list[int]) -> State:
-        """Random moves up to the horizon. `played` are made already, from a position whose standing was `before`."""
-        if self.horizon is Horizon.NONE:
-            return state
-        if self.horizon is Horizon.END:
-            return state.playout(seed, LONGEST_ROLLOUT).state
-        for horizon in range(STRETCH, LONGEST_ROLLOUT + 1, STRETCH):
-            if horizon > played:
-                state = state.playout(seed + horizon, horizon - max(played, horizon - STRETCH)).state
-                if state.over or self.standing(state) != before:
-                    break
-        return state
 
 
 @lru_cache(maxsize=16)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from attrs import Factory, define
 
 FINISHED, STOPPED, CRASHED = "finished", "stopped", "crashed"
-# The scores are noted after each of so many equal parts of a game, but the last.
-COURSE_PARTS = 10
 
 
 @define

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from attrs import evolve
 
 from rulesrun.bots import decide, is_from_file, make_bot
+from rulesrun.bots.mcts import NoEngine
 from rulesrun.bots.simple import LeaningBot
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.measures import is_ranked
-from rulesrun.lab.design.records import COURSE_PARTS, CRASHED, STOPPED, Record
+from rulesrun.lab.design.records import CRASHED, STOPPED, Record
+from rulesrun.lab.run.natively import Natively
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model.program import Order
-from rulesrun_interpreter.play.digest import Digester
+from rulesrun_interpreter.play.digest import COURSE_PARTS, Digester
 from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.search.outcomes import Finished, Unfinished
 from rulesrun_interpreter.text.moves import Move
 
 
@@ -46,24 +49,48 @@ class Player:
         for bot in arm.method.seats.bots:
             if not is_from_file(bot) and isinstance(made := make_bot(bot), LeaningBot):
                 arm.game.uses.check(made.leaning)
+        self._natively = Natively(arm)
 
     def batch(self, numbers: Sequence[int]) -> Batch:
         started = time.perf_counter()
-        batch = observed(self._arm, [self.play(number) for number in numbers])
+        batch = observed(self._arm, list(self._records(numbers)))
         return batch._replace(seconds=time.perf_counter() - started)
 
-    def play(self, number: int) -> Record:
+    def _records(self, numbers: Sequence[int]) -> Iterator[Record]:
+        """Both engines give the same records."""
+        for at, number in enumerate(numbers):
+            if (outcomes := self._natively.play(numbers[at:], self._is_ranked)) is not None:
+                yield from map(self._from_outcome, numbers[at:], outcomes)
+                return
+            yield (record := self.play(number))
+            self._natively.decisions_in_python += record.decisions
+
+    def _blank(self, number: int) -> Record:
         method = self._arm.method
-        record = Record(number, method.seed_of(number), [*map(str, method.bots_of(number, self._game.players))])
+        return Record(number, method.seed_of(number), [*map(str, method.bots_of(number, self._game.players))])
+
+    def _from_outcome(self, number: int, outcome: Finished | Unfinished) -> Record:
+        if isinstance(outcome, Unfinished):
+            return self.play(number, outcome.positions)
+        counts = outcome._asdict()
+        del counts["sides"]
+        margin = self._margin(outcome.scores, outcome.winners, outcome.sides) if self._is_ranked else None
+        return evolve(self._blank(number), margin=margin, **counts)
+
+    def play(self, number: int, positions: Sequence[int] = ()) -> Record:
+        """In Python. The first moves need not be thought about if their `positions` among the legal ones are known."""
+        method, record = self._arm.method, self._blank(number)
         moves: list[Move] = []
         state = None
         try:
             state = self._game.start(record.seed)
-            self._play_out(state, record, moves)
+            self._play_out(state, record, moves, positions)
             if state.over:
                 self._note_result(state, record)
             else:
                 record.ending, record.fault = STOPPED, f"not over after {method.max_moves:,} moves"
+        except NoEngine:
+            raise
         except RulesError as error:
             # The notes list the moves that led here, which the saved game holds.
             first = error.diagnostics[0]
@@ -80,14 +107,15 @@ class Player:
                     record.gained.setdefault(face, []).append(seat)
         return record
 
-    def _play_out(self, state: State, record: Record, moves: list[Move]) -> None:
+    def _play_out(self, state: State, record: Record, moves: list[Move], positions: Sequence[int]) -> None:
         method, offered, taken = self._arm.method, record.offered, record.taken
         bots = [*map(make_bot, method.bots_of(record.number, self._game.players))]
         lead = _Lead(self._sign, len(bots)) if self._is_ranked else None
         course = [[0] * len(bots)]
         while (seat := state.to_move) is not None and record.decisions < method.max_moves:
             legal = state.moves()
-            moves.append(move := decide(bots[seat], state, record.seed))
+            is_known = len(moves) < len(positions)
+            moves.append(move := legal[positions[len(moves)]] if is_known else decide(bots[seat], state, record.seed))
             state.apply(move)
             record.decisions += 1
             record.choices += len(legal)
@@ -115,15 +143,17 @@ class Player:
 
     def _note_result(self, state: State, record: Record) -> None:
         scores, verdict, breakdown, measures = state.scores, state.verdict, state.breakdown(), state.measures()
-        if self._is_ranked:
-            totals = [(self._sign * sum(scores[seat] for seat in side), side[0]) for side in state.sides]
-            won = [total for total, seat in totals if seat in verdict.winners]
-            lost = [total for total, seat in totals if seat not in verdict.winners]
-            record.margin = 0 if len(won) > 1 else won[0] - max(lost) if won and lost else None
+        record.margin = self._margin(scores, verdict.winners, state.sides) if self._is_ranked else None
         record.scores, record.winners = scores, verdict.winners
         record.measures = {name: [each or 0 for each in values] for name, values in measures.items()}
         record.sharing, record.tie_broken = round(1 / verdict.share), verdict.tie_break is not None
         record.lines = {name: [points or 0 for points in line] for name, line in breakdown.items()}
+
+    def _margin(self, scores: list[int], winners: list[int], sides: list[list[int]]) -> int | None:
+        totals = [(self._sign * sum(scores[seat] for seat in side), side[0]) for side in sides]
+        won = [total for total, seat in totals if seat in winners]
+        lost = [total for total, seat in totals if seat not in winners]
+        return 0 if len(won) > 1 else won[0] - max(lost) if won and lost else None
 
 
 class _Lead:

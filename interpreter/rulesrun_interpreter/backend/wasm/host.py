@@ -16,7 +16,7 @@ from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.assembly import SCRATCH_TOP, Module
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile, Fault
 from rulesrun_interpreter.backend.wasm.library import arena
-from rulesrun_interpreter.backend.wasm.library.primitives import Row, Struct
+from rulesrun_interpreter.backend.wasm.library.primitives import Pointer, Row
 from rulesrun_interpreter.backend.wasm.printer import FAILED, PAGE, module_text
 from rulesrun_interpreter.backend.wasm.subset import address_of, compiled
 from rulesrun_interpreter.backend.wasm.subset.names import Routine, word_for
@@ -122,9 +122,9 @@ class Instance:
         self.write(FAILED, [0])
         self.write(SCRATCH_TOP, [self._scratch])
 
-    def place_of(self, struct: Struct) -> int:
-        """The address of a static struct that an exported function reaches."""
-        return address_of(self.module, struct)
+    def place_of(self, pointer: Pointer) -> int:
+        """The address of a static struct or a buffer that an exported function reaches."""
+        return address_of(self.module, pointer)
 
     def write(self, address: int, words: Sequence[int]) -> None:
         start = (address & LOW_HALF) // BYTES
