@@ -75,6 +75,6 @@ def test_passed_hands_and_personal_boards_count_and_an_idle_trigger_does_not(rul
     before = state.snapshot()["hand"]
     state.apply("go")
     after = state.snapshot()["hand"]
-    gained, ran, fired, _, _ = Digester(game).digest(state)
+    gained, ran, fired, *_ = Digester(game).digest(state)
     assert gained == [{*before[seat], *after[seat], *["die"] * (seat == "p2")} for seat in ("p1", "p2", "p3")]
     assert (ran, fired) == ({"idle": 1, "busy": 1}, {"busy": 1})

@@ -96,10 +96,13 @@ def _sampling(game):
 @contextmanager
 def native_samples():
     """Inside this, `State.sample` deals as the search does. It gives a count of the samples."""
-    made = Counter()
+    made, in_python = Counter(), Sampler.sample
 
     def sample(sampler, build, seed):
         game = sampler.game
+        if sampler._has_unseen_pick:
+            # The search samples only for the seat to move, which knows its own pick.
+            return in_python(sampler, build, seed)
         engine, handover = _sampling(game)
         try:
             engine.call(probes.sample, sampler.seat, stream(seed, 1), *handover.load(sampler.slots, sampler.memory))

@@ -45,7 +45,8 @@ class Digest(NamedTuple):
     """`gained` has, for each seat, the faces that came into a zone of theirs from anywhere else.
 
     `ran` counts the runs of each trigger, and `fired` those in which it moved, set, scored, showed or said something.
-    `turns`, and the runs of each face's effect, are by seat.
+    `turns`, and the runs of each face's effect, are by seat. `rounds` has the number of decisions that came before
+    each turn of the seat that had the first.
     """
 
     gained: list[set[str]]
@@ -53,6 +54,7 @@ class Digest(NamedTuple):
     fired: Counter[str]
     turns: list[int]
     effects: dict[str, list[int]]
+    rounds: list[int]
 
 
 class Digester:
@@ -63,12 +65,18 @@ class Digester:
         self.faces = holdable_faces(game.program)
 
     def digest(self, state: State) -> Digest:
-        digest = Digest([set() for _ in range(self._players)], Counter(), Counter(), [0] * self._players, {})
+        digest = Digest([set() for _ in range(self._players)], Counter(), Counter(), [0] * self._players, {}, [])
         idle: set[str] = set()
-        for events, _ in chapters(state.history, None):
+        opener = None
+        for decisions, (events, _) in enumerate(chapters(state.history, None)):
             for event in events:
                 site = site_of(event)
-                if isinstance(site.subject, TriggerRuns):
+                if isinstance(site.subject, TurnBegins):
+                    digest.turns[seat := TurnBegan._make(event).seat] += 1
+                    opener = seat if opener is None else opener
+                    if seat == opener:
+                        digest.rounds.append(decisions)
+                elif isinstance(site.subject, TriggerRuns):
                     digest.ran[site.subject.name] += 1
                     idle.add(site.subject.name)
                 elif self._does_something(event, site.subject, digest) and site.cause and site.cause in idle:
@@ -84,13 +92,10 @@ class Digester:
                 if (seat := self._gainer(moved.source, moved.target)) is not None:
                     digest.gained[seat].update(map(self._faces[subject.source.zone.family].__getitem__, moved.pieces()))
                 return bool(moved.cargo or moved.pieces())
-            case TurnBegins():
-                digest.turns[TurnBegan._make(event).seat] += 1
-                return False
             case EffectRuns(face):
                 digest.effects.setdefault(face, [0] * self._players)[EffectRan._make(event).seat] += 1
                 return False
-            case MoveMade() | PhaseBegins() | TriggerRuns() | LineRuns() | BranchTaken():
+            case MoveMade() | TurnBegins() | PhaseBegins() | TriggerRuns() | LineRuns() | BranchTaken():
                 return False
             case VariableSet() | Announcement() | Random() | Shuffle() | Restate() | Show() | Point() | ShowNone():
                 return True
@@ -109,6 +114,16 @@ class Digester:
     def _gainer(self, source: int, target: int) -> int | None:
         seat = self._holders[target]
         return None if seat == self._holders[source] else seat
+
+
+def course_points(decisions: int, rounds: list[int]) -> list[int]:
+    """After how many decisions the scores are noted: at the start of the round, unless that was long before."""
+    points = []
+    for part in range(1, COURSE_PARTS):
+        point = decisions * part // COURSE_PARTS
+        recent = [start for start in rounds if 0 <= point - start <= decisions // COURSE_PARTS]
+        points.append(max(recent, default=point))
+    return points
 
 
 def holders(layout: Layout) -> list[int | None]:

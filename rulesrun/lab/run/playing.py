@@ -19,7 +19,7 @@ from rulesrun.lab.design.records import CRASHED, STOPPED, Record
 from rulesrun.lab.run.natively import Natively
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model.program import Order
-from rulesrun_interpreter.play.digest import COURSE_PARTS, Digester
+from rulesrun_interpreter.play.digest import Digester, course_points
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.search.outcomes import Finished, Unfinished
 from rulesrun_interpreter.text.moves import Move
@@ -81,10 +81,10 @@ class Player:
         """In Python. The first moves need not be thought about if their `positions` among the legal ones are known."""
         method, record = self._arm.method, self._blank(number)
         moves: list[Move] = []
-        state = None
+        state, scores = None, [[0] * self._game.players]
         try:
             state = self._game.start(record.seed)
-            self._play_out(state, record, moves, positions)
+            self._play_out(state, record, moves, positions, scores)
             if state.over:
                 self._note_result(state, record)
             else:
@@ -100,18 +100,22 @@ class Player:
         if not record.finished:
             record.moves = [*map(str, moves)]
         if state:
-            gained, ran, fired, record.turns, record.effects = self._digester.digest(state)
+            gained, ran, fired, record.turns, record.effects, rounds = self._digester.digest(state)
+            if record.finished and self._is_ranked:
+                record.course = [scores[point] for point in course_points(record.decisions, rounds)]
             record.ran, record.fired = dict(ran), dict(fired)
             for seat, faces in enumerate(gained):
                 for face in faces:
                     record.gained.setdefault(face, []).append(seat)
         return record
 
-    def _play_out(self, state: State, record: Record, moves: list[Move], positions: Sequence[int]) -> None:
+    def _play_out(
+        self, state: State, record: Record, moves: list[Move], positions: Sequence[int], scores: list[list[int]]
+    ) -> None:
+        """It adds to the `moves`, and to the `scores` after each."""
         method, offered, taken = self._arm.method, record.offered, record.taken
         bots = [*map(make_bot, method.bots_of(record.number, self._game.players))]
         lead = _Lead(self._sign, len(bots)) if self._is_ranked else None
-        course = [[0] * len(bots)]
         while (seat := state.to_move) is not None and record.decisions < method.max_moves:
             legal = state.moves()
             is_known = len(moves) < len(positions)
@@ -127,9 +131,7 @@ class Player:
             self._count_uses(record, seat, legal, move)
             if lead:
                 record.lead_changes += lead.changes_hands(state)
-                course.append(lead.scores)
-        if lead and state.over:
-            record.course = [course[record.decisions * part // COURSE_PARTS] for part in range(1, COURSE_PARTS)]
+                scores.append(lead.scores)
 
     def _count_uses(self, record: Record, seat: int, legal: list[Move], chosen: Move) -> None:
         uses = self._game.uses

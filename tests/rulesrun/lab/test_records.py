@@ -72,3 +72,9 @@ def test_a_seat_that_makes_no_sense(seat, message):
 def test_a_longer_game_is_counted_as_costlier(rules):
     short, long = cost_of(rules(MARKET)), cost_of(rules(MARKET.replace("3 of dud", "30 of dud")))
     assert 0 < short.game < long.game and 0 < 5 * short.simulation < long.simulation
+
+
+@pytest.mark.parametrize("bot", ["random", "mcts:2"])
+def test_the_course_is_noted_between_rounds(rules, bot):
+    [record] = records(rules(MARKET.replace("award 100", "award 1").replace("3 of dud", "29 of dud")), bot)
+    assert record.course == [[3 * part // 2] * 2 for part in range(1, 10)]

@@ -112,6 +112,7 @@ _IS_IDLE = buffer(lambda game: len(trigger_names(game.unit)))
 _TOTALS = buffer(lambda game: len(game.program.players.names))
 # Each time that the scores changed: the number of decisions so far, and then the scores.
 _CHANGES = buffer(lambda _: 1 << 18)
+_ROUNDS = buffer(lambda _: 1 << 17)
 _MOVES_THAT_USE = buffer(name_count)
 _NAMES_OFFERED = buffer(name_count)
 
@@ -122,6 +123,8 @@ class _Counts(Struct):
     row: Words
     leaders: int
     changed: int
+    opener: int
+    rounds: int
 
 
 COUNTS = static(_Counts)
@@ -133,6 +136,7 @@ def start_counting(row: Words) -> None:
     COUNTS.row = row
     COUNTS.leaders = 0
     COUNTS.changed = 0
+    COUNTS.rounds = 0
     clear(_CHANGES[: 1 + PLAYERS])
 
 
@@ -168,6 +172,12 @@ def _count_uses(seat: int, moves: Words, chosen: int) -> None:
 
 def count_turn(seat: int) -> None:
     COUNTS.row[_TURNS + seat] += 1
+    if COUNTS.rounds == 0 or seat == COUNTS.opener:
+        if COUNTS.rounds == len(_ROUNDS):
+            raise Fault
+        COUNTS.opener = seat
+        _ROUNDS[COUNTS.rounds] = COUNTS.row[DECISIONS]
+        COUNTS.rounds += 1
 
 
 def count_effect(effect: int, seat: int) -> None:
@@ -229,11 +239,22 @@ def _scores_at(change: int) -> Words:
     return _CHANGES[change + 1 : change + 1 + PLAYERS]
 
 
+def _course_point(part: int) -> int:
+    """As `digest.course_points`."""
+    decisions = COUNTS.row[DECISIONS]
+    point = decisions * part // COURSE_PARTS
+    latest = point
+    for start in _ROUNDS[: COUNTS.rounds]:
+        if 0 <= point - start <= decisions // COURSE_PARTS:
+            latest = start
+    return latest
+
+
 def count_result() -> None:
     row = COUNTS.row
-    change = COUNTS.changed
-    for part in range(COURSE_PARTS - 1, 0, -1):
-        while _CHANGES[change] > row[DECISIONS] * part // COURSE_PARTS:
+    for part in range(1, COURSE_PARTS):
+        point, change = _course_point(part), COUNTS.changed
+        while _CHANGES[change] > point:
             change -= 1 + PLAYERS
         copy_into(row, _COURSE + (part - 1) * PLAYERS, _scores_at(change))
     scores(row[_SCORES:_SIDES])
