@@ -16,7 +16,11 @@ from babel.messages import Catalog, Message, pofile
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("dsl", "interpreter", "rulesrun")
 CATALOGUES = ROOT / "dsl/rulesrun_dsl/wording/catalogues"
-SINGULAR, PLURAL, IN_CONTEXT = ("tr", "tr_parts", "tr_template", "marked"), ("trn", "trn_parts"), ("trc", "trc_parts")
+SINGULAR, PLURAL, IN_CONTEXT = (
+    ("tr", "tr_parts", "tr_template", "marked"),
+    ("trn", "trn_parts"),
+    ("marked_in", "trc", "trc_parts"),
+)
 
 
 def calls() -> Iterator[tuple[Path, str, ast.Call]]:

@@ -100,10 +100,11 @@ def analyse(
             program = program and _analysed(program, problems)
             if program:
                 with suppress(GiveUp):
-                    display = check_display(context, program, require_visible)
+                    display = check_display(context, program, require_visible, stack.translations)
             index = context.symbols.index(stack.files.values())
             if program:
                 problems += find_warnings(rules, index, program)
+                problems += stack.translations.unused(stack.untranslated.values()) if stack.translations else ()
                 problems += misread_values(index.occurrences, rules, program)
                 problems += turn_order_surprises(rules, index, program)
     except SettingError:

@@ -12,6 +12,7 @@ import typer
 from rulesrun.loading import load
 from rulesrun_dsl.diagnostics import Diagnostic, render, wrong_setting
 from rulesrun_dsl.source import printable
+from rulesrun_dsl.wording import Language, language_named
 from rulesrun_interpreter.game import Game
 
 FAULT, USAGE, INTERRUPTED = 1, 2, 130
@@ -27,6 +28,10 @@ SetOption = Annotated[
 ]
 VariantOption = Annotated[list[str] | None, typer.Option("--variant", metavar="NAME_OR_FILE", help="Apply a variant.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same game.")]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option("--language", metavar="CODE", help="The language to speak, such as ko. Default: that of the rules."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
@@ -38,6 +43,18 @@ def settings_of(assignments: list[str] | None) -> dict[str, str]:
             raise wrong_setting(f"`--set {assignment}` is not of the form NAME=VALUE")
         settings[name] = value
     return settings
+
+
+def language_asked(option: str | None) -> Language | None:
+    try:
+        return None if option is None else language_named(option)
+    except ValueError as error:
+        title, _, advice = str(error).partition(". ")
+        raise wrong_setting(title, advice) from None
+
+
+def language_for(game: Game, option: str | None) -> Language:
+    return language_asked(option) or game.checked.display.language
 
 
 def load_game(

@@ -10,7 +10,7 @@ import typer
 from attrs import evolve
 
 from rulesrun.bots import is_from_file, parse_seats
-from rulesrun.cli.common import complain, load_game, print_json
+from rulesrun.cli.common import complain, language_asked, load_game, print_json
 from rulesrun.saves import Save, latest_unfinished, read_save, saves_folder
 from rulesrun.saves.folder import remember_place
 from rulesrun.saves.keeper import Keeper
@@ -20,6 +20,7 @@ from rulesrun.terminal.match import Match
 from rulesrun.terminal.seating import given_names, usual_seats
 from rulesrun.terminal.starting import Manner, result_of, sit_down
 from rulesrun_dsl.diagnostics import SettingError, wrong_setting
+from rulesrun_dsl.wording import marked, speaking
 
 SeatsOption = Annotated[
     str | None,
@@ -51,7 +52,8 @@ def manner_of(plain: bool, as_json: bool, think: float | None) -> Manner:
 
 
 def play_on(match: Match, keeper: Keeper, manner: Manner) -> None:
-    match = sit_down(match, keeper, manner)
+    with speaking(match.language):
+        match = sit_down(match, keeper, manner)
     if manner.as_json:
         print_json(result_of(match) | {"save": str(keeper.path)})
 
@@ -83,6 +85,7 @@ def new_match(
     *,
     seed_bits: int = 32,
     trace: bool = False,
+    language: str | None = None,
 ) -> Match:
     seated = None if seats is None else parse_seats(seats)
     if seated and players not in (None, len(seated)):
@@ -91,13 +94,19 @@ def new_match(
     seated = seated or usual_seats(loaded.players)
     start = Save.of(loaded, secrets.randbits(seed_bits) if seed is None else seed)
     start = evolve(start, seats=tuple(seated), names=given_names(names, seated))
-    match = Match(loaded, start, start.states(loaded))
+    match = Match(loaded, start, start.states(loaded), language_asked(language))
     match.has_own_files = True
     return match
 
 
 def saved_match(
-    path: Path, seats: str | None, names: str | None, rules: str | None = None, *, trace: bool = False
+    path: Path,
+    seats: str | None,
+    names: str | None,
+    rules: str | None = None,
+    *,
+    trace: bool = False,
+    language: str | None = None,
 ) -> tuple[Match, Keeper]:
     keeper = Keeper.opening(path)
     save = keeper.kept = opened_save(path)
@@ -107,12 +116,12 @@ def saved_match(
     if rules is not None:
         fresh = Save.of(game, save.seed)
         save = evolve(save, recipe=fresh.recipe, folder=fresh.folder)
-    match = Match(game, save, save.states(game))
+    match = Match(game, save, save.states(game), language_asked(language))
     remember_place(path)
     if save.edited:
-        match.mark("save edited by hand")
+        match.mark(marked("save edited by hand"))
     if rules is not None:
-        match.mark("rules reloaded")
+        match.mark(marked("rules reloaded"))
     # The evidence of a fault stays as it is, and the game goes on in a file of its own.
     return match, Keeper() if save.status == FAULT else keeper
 

@@ -22,7 +22,8 @@ from rulesrun_dsl.parsing.lexer import end_of, is_word, start_of, tokens_of
 from rulesrun_dsl.parsing.outline import CLOSERS, OPENERS, Line
 
 _TOP = (
-    "options:|components:|terms:|setup:|flow:|actions:|triggers:|scoring:|display:|use|players|variant|example|replace"
+    "options:|components:|terms:|setup:|flow:|actions:|triggers:|scoring:|display:|translations:|"
+    "use|players|variant|example|replace"
 )
 _STATEMENTS = (
     "let|if|elif|else:|for|repeat while|repeat until|repeat|phase|take turns|take turns once|as|"
@@ -123,6 +124,8 @@ class _Cursor:
             return self._fields()
         if section in ("", "variant"):
             return self._at_the_top(words, section)
+        if section == "translations":
+            return [] if words or nested else [*self._in_display(words), *self.declared("term", "step", "option")]
         if section == "display" and (shown := self._in_display(words)):
             return shown
         if section == "example" and words[:1] == ["expect"]:

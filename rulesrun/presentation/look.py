@@ -17,6 +17,7 @@ from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.shapes import picture_in_a_line
+from rulesrun_dsl.wording import marked_in, trc
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.words import Words, names_in_pair
 
@@ -26,6 +27,15 @@ SPOKEN: Form = ("label",)
 DRAWN: Form = ("symbol", "label")
 TIGHT: Form = ("symbol", "short", "label")
 
+_BUILT_IN_NAMES = (
+    ("action", marked_in("built-in name", "carry_on")),
+    ("action", marked_in("built-in name", "enough")),
+    ("zone", marked_in("built-in name", "box")),
+    ("word", marked_in("built-in name", "piece")),
+    ("word", marked_in("built-in name", "Player")),
+    ("thing", marked_in("built-in name", "yes")),
+    ("thing", marked_in("built-in name", "no")),
+)
 _PLAYER_COLOURS = ("green", "red", "blue", "yellow", "purple", "cyan", "orange", "pink")
 _PLAYER_SYMBOLS = "XO@#%&$=ABCDEFGHIJKLMNPQRSTUVWYZ"
 
@@ -63,7 +73,12 @@ class Look:
             is_labelled = self._template(name, SPOKEN) or self._face(name) in self.display.labels
             if is_labelled or declared is self.game.program.players:
                 labels["thing", name] = self.thing(name).text
-        return Words({key: label for key, label in labels.items() if label.strip()})
+        labels |= {("word", name): word for name, word in self.display.names.items()}
+        for category, name in _BUILT_IN_NAMES:
+            if (word := trc("built-in name", name)) != name:
+                labels.setdefault((category, name), word)
+        aliases = {key: found for key in self.display.looks if (found := self.display.get(*key, "alias"))}
+        return Words({key: label for key, label in labels.items() if label.strip()}, aliases)
 
     def heading(self, category: str, name: str, form: Form = SPOKEN) -> Ink:
         """The name of a zone, note, action, phase or scoring line."""

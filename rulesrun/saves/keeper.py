@@ -12,6 +12,7 @@ from rulesrun.saves.folder import remember_place, write_new
 from rulesrun.saves.save import Save, SaveError
 from rulesrun.saves.writing import write_save
 from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.wording import tr
 
 Stamp = tuple[int, int, int] | None
 
@@ -43,14 +44,16 @@ class Keeper:
                 self._stamp = _stamp(self.path)
                 raise
         self.kept, self._stamp = save, _stamp(self.path)
-        return f"Something else has changed {taken}, so this game is now saved in {self.path}." if taken else None
+        if not taken:
+            return None
+        return tr("Something else has changed {old}, so this game is now saved in {new}.", old=taken, new=self.path)
 
     def move_to(self, path: Path, save: Save) -> None:
         """Raises SettingError if the file holds something else."""
         is_own = self.path and os.path.realpath(path) == os.path.realpath(self.path) and _stamp(path) == self._stamp
         if not is_own and os.path.isfile(path) and path.stat().st_size:
-            advice = f"Choose another name, or go on with a game saved there: rulesrun resume {path}"
-            raise wrong_setting(f"`{path}` exists already, and is never written over", advice)
+            advice = tr("Choose another name, or go on with a game saved there: rulesrun resume {path}", path=path)
+            raise wrong_setting(tr("`{path}` exists already, and is never written over", path=path), advice)
         write_save(save, path)
         self.path, self.kept, self._stamp = path, save, _stamp(path)
         remember_place(path)
@@ -60,8 +63,10 @@ class Keeper:
         try:
             return self.keep(save)
         except SaveError as error:
-            safe = f" The first {len(self.kept.moves)} moves are safe there." if self.kept else ""
-            return f"Not saved: {error.diagnostics[0].title}.{safe} `save FILE` tries another place."
+            news = [tr("Not saved: {reason}.", reason=error.diagnostics[0].title)]
+            if self.kept:
+                news.append(tr("The first {count} moves are safe there.", count=len(self.kept.moves)))
+            return " ".join([*news, tr("`save FILE` tries another place.")])
 
 
 def _stamp(path: Path) -> Stamp:

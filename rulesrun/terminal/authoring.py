@@ -16,6 +16,7 @@ from rulesrun_dsl.model.expressions import Expr, Var, const, local
 from rulesrun_dsl.parsing import parse_expression
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax import Node
+from rulesrun_dsl.wording import marked, tr
 from rulesrun_interpreter.examples import runner
 from rulesrun_interpreter.play.state import State
 
@@ -23,16 +24,17 @@ from rulesrun_interpreter.play.state import State
 def evaluate(console: Console, text: str) -> None:
 
     if not text:
-        return console.say("Give a value after it, written as in the rules: `:eval me.score`.")
+        return console.say(tr("Give a value after it, written as in the rules: `:eval me.score`."))
     match, source = console.match, Source("typed", text)
     node = parse_expression(Span(source, 0, len(source.text)))
     is_secret = _is_secret(match.state, node)
     if is_secret:
         # Before it is worked out: even the mistake that it runs into may tell something.
-        match.mark("`:eval` showed a secret")
+        match.mark(marked("`:eval` showed a secret"))
         console.keep()
     type, value = runner.evaluate(match.state, node)
-    return console.say(t.spell(type, value) + "\nThat is a secret, so the save is marked." * is_secret)
+    warning = "\n" + tr("That is a secret, so the save is marked.") if is_secret else ""
+    return console.say(t.spell(type, value) + warning)
 
 
 def _is_secret(state: State, node: Node) -> bool:
@@ -61,21 +63,23 @@ def reload(console: Console, _: str) -> None:
     game = under_edited_files(before, trace=console.match.game.trace, is_trusted=console.match.has_own_files)
     save = evolve(before, recipe=Save.of(game, before.seed).recipe)
     if save.checksum() == before.checksum():
-        return console.say("The rules files have not changed.")
-    match, error = Match.as_far_as_it_goes(game, save)
+        return console.say(tr("The rules files have not changed."))
+    match, error = Match.as_far_as_it_goes(game, save, console.match.language)
     played = match.state.decisions
     if error:
         wrong = error.diagnostics[0]
-        console.say(
-            f"Under the edited rules, {wrong.title}: {wrong.hint}." if isinstance(error, SaveError) else str(error)
-        )
-        if not console.confirms(ink(f"Go on from before move {played + 1}, and give up the moves from there on?")):
-            return console.say("The game goes on under the rules as they were.")
+        refusal = tr("Under the edited rules, {what}: {reason}.", what=wrong.title, reason=wrong.hint)
+        console.say(refusal if isinstance(error, SaveError) else str(error))
+        question = tr("Go on from before move {number}, and give up the moves from there on?", number=played + 1)
+        if not console.confirms(ink(question)):
+            return console.say(tr("The game goes on under the rules as they were."))
     match.has_own_files = console.match.has_own_files
     console.match = match
-    console.match.mark("rules reloaded")
+    console.match.mark(marked("rules reloaded"))
     console.keep()
-    return console.say(f"Reloaded, with {played} of {len(before.moves)} moves played again.")
+    return console.say(
+        tr("Reloaded, with {played} of {moves} moves played again.", played=played, moves=len(before.moves))
+    )
 
 
 def example(console: Console, title: str) -> None:
@@ -85,9 +89,9 @@ def example(console: Console, title: str) -> None:
     lines = paragraphs(example_block(match, title.strip('"“”') or "A position"))
     console.screen.answer(lines)
     if match.game.has_secrets:
-        match.mark("`:example` showed the secrets")
+        match.mark(marked("`:example` showed the secrets"))
         console.keep()
-        console.say("# That shows every secret, so the save is marked.")
+        console.say(tr("# That shows every secret, so the save is marked."))
     if console.screen.is_live:
         console.screen.keep(lines)
-        console.say("# This is printed again when you leave, to be copied.")
+        console.say(tr("# This is printed again when you leave, to be copied."))

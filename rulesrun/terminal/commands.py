@@ -13,18 +13,21 @@ from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.saves.save import legal_move
 from rulesrun.terminal import authoring, explaining, offers
 from rulesrun.terminal.choices import Choice, folded
-from rulesrun.terminal.console import Console
+from rulesrun.terminal.console import Console, as_sentence, is_yes
 from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, scene_of
-from rulesrun_dsl.diagnostics import did_you_mean
-from rulesrun_dsl.english import counted
+from rulesrun_dsl.diagnostics import closest
+from rulesrun_dsl.wording import marked, marked_in, tr, tr_parts, trc, trn
 from rulesrun_interpreter.text.moves import IllegalMove
 
 
 @frozen
 class Command:
+    """`name`, `argument` and `doc` are in English, and are translated when they are shown."""
+
+    name: str
     argument: str
     doc: str
     run: Callable[[Console, str], None]
@@ -33,18 +36,35 @@ class Command:
     def takes_a_move(self) -> bool:
         return self.argument in ("MOVE", "[NAME]")
 
+    @property
+    def word(self) -> str:
+        """What is typed for it in the language in force. Its English name always works too."""
+        return trc("command", self.name)
+
+
+def command_called(word: str) -> Command | None:
+    name = folded(word).removeprefix(":")
+    english = COMMANDS.get({"?": "help", "exit": "quit"}.get(name, name))
+    return english or next((each for each in COMMANDS.values() if folded(each.word) == name), None)
+
 
 def named(console: Console, word: str) -> Command | None:
     """An action on offer wins over the command of its name, which a colon always reaches."""
     name, words = folded(word), console.match.look.words
     if any(name in (folded(each), folded(words.name("action", each))) for each in console.match.state.offered):
         return None
-    name = name.removeprefix(":")
-    return COMMANDS.get({"?": "help", "exit": "quit"}.get(name, name))
+    return command_called(word)
 
 
 def spelt(console: Console, name: str) -> str:
-    return name if named(console, name) and name not in _FOR_AUTHORS else f":{name}"
+    word = COMMANDS[name].word
+    return word if named(console, word) and name not in _FOR_AUTHORS else f":{word}"
+
+
+def closest_to(word: str) -> str | None:
+    """The English name of the command that was probably meant."""
+    names = {spelling: name for name, each in COMMANDS.items() for spelling in (name, each.word)}
+    return names.get(closest(word.lstrip(":"), names) or "")
 
 
 def _of_use(console: Console) -> dict[str, Command]:
@@ -54,9 +74,9 @@ def _of_use(console: Console) -> dict[str, Command]:
 
 def completions(console: Console, word: str) -> Iterator[Completion]:
     for name, command in _of_use(console).items():
-        shown = f":{name}" if word.startswith(":") else spelt(console, name)
+        shown = f":{command.word}" if word.startswith(":") else spelt(console, name)
         if shown.startswith(word.casefold()):
-            yield Completion(shown + " " * bool(command.argument), shown, command.doc)
+            yield Completion(shown + " " * bool(command.argument), shown, tr(command.doc))
 
 
 def _action_called(console: Console, word: str, *, in_full: bool = False) -> str | None:
@@ -70,15 +90,15 @@ def _help(console: Console, topic: str) -> None:
     state, sight, width = console.match.state, console.sight, console.screen.width
     if not topic:
         listed = _of_use(console)
-        names = (ink(f"  {spelt(console, name)} {each.argument}", BOLD).stripped() for name, each in listed.items())
+        names = (ink(f"  {spelt(console, name)} {tr(each.argument)}", BOLD).stripped() for name, each in listed.items())
         columns = [
             Column(Ink(), tuple(each.glued() for each in names)),
-            Column(Ink(), tuple(ink(each.doc) for each in listed.values())),
+            Column(Ink(), tuple(ink(tr(each.doc)) for each in listed.values())),
         ]
         console.screen.answer(
             [
                 *explaining.how_to_move(sight, state.offered, width, console.screen.is_interactive),
-                ink("Commands", DIM),
+                ink(tr("Commands"), DIM),
                 *tabulated(columns, width),
             ]
         )
@@ -88,16 +108,17 @@ def _help(console: Console, topic: str) -> None:
         legal = [each for each in Choice.of(sight).onward() if each.name == action]
         lines = offers.in_full(legal, width) or [explaining.action_line(sight, action)]
         if not legal:
-            reason = offers.why_none(state, sight, action) if action in state.offered else "it is not on offer"
-            lines.append(ink(f"  Not now: {reason}."))
+            reason = offers.why_none(state, sight, action) if action in state.offered else tr("it is not on offer")
+            lines.append(ink("  " + tr("Not now: {reason}.", reason=reason)))
         console.screen.answer(lines)
-    elif command := COMMANDS.get(topic.lstrip(":").casefold()):
-        console.say(f"{topic} {command.argument}  {command.doc}")
+    elif command := command_called(topic):
+        console.say(f"{topic} {tr(command.argument)}  {tr(command.doc)}")
     else:
         known = [*state.game.program.actions, *COMMANDS, *state.game.program.stores, *sight.look.members]
-        console.say(
-            f"There is no action, piece, zone or command called `{topic[:40]}`. {did_you_mean(topic, known)}".rstrip()
-        )
+        known += [*sight.look.words.labels.values(), *(each.word for each in COMMANDS.values())]
+        guess = tr("did you mean `{word}`?", word=meant) if (meant := closest(topic, known)) else ""
+        unknown = tr("There is no action, piece, zone or command called `{word}`.", word=topic[:40])
+        console.say(f"{unknown} {guess}".rstrip())
 
 
 def _moves(console: Console, _: str) -> None:
@@ -107,17 +128,18 @@ def _moves(console: Console, _: str) -> None:
 def _why(console: Console, text: str) -> None:
     state, sight, words = console.match.state, console.sight, console.match.look.words
     if not text:
-        return console.say("Give the move after it, to learn whether it is legal and why not.")
+        return console.say(tr("Give the move after it, to learn whether it is legal and why not."))
     try:
-        return console.say(f"`{state.parse(text, words).spelt(words)}` is legal.")
+        return console.say(tr("`{move}` is legal.", move=state.parse(text, words).spelt(words)))
     except IllegalMove as refusal:
         action = _action_called(console, text)
         is_barred = action in state.offered and all(move.action != action for move in sight.moves)
-        return console.say(f"No: {offers.why_none(state, sight, action) if action and is_barred else refusal}.")
+        reason = offers.why_none(state, sight, action) if action and is_barred else str(refusal)
+        return console.say(f"{tr('No:')} {as_sentence(reason)}")
 
 
 def _hint(console: Console, _: str) -> None:
-    console.screen.wait("Thinking…")
+    console.screen.wait(tr("Thinking…"))
     # Not the game's seed: a hint depends only on what the seat knows.
     move = console.move_of(make_bot(BEST, console.think), seed=0)
     choice = Choice(console.sight, (move,), ("", ""))
@@ -127,13 +149,13 @@ def _hint(console: Console, _: str) -> None:
 
 
 def _score(console: Console, _: str) -> None:
-    console.screen.answer(breakdown(console.sight, console.screen.width) or [ink("This game has no points.")])
+    console.screen.answer(breakdown(console.sight, console.screen.width) or [ink(tr("This game has no points."))])
 
 
 def _log(console: Console, _: str) -> None:
     match = console.match
     story = scene_of(match, match.state, match.state.to_move, None).story
-    console.screen.answer(story or [ink("Nothing has happened yet.")], from_the_end=True)
+    console.screen.answer(story or [ink(tr("Nothing has happened yet."))], from_the_end=True)
 
 
 def _look(console: Console, _: str) -> None:
@@ -148,18 +170,18 @@ def _undo(console: Console, sure: str) -> None:
     match = console.match
     decision = match.last_decision(match.humans, forced_too=not console.skips_forced_moves)
     if decision is None:
-        return console.say("There is no move to take back.")
+        return console.say(tr("There is no move to take back."))
     if not _is_agreed(console, decision):
-        return console.say("Nothing is taken back.")
+        return console.say(tr("Nothing is taken back."))
     if match.reveals.any_since(decision):
-        question = ink("Something hidden has been seen since that move. Undo it anyway, and mark the save?")
-        if sure.casefold() != "yes" and not console.confirms(question):
-            return console.say("Nothing is taken back.")
-        match.mark("undo past a reveal")
+        question = ink(tr("Something hidden has been seen since that move. Undo it anyway, and mark the save?"))
+        if not is_yes(sure) and not console.confirms(question):
+            return console.say(tr("Nothing is taken back."))
+        match.mark(marked("undo past a reveal"))
     taken_back = match.state.decisions - decision
     match.course.go_back_to(decision)
     console.keep()
-    return console.say(f"Taken back: {counted(taken_back, 'move')}.")
+    return console.say(trn("Taken back: {count:,} move.", "Taken back: {count:,} moves.", taken_back))
 
 
 def _is_agreed(console: Console, decision: int) -> bool:
@@ -169,8 +191,8 @@ def _is_agreed(console: Console, decision: int) -> bool:
     is_sealed = state.is_simultaneous or legal_move(state, made.move).secret_arguments
     if made.seat == match.state.to_move or not is_sealed:
         return True
-    name = match.look.player(made.seat)
-    return console.confirms("That takes back a sealed choice. " + name + ", do you agree?")
+    question = tr_parts("That takes back a sealed choice. {name}, do you agree?", name=match.look.player(made.seat))
+    return console.confirms(joined(question, ""))
 
 
 def _save(console: Console, name: str) -> None:
@@ -178,21 +200,24 @@ def _save(console: Console, name: str) -> None:
         console.keeper.move_to(Path(os.path.expanduser(name.strip("\"'"))), console.match.save)
     else:
         console.keeper.keep(console.match.save)
-    console.say(f"Saved in {console.keeper.path}, and again after every move.")
+    console.say(tr("Saved in {path}, and again after every move.", path=console.keeper.path))
 
 
 def _autopass(console: Console, when: str) -> None:
     seat, when = console.match.state.to_move, when.casefold()
     if seat is None or not console.match.game.checked.rules.windows:
-        return console.say("Nothing in this game can be done at any time, so there is nothing to pass.")
-    if when == "off":
+        return console.say(tr("Nothing in this game can be done at any time, so there is nothing to pass."))
+    if when in ("off", trc("autopass", "off")):
         console.autopassing.pop(seat, None)
-        return console.say("You will be asked each time that you could act.")
-    if when not in ("", "always"):
-        return console.say("Type `autopass`, `autopass always` or `autopass off`.")
-    console.autopassing[seat] = when == "always"
-    but = "" if when else ", except in your own turns"
-    return console.say(f"From your next move on, the table carries on for you{but}. `autopass off` ends that.")
+        return console.say(tr("You will be asked each time that you could act."))
+    if when not in ("", "always", trc("autopass", "always")):
+        return console.say(tr("Type `autopass`, `autopass always` or `autopass off`."))
+    console.autopassing[seat] = bool(when)
+    if when:
+        return console.say(tr("From your next move on, the table carries on for you. `autopass off` ends that."))
+    return console.say(
+        tr("From your next move on, the table carries on for you, except in your own turns. `autopass off` ends that.")
+    )
 
 
 def _quit(console: Console, _: str) -> None:
@@ -200,20 +225,48 @@ def _quit(console: Console, _: str) -> None:
 
 
 _FOR_AUTHORS = ("eval", "reload", "example")
-COMMANDS = {
-    "help": Command("[NAME]", "This, or what one action, piece or zone is.", _help),
-    "moves": Command("", "The legal moves, with what each is.", _moves),
-    "why": Command("MOVE", "Whether a move is legal, and why not.", _why),
-    "hint": Command("", "What the best bot would play, knowing what you know.", _hint),
-    "score": Command("", "The score so far, line by line.", _score),
-    "look": Command("", "All that you can see, with nothing shortened.", _look),
-    "log": Command("", "All that has happened.", _log),
-    "rules": Command("", "How the game is played.", _rules),
-    "undo": Command("", "Take back the last move that was typed.", _undo),
-    "autopass": Command("[WHEN]", "Don't stop me for what may be done at any time. WHEN: always, off.", _autopass),
-    "save": Command("[FILE]", "Say where the game is saved, or save it there from now on.", _save),
-    "quit": Command("", "Leave. `rulesrun resume` goes on with the game.", _quit),
-    "eval": Command("VALUE", "Work out a value of the rules language in this position.", authoring.evaluate),
-    "reload": Command("", "Play the game so far again, under the edited rules file.", authoring.reload),
-    "example": Command("NAME", "Print this position as an `example` block.", authoring.example),
-}
+_COMMANDS = (
+    Command(
+        marked_in("command", "help"), marked("[NAME]"), marked("This, or what one action, piece or zone is."), _help
+    ),
+    Command(marked_in("command", "moves"), "", marked("The legal moves, with what each is."), _moves),
+    Command(marked_in("command", "why"), marked("MOVE"), marked("Whether a move is legal, and why not."), _why),
+    Command(marked_in("command", "hint"), "", marked("What the best bot would play, knowing what you know."), _hint),
+    Command(marked_in("command", "score"), "", marked("The score so far, line by line."), _score),
+    Command(marked_in("command", "look"), "", marked("All that you can see, with nothing shortened."), _look),
+    Command(marked_in("command", "log"), "", marked("All that has happened."), _log),
+    Command(marked_in("command", "rules"), "", marked("How the game is played."), _rules),
+    Command(marked_in("command", "undo"), "", marked("Take back the last move that was typed."), _undo),
+    Command(
+        marked_in("command", "autopass"),
+        marked("[WHEN]"),
+        marked("Don't stop me for what may be done at any time. WHEN: always, off."),
+        _autopass,
+    ),
+    Command(
+        marked_in("command", "save"),
+        marked("[FILE]"),
+        marked("Say where the game is saved, or save it there from now on."),
+        _save,
+    ),
+    Command(marked_in("command", "quit"), "", marked("Leave. `rulesrun resume` goes on with the game."), _quit),
+    Command(
+        marked_in("command", "eval"),
+        marked("VALUE"),
+        marked("Work out a value of the rules language in this position."),
+        authoring.evaluate,
+    ),
+    Command(
+        marked_in("command", "reload"),
+        "",
+        marked("Play the game so far again, under the edited rules file."),
+        authoring.reload,
+    ),
+    Command(
+        marked_in("command", "example"),
+        marked("NAME"),
+        marked("Print this position as an `example` block."),
+        authoring.example,
+    ),
+)
+COMMANDS = {each.name: each for each in _COMMANDS}

@@ -9,9 +9,20 @@ from rulesrun.presentation.sight import Sight
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen
+from rulesrun_dsl.wording import tr, trc
 from rulesrun_interpreter.text.moves import Move
 
-_YES, _NO = ("y", "yes"), ("n", "no", "")
+
+def is_yes(line: str) -> bool:
+    return line.casefold() in ("y", "yes", *trc("what may be typed", "y yes").split())
+
+
+def _is_no(line: str) -> bool:
+    return line.casefold() in ("", "n", "no", *trc("what may be typed", "n no").split())
+
+
+def as_sentence(reason: str) -> str:
+    return reason if reason.endswith((".", "?", "!")) else reason + "."
 
 
 class Console:
@@ -61,13 +72,16 @@ class Console:
     def say(self, text: str) -> None:
         self.screen.answer([ink(line) for line in text.split("\n")])
 
+    def refuse(self, reason: str) -> None:
+        self.screen.answer([ink(f"  {tr('No:')} ", "bold red") + as_sentence(reason)])
+
     def put_back(self, line: str) -> None:
         """An answer that turns out to be a move or a command is taken as the next line."""
         self._put_back.append(line)
 
     def confirms(self, question: Ink) -> bool:
         self.screen.answer([question])
-        line = self._put_back.pop() if self._put_back else self.screen.ask("yes or no? ", "", None, None).strip()
-        if line.casefold() not in _YES + _NO:
+        line = self._put_back.pop() if self._put_back else self.screen.ask(tr("yes or no?") + " ").strip()
+        if not is_yes(line) and not _is_no(line):
             self.put_back(line)
-        return line.casefold() in _YES
+        return is_yes(line)

@@ -11,6 +11,7 @@ from rulesrun.terminal.console import Console
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_dsl.model import types as t
+from rulesrun_dsl.wording import tr
 from rulesrun_interpreter.play.several_pieces import several_moves
 from rulesrun_interpreter.text.moves import IllegalMove, Move
 
@@ -20,7 +21,7 @@ def moves_meant(console: Console, line: str) -> list[Move]:
     try:
         several = several_moves(console.match.state, line, console.match.look.words)
     except IllegalMove as refusal:
-        console.screen.answer([ink("  No: ", "bold red") + _sentence(str(refusal))])
+        console.refuse(str(refusal))
         return []
     return several or ([move] if (move := move_meant(console, line)) else [])
 
@@ -32,12 +33,8 @@ def move_meant(console: Console, line: str) -> Move | None:
         begun = Choice.of(console.sight).reached_by(line)
         if begun and begun.words and begun.open is not None and console.screen.is_interactive:
             return _guided(console, begun)
-        console.screen.answer([ink("  No: ", "bold red") + _sentence(_reason(console, line) or str(refusal))])
+        console.refuse(_reason(console, line) or str(refusal))
         return None
-
-
-def _sentence(reason: str) -> str:
-    return reason if reason.endswith((".", "?", "!")) else reason + "."
 
 
 def _reason(console: Console, line: str) -> str | None:
@@ -53,15 +50,16 @@ def _reason(console: Console, line: str) -> str | None:
     if any(each.startswith(folded(first)) for each in spellings):
         return None
     if first.startswith(":") or not closest(folded(first), spellings):
-        if meant := closest(first.lstrip(":"), commands.COMMANDS):
-            return (
-                f"there is no move or command called `{first[:40]}`; did you mean `{commands.spelt(console, meant)}`?"
+        if meant := commands.closest_to(first):
+            guess = commands.spelt(console, meant)
+            return tr(
+                "there is no move or command called `{word}`; did you mean `{guess}`?", word=first[:40], guess=guess
             )
         if first.startswith(":"):
-            return f"there is no command called `{first[:40]}`; `:help` lists them"
+            return tr("there is no command called `{word}`; `:help` lists them", word=first[:40])
     whole = [f"{words.name('action', name)} {line}" for name in state.offered]
     legal = [each for each in whole if state.why_not(each, words) is None]
-    return f"a move starts with its action; did you mean `{legal[0]}`?" if legal else None
+    return tr("a move starts with its action; did you mean `{move}`?", move=legal[0]) if legal else None
 
 
 def _guided(console: Console, choice: Choice) -> Move | None:
@@ -71,11 +69,12 @@ def _guided(console: Console, choice: Choice) -> Move | None:
         if len(choices) == 1 and is_asked:
             choice = choices[0]
             continue
-        is_asked, argument = True, choice.parameters[at].var.name.replace("_", " ")
+        is_asked, argument = True, console.match.look.words.word(choice.parameters[at].var.name).replace("_", " ")
         by_place = choice.is_piece_by_piece and t.board_of(choice.parameters[at].var.type) is not None
         listing = offers.places if by_place and all(each.word for each in choices) else offers.numbered
-        console.screen.answer([ink(f"{choice.text}: which {argument}?", BOLD), *listing(choices, console.screen.width)])
-        hint = f"{'one or more places' if by_place else 'its number or name'} · Enter to go back"
+        question = tr("{move}: which {argument}?", move=choice.text, argument=argument)
+        console.screen.answer([ink(question, BOLD), *listing(choices, console.screen.width)])
+        hint = tr("one or more places · Enter to go back") if by_place else tr("its number or name · Enter to go back")
         line = console.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
         if not line:
             return None
@@ -91,8 +90,8 @@ def _guided(console: Console, choice: Choice) -> Move | None:
             return None
         is_asked = False
         if line.isdigit() or (choice.is_piece_by_piece and not by_place):
-            reason = "that is not on the list"
-        console.screen.answer([ink("  No: ", "bold red") + _sentence(reason)])
+            reason = tr("that is not on the list")
+        console.refuse(reason)
     return choice.moves[0]
 
 

@@ -26,6 +26,7 @@ from rulesrun.presentation.ink import DIM, Ink, fitted, ink
 from rulesrun.terminal.paint import Painter
 from rulesrun.terminal.scenes import Completer, Scene, composed
 from rulesrun.terminal.wiping import wipe
+from rulesrun_dsl.wording import tr
 
 # An answer that is taller than this part of the window, and does not fit, takes the place of the table.
 _PAGED_SHARE = 0.4
@@ -110,10 +111,10 @@ class LiveScreen:
         first = min(spare, max(0, self._scroll if is_paged else spare + self._scroll))
         self._scroll = first if is_paged else first - spare
         if is_paged:
-            note = "Enter for more, Esc for the table" if first < spare else "Enter for the table"
-            note += ", PgUp for what came before" * bool(first)
+            note = tr("Enter for more, Esc for the table") if first < spare else tr("Enter for the table")
+            note = tr("{keys}, PgUp for what came before", keys=note) if first else note
         else:
-            note = "PgUp and PgDn show the rest of the table" if spare else ""
+            note = tr("PgUp and PgDn show the rest of the table") if spare else ""
         return rows[first : first + self._height], note
 
     def wait(self, reason: str) -> None:

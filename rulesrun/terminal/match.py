@@ -13,16 +13,19 @@ from rulesrun.terminal.course import Course
 from rulesrun.terminal.reveals import Reveals
 from rulesrun.terminal.seating import names_at
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.wording import Language, speaking
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 
 
 class Match:
-    def __init__(self, game: Game, save: Save, states: Iterable[State]) -> None:
+    def __init__(self, game: Game, save: Save, states: Iterable[State], language: Language | None = None) -> None:
         """`states` are the start and the state after each of the save's moves, or of the first of them."""
         self.game, self.seed, self.seats = game, save.seed, save.seats
-        self.look = Look(game, names_at(game.players, save.seats, save.names))
+        self.language = language or game.checked.display.language
+        with speaking(self.language):
+            self.look = Look(game, names_at(game.players, save.seats, save.names))
         self.humans = [seat for seat, who in enumerate(save.seats) if who == HUMAN]
         self.marks = list(save.marks)
         self.notes = list(save.notes)
@@ -35,10 +38,10 @@ class Match:
         self._follow(onward)
 
     @staticmethod
-    def as_far_as_it_goes(game: Game, save: Save) -> tuple[Match, RulesError | None]:
+    def as_far_as_it_goes(game: Game, save: Save, language: Language | None = None) -> tuple[Match, RulesError | None]:
         """With the refusal or the mistake that stopped it, if one did."""
         states = save.states(game)
-        match = Match(game, save, [next(states)])
+        match = Match(game, save, [next(states)], language)
         try:
             match._follow(states)
         except RulesError as error:

@@ -12,11 +12,11 @@ from rulesrun.saves.save import FAULT
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Scene, Screen, scene_of
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.english import counted
+from rulesrun_dsl.wording import Language, marked, tr, tr_template, trc, trn
 from rulesrun_interpreter.game import Game
 
 SHORTCUTS = {"right": "next", "left": "back", "home": "0", "end": "end", "q": "quit"}
-_HINT = "Enter or → next · ← back · a move's number · end · q quits"
+_HINT = marked("Enter or → next · ← back · a move's number · end · q quits")
 
 
 @frozen
@@ -28,8 +28,8 @@ class Replay:
     stop: RulesError | None
 
     @staticmethod
-    def of(save: Save, game: Game) -> Replay:
-        match, stop = Match.as_far_as_it_goes(game, save)
+    def of(save: Save, game: Game, language: Language | None = None) -> Replay:
+        match, stop = Match.as_far_as_it_goes(game, save, language)
         return Replay(match, save, stop)
 
     @property
@@ -46,17 +46,23 @@ class Replay:
 
     def last_words(self) -> list[Ink]:
         if self.stop:
-            failing = self.save.moves[self.length]
-            return [
-                ink(f"Move {self.length + 1}, `{failing[:80]}`, cannot be played: {self.stop.diagnostics[0].title}")
-            ]
+            move, reason = self.save.moves[self.length][:80], self.stop.diagnostics[0].title
+            text = marked("Move {number}, `{move}`, cannot be played: {reason}")
+            return [ink(tr(text, number=self.length + 1, move=move, reason=reason))]
         if self.match.state.over:
             return []
-        why = "It was kept for a fault, or for not ending." if self.save.status == FAULT else "The game is unfinished."
-        return [
-            ink(f"The save ends after {counted(self.length, 'move')}. {why}"),
-            *(ink(f"Marked: {mark}.", DIM) for mark in self.save.marks),
-        ]
+        ends = trn("The save ends after {count:,} move.", "The save ends after {count:,} moves.", self.length)
+        is_fault = self.save.status == FAULT
+        why = tr("It was kept for a fault, or for not ending.") if is_fault else tr("The game is unfinished.")
+        return [ink(f"{ends} {why}"), *(ink(_told(mark), DIM) for mark in self.save.marks)]
+
+
+def _told(mark: str) -> str:
+    """A save keeps its marks in English."""
+    what, after, number = mark.rpartition(", after move ")
+    if not after:
+        return tr("Marked: {what}.", what=mark)
+    return tr("Marked: {what}, after move {number}.", what=tr_template(what), number=number)
 
 
 def print_through(replay: Replay, seat: int | None, screen: Screen) -> None:
@@ -75,16 +81,20 @@ def step_through(replay: Replay, seat: int | None, screen: Screen) -> None:
         if at == replay.length:
             screen.answer(replay.last_words())
         try:
-            line = screen.ask(f"{at} of {replay.length} > ", _HINT).strip().casefold()
+            line = (
+                screen.ask(tr("{move} of {moves}", move=at, moves=replay.length) + " > ", tr(_HINT)).strip().casefold()
+            )
         except EOFError:
             return
         steps = {"next": at + 1, "back": at - 1, "end": replay.length}
+        steps |= {trc("replay", "next"): at + 1, trc("replay", "back"): at - 1, trc("replay", "end"): replay.length}
         wanted = next((to for word, to in steps.items() if word.startswith(line)), None)
-        if (line and "quit".startswith(line)) or (not line and at == replay.length):
+        is_quitting = "quit".startswith(line) or line == trc("command", "quit")
+        if is_quitting if line else at == replay.length:
             return
         if line.isdecimal():
             wanted = int(line[:9])
         if wanted is None:
-            screen.answer([ink("Type next, back, a move's number, end or quit.")])
+            screen.answer([ink(tr("Type next, back, a move's number, end or quit."))])
         else:
             at = max(0, min(wanted, replay.length))

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from rulesrun.bots import BEST, HUMAN
-from rulesrun.presentation.second_person import YOU
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.source import printable
+from rulesrun_dsl.wording import tr
 
 LONGEST_NAME = 20
 
@@ -37,8 +37,10 @@ def names_at(players: int, seats: Sequence[str], given: Sequence[str]) -> list[s
     if not seats:
         return [f"p{seat + 1}" for seat in range(players)]
     humans = seats.count(HUMAN)
-    usual = [
-        (YOU if humans == 1 else f"Player {at}") if seat == HUMAN else ("Bot" if players - humans == 1 else f"Bot {at}")
-        for at, seat in enumerate(seats, 1)
-    ]
-    return [(given[at][:LONGEST_NAME].strip() if given else "") or name for at, name in enumerate(usual)]
+
+    def usual(at: int) -> str:
+        if seats[at] == HUMAN:
+            return tr("You") if humans == 1 else tr("Player {number}", number=at + 1)
+        return tr("Bot") if players - humans == 1 else tr("Bot {number}", number=at + 1)
+
+    return [(given[at][:LONGEST_NAME].strip() if given else "") or usual(at) for at in range(len(seats))]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulesrun.bots import HUMAN, make_bot
 from rulesrun.files import shell_word
-from rulesrun.presentation.ink import BOLD, ink
+from rulesrun.presentation.ink import BOLD, ink, joined
 from rulesrun.saves import SaveError, save_fault
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal import commands, guiding
@@ -17,6 +17,7 @@ from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.syntax.declarations import CARRY_ON
+from rulesrun_dsl.wording import tr, tr_parts
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 from rulesrun_interpreter.play.faults import noted
 from rulesrun_interpreter.text.moves import Move
@@ -98,7 +99,7 @@ class Session(Console):
         self._unattended, moves = unattended, match.state.moves()
         if self.screen.is_live and len(moves) > 1 and match.seats[seat] not in _QUICK_BOTS:
             self.screen.show(self._scene(self._watcher))
-            self.screen.wait(f"{match.look.names[seat]} is thinking…")
+            self.screen.wait(tr("{who} is thinking…", who=match.look.names[seat]))
         try:
             move = self.move_of(self._bots[seat], match.seed)
         except RulesError as error:
@@ -119,8 +120,8 @@ class Session(Console):
         self.screen.show(self._scene(seat))
         self._tell_news()
         while self.match.state is state and not self.is_quitting:
-            help = "help" if commands.named(self, "help") else ":help"
-            self.obey(self._ask("> ", f"type a move · Tab lists them · {help}", seat))
+            hint = tr("type a move · Tab lists them · {help}", help=commands.spelt(self, "help"))
+            self.obey(self._ask("> ", hint, seat))
 
     def _ask(self, prompt: str, hint: str, seat: int) -> str:
         if self._put_back:
@@ -131,9 +132,9 @@ class Session(Console):
         self.screen.wipe()
         self._watcher, name = PUBLIC, self.match.look.player(seat)
         self.screen.show(self._scene(PUBLIC))
-        self.screen.answer([("Pass the keyboard to " + name + ".").styled(BOLD)])
-        line = self.screen.ask(f"{name.text}, press Enter when only you can see the screen.")
-        self.is_quitting = line.strip().lstrip(":").casefold() == "quit"
+        self.screen.answer([joined(tr_parts("Pass the keyboard to {name}.", name=name), "").styled(BOLD)])
+        line = self.screen.ask(tr("{name}, press Enter when only you can see the screen.", name=name))
+        self.is_quitting = commands.command_called(line.strip()) is commands.COMMANDS["quit"]
 
     def obey(self, line: str) -> None:
         if not line or line.startswith("#"):

@@ -13,7 +13,7 @@ from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.opening import opened_screen
 from rulesrun.terminal.session import Session
-from rulesrun_dsl.english import counted
+from rulesrun_dsl.wording import marked, tr, trn
 
 # Seconds that a person waits for a bot. With nobody waiting it keeps no clock, so that a seed gives one game.
 _PATIENCE = 1.0
@@ -31,7 +31,7 @@ class Manner:
 def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
     """Returns the game as it was left. Raises SaveError if its last moves could not be saved."""
     if match.game.trace and match.game.has_secrets and match.humans:
-        match.mark("`--trace` showed the secrets")
+        match.mark(marked("`--trace` showed the secrets"))
     plain = manner.plain or match.game.trace or not match.humans
     with opened_screen(plain=plain, as_json=manner.as_json) as screen:
         session = Session(match, keeper, screen, manner.think or (_PATIENCE if screen.is_interactive else None))
@@ -50,7 +50,8 @@ def sit_down(match: Match, keeper: Keeper, manner: Manner) -> Match:
 
 def _ignored_display(match: Match) -> Ink:
     count = sum(any("`display`" in note for note in each.notes) for each in match.game.warnings)
-    return ink(f"Lines of `display` that are left out: {count}. `rulesrun check` says why.", DIM) if count else Ink()
+    text = tr("Lines of `display` that are left out: {count}. `rulesrun check` says why.", count=count)
+    return ink(text, DIM) if count else Ink()
 
 
 def _last_try(session: Session) -> SaveError | None:
@@ -64,9 +65,12 @@ def _last_try(session: Session) -> SaveError | None:
 def _where(session: Session, saved: int) -> list[Ink]:
     assert session.keeper.path
     path, state = shell_word(session.keeper.path), session.match.state
+    if session.match.language != session.match.game.checked.display.language:
+        path += f" --language {session.match.language.code}"
     if state.over and saved == state.decisions:
-        return [ink("Saved. See it again: ", DIM) + f"rulesrun replay {path}"]
-    return [ink(f"Saved after {counted(saved, 'move')}. Go on with: ") + f"rulesrun resume {path}"]
+        return [ink(tr("Saved. See it again:"), DIM) + f" rulesrun replay {path}"]
+    lead = trn("Saved after {count:,} move. Go on with:", "Saved after {count:,} moves. Go on with:", saved)
+    return [ink(f"{lead} rulesrun resume {path}")]
 
 
 def result_of(match: Match) -> dict[str, Any]:

@@ -122,7 +122,9 @@ def _each_way_to_play(loads: Loads, results: Results) -> list[Game]:
 
 def _has_rules(variant: s.Variant) -> bool:
     """One that changes only the display, such as a translation, plays as the game does."""
-    return bool(variant.base) or any(not isinstance(part, s.Section) or part.kind != "display" for part in variant.body)
+    return bool(variant.base) or any(
+        not isinstance(part, s.Section) or part.kind not in ("display", "translations") for part in variant.body
+    )
 
 
 @define

@@ -79,6 +79,8 @@ class _Uses:
         declaring: set[int] = set()
         for node in s.descendants(top):
             match node:
+                case s.Translation(s.Name() as name):
+                    declaring.add(id(name))
                 case s.Declaration(name) | s.Remove(name) | s.Attribute(name=name):
                     declaring.add(id(name))
                 case s.SeveralFaces(names=names) | s.Awarded(names):

@@ -12,6 +12,7 @@ from rulesrun_dsl.checker.regions import Region
 from rulesrun_dsl.checker.scope import Context, Scope
 from rulesrun_dsl.diagnostics import RulesError, did_you_mean, mistake
 from rulesrun_dsl.english import listed
+from rulesrun_dsl.merging.translations import Translations
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import COLOURS, PROPERTIES, SCORE, Display, Look, Phrase, Template, types_in
 from rulesrun_dsl.model.domains import Domain
@@ -19,6 +20,7 @@ from rulesrun_dsl.model.evaluator import OutOfSteps
 from rulesrun_dsl.model.expressions import Expr, Var, local
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.wording import language_named
 
 # The words that may stand before a name, to say which of the things of that name is meant.
 _CATEGORIES = {
@@ -45,7 +47,9 @@ class _Lost(RulesError):
     """A line that names what the rules do not have."""
 
 
-def check_display(context: Context, program: Program, require_visible: Visibility) -> Display:
+def check_display(
+    context: Context, program: Program, require_visible: Visibility, translations: Translations
+) -> Display:
     """Mistakes go to the reporter."""
     checker = _Checker(context, program, require_visible, Display(notes={SCORE: program.players.name}))
     lines = [line for line in context.rules.display if isinstance(line, s.Display)]
@@ -65,6 +69,7 @@ def check_display(context: Context, program: Program, require_visible: Visibilit
         for name, row in rows.items():
             if (read := s.table_row(row)) and read.label != name:
                 checker.display.labels[name] = read.label
+    checker.name({name: line.text for name, line in translations.names.items()})
     return checker.display
 
 
@@ -109,6 +114,14 @@ class _Checker:
     def declare(self, line: s.Display) -> None:
         if line.category and (line.category.text == "note" or line.category.text in self.types):
             self.display.notes.setdefault(line.name.text, None if line.category.text == "note" else line.category.text)
+
+    def name(self, names: dict[str, str]) -> None:
+        """A type of piece is passed over, since its label is that of each of its faces."""
+        self.display.names.update(names)
+        for category in ("thing", "board", "zone", "note", "action", "phase", "line") if names else ():
+            for name in (each for each in self.names(category) if each in names):
+                label = Template((Phrase((names[name],), False),), (), Var("me", self.context.player))
+                self.display.looks.setdefault((category, name), {}).setdefault("label", label)
 
     def line(self, line: s.Display) -> None:
         name, subjects = line.name.text, self._subjects(line)
@@ -169,6 +182,10 @@ class _Checker:
             return self._order(property)
         elif not isinstance(value, s.Message):
             raise mistake(f"`{word}` takes text in quotes", span, f'write `{word} "..."`')
+        elif word == "language":
+            return _language(value)
+        elif word == "alias":
+            return tuple(each.strip() for each in span.text[1:-1].split(",") if each.strip())
         else:
             return self._template(value, word, tuple(self._given(category, name, word)))
         return said
@@ -221,6 +238,14 @@ class _Checker:
                 raise _Lost([evolve(each, span=part.span) for each in error.diagnostics]) from None
             parts.append(value)
         return Template(tuple(_phrases(parts)), given, viewer)
+
+
+def _language(named: s.Message) -> str:
+    try:
+        return language_named(named.span.text[1:-1]).code
+    except ValueError as error:
+        title, _, hint = str(error).partition(". ")
+        raise _Lost(mistake(title, named.span, hint.replace("Choose", "choose").rstrip(".")).diagnostics) from None
 
 
 def _phrases(parts: list[str | Expr]) -> Iterator[Phrase]:

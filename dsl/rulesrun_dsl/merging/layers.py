@@ -14,6 +14,7 @@ from rulesrun_dsl.english import listed
 from rulesrun_dsl.files import SUFFIX, TABLE_SUFFIXES, Bundle, Finder, is_rules_file, is_table
 from rulesrun_dsl.files.decoding import guess_warning
 from rulesrun_dsl.merging.tables import tables_in
+from rulesrun_dsl.merging.translations import Translations
 from rulesrun_dsl.parsing import parse_file
 from rulesrun_dsl.source import NOWHERE, Source, Span
 
@@ -33,8 +34,10 @@ class Layer:
 @define
 class Stack:
     finder: Finder
+    translations: Translations = Factory(Translations)
     layers: list[Layer] = Factory(list)
     files: dict[str, s.File] = Factory(dict)
+    untranslated: dict[str, s.File] = Factory(dict)
     # By the span of the text that names each.
     tables: dict[Span, Source] = Factory(dict)
     variants: dict[str, s.Variant] = Factory(dict)
@@ -54,7 +57,8 @@ class Stack:
             raise mistake(f"only a `{SUFFIX}` file can be brought in", span, hint)
         source = self._kept(reference, beside, span)
         if source.name not in self.files:
-            self.files[source.name], problems = _parsed(source.name, source.text)
+            self.untranslated[source.name], problems = _parsed(source.name, source.text)
+            self.files[source.name] = self.translations.applied(self.untranslated[source.name])
             self.problems += problems
             for table in tables_in(self.files[source.name].body):
                 self._open_table(table)
@@ -149,7 +153,18 @@ class Stack:
 
 
 def gather(finder: Finder, reference: str, variants: Sequence[str]) -> Stack:
-    stack = Stack(finder)
+    stack, translations = _gathered(Stack(finder), reference, variants), Translations()
+    for layer in stack.layers:
+        translations.add(layer.body)
+    if not translations:
+        return stack
+    # Only now is it known which translations are in play, and they are for every file.
+    stack = _gathered(Stack(finder, translations), reference, variants)
+    stack.problems += translations.problems
+    return stack
+
+
+def _gathered(stack: Stack, reference: str, variants: Sequence[str]) -> Stack:
     try:
         file, header = stack.open(reference)
         if header.kind == "library":

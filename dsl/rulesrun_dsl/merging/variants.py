@@ -13,6 +13,7 @@ from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, did_you_mean
 from rulesrun_dsl.merging.lasting import lasting_rules
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.merging.tables import TableReader
+from rulesrun_dsl.merging.translations import TRANSLATIONS
 from rulesrun_dsl.source import Source, Span
 from rulesrun_dsl.syntax.declarations import CARRY_ON
 
@@ -170,6 +171,8 @@ class _Merger:
                 raise mistake(f"`{kind}` is not replaced as a whole", section.span, "put `replace` before a line in it")
             self._record("replace", kind, kind, section.span)
             setattr(self.rules, kind, ())
+        if kind == TRANSLATIONS:
+            return
         added: list[s.Node] = []
         for node in _single_declarations(section.body, (), section.group):
             try:

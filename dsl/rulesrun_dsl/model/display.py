@@ -10,6 +10,7 @@ from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.expressions import Expr, Var
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Program
+from rulesrun_dsl.wording import ENGLISH, Language
 
 COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "brown", "grey", "white")
 
@@ -24,15 +25,15 @@ _PLACING = ("text", "hide", "extra", "group")
 
 
 PROPERTIES = {
-    "thing": (*_NAMING, "symbol"),
+    "thing": (*_NAMING, "alias", "symbol"),
     "piece": (*_NAMING, "symbol", "plural", "explain"),
     "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
     "zone": (*_NAMING, *_PLACING, "as", "told", "quiet"),
     "note": (*_NAMING, *_PLACING),
-    "action": ("label", "told", "explain"),
+    "action": ("label", "alias", "told", "explain"),
     "phase": ("label", "quiet"),
     "line": ("label",),
-    "game": ("label", "order"),
+    "game": ("label", "language", "order"),
 }
 
 
@@ -61,12 +62,20 @@ Look = bool | int | str | tuple[str, ...] | Template | None
 class Display:
     """`looks` has the properties of each category and name. `notes` has what each note is a column of, or None.
 
-    `labels` has the names of things as their tables spell them, for where no property says otherwise.
+    `labels` has the names of things as their tables spell them, for where no property says otherwise. `names`
+    has the translated names: each is also the label of whatever has that name and no label.
     """
 
     looks: dict[tuple[str, str], dict[str, Look]] = Factory(dict)
     notes: dict[str, str | None] = Factory(dict)
     labels: dict[str, str] = Factory(dict)
+    names: dict[str, str] = Factory(dict)
+
+    @property
+    def language(self) -> Language:
+        """That of the table's own words, unless the reader asks for another."""
+        code = self.get("game", "game", "language")
+        return Language(code) if code else ENGLISH
 
     def get(self, category: str, name: str, property: str) -> Any:
         return self.looks.get((category, name), {}).get(property)

@@ -444,13 +444,21 @@ class Part(Expr):
         return self.position
 
 
+class StockText(NamedTuple):
+    """A message of the catalogues. Its placeholders are the `values`, in order, and `names` that the rules gave."""
+
+    message: str
+    values: tuple[str, ...]
+    names: dict[str, str]
+
+
 @final
 class Message(Expr):
-    """`texts` has None where each of the values stands."""
+    """`texts` has None where each of the values stands; or it is one of the language's own messages."""
 
     __slots__ = ("texts",)
 
-    def __init__(self, texts: tuple[str | None, ...], values: Args, span: Span = NOWHERE) -> None:
+    def __init__(self, texts: tuple[str | None, ...] | StockText, values: Args, span: Span = NOWHERE) -> None:
         Expr.__init__(self, Op.MESSAGE, values, t.MESSAGE, span)
         self.texts = texts
 

@@ -24,11 +24,13 @@ _SECTION_LINES = {
     "triggers": "trigger_line",
     "scoring": "scoring_line",
     "display": "display_line",
+    "translations": "translation",
 }
 _BODY_LINES: dict[type, str] = {
     s.Variant: "top_line",
     s.Example: "example_line",
     s.Given: "given_line",
+    s.Translation: "translated",
     s.Ask: "action_line",
     s.Lasting: "lasting_line",
     s.Piece: "face_line",

@@ -40,6 +40,7 @@ _FORMS = {
     "face_line": {"": "4 of FACE(VALUES)` or `4 each of FACE, FACE"},
     "option_line": {"": "size = 3` or, with a range, `size = 3 (1 to 9)"},
     "case_row": {"let": "let NAME = VALUE", "": "VALUE if CONDITION` or `VALUE otherwise"},
+    "translation": {"": '"TEXT": "TRANSLATION"` or `NAME: "TRANSLATION"'},
     "action_line": {"": "ACTION(NAME in LIST, NAME in LIST):"},
     "lasting_line": {"": "TERM += VALUE for OWNER`, `before STEP:`, `at end of turn for OWNER:` or `actions GROUP:"},
     "trigger_line": {"": "NAME: at end of turn:`, `NAME: after ACTION:` or `NAME: when ZONE empties:"},

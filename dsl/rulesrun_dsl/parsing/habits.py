@@ -46,7 +46,7 @@ class Habit(NamedTuple):
 
 
 _TOP, _STATEMENT = ("top_line",), ("statement",)
-_SECTION = "(?:options|components|terms|setup|flow|actions|triggers|scoring|display)"
+_SECTION = "(?:options|components|terms|setup|flow|actions|triggers|scoring|display|translations)"
 # With their likely misspellings.
 _OF_TURNS = r"(\S+ ){0,2}▸?(t?urns?|tu?rns?|turs?|truns?|tunrs?)\b"
 _MOVE = "write `move PIECES from ZONE to ZONE`, as in `move 2 of coin from box to each purse`"

@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 STARTS = (
     *("top_line", "option_line", "component_line", "face_line", "place_line", "term_line", "case_row", "action_line"),
     *("trigger_line", "scoring_line", "display_line", "statement", "example_line", "given_line", "expression"),
+    *("translation", "translated"),
     "lasting_line",
 )
 RESERVED = frozenset({"and", "elif", "else", "for", "if", "in", "no", "none", "not", "or", "where", "yes"})

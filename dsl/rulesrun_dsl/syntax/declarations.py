@@ -302,6 +302,18 @@ class Display(Node):
     properties: tuple[Property, ...]
 
 
+@node
+class Translation(Node):
+    """A long one goes on over the lines indented under it."""
+
+    original: Name | Text
+    body: Body
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.value for line in self.body if isinstance(line, Text))
+
+
 # The file
 
 

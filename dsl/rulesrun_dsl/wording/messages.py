@@ -49,6 +49,11 @@ def marked(message: str) -> str:
     return message
 
 
+def marked_in(context: str, message: str) -> str:
+    """As `marked`, for `trc`."""
+    return message
+
+
 def counted(count: int, noun: object) -> str:
     """`3 lions`, of a noun that the rules supply. Our own nouns are counted with `trn`."""
     return trn("{count:,} {noun}", "{count:,} {noun:plural}", count, noun=noun)

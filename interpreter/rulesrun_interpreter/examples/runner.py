@@ -16,6 +16,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Expr, Var, const
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.syntax.declarations import CARRY_ON
+from rulesrun_dsl.wording import speaking
 from rulesrun_interpreter.examples.positions import arranged, arranged_start, check_placing
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.compiled import CompiledGame
@@ -64,7 +65,9 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
         run = _Run(*_settings(example, load))
         for done, line in enumerate(example.body):
             try:
-                run.watched_line(line)
+                # What an example says is said must not hang on who runs it.
+                with speaking(run.game.checked.display.language):
+                    run.watched_line(line)
             except RulesError as error:
                 met = _met_at(error, line, example).diagnostics
                 known = {each.span for each in met}

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import is_none, negated, truth_of
 from rulesrun_dsl.model.builders.numbers import arithmetic, position_of
-from rulesrun_dsl.model.builders.records import message, record
+from rulesrun_dsl.model.builders.records import record, stock_message
 from rulesrun_dsl.model.builders.seating import goes_again, next_in_order
 from rulesrun_dsl.model.builders.stores import over_variables, read_variable
 from rulesrun_dsl.model.expressions import NO, NONE, Address, Around, Expr, Var, const, local, number
@@ -17,6 +17,7 @@ from rulesrun_dsl.model.program import OwnVariables, When
 from rulesrun_dsl.model.statements import Ask, Assign, Block, Choose, End, If, Let, News, Phase, Turns
 from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.wording import marked
 from rulesrun_interpreter.ir.statements import Charge, Fail, Finish, Goto, Jump, Note, Segment, Suspend
 from rulesrun_interpreter.ir.topics import Announcement, PhaseBegins, TurnBegins
 from rulesrun_interpreter.ir.unit import Unit
@@ -188,7 +189,10 @@ class FlowLowering:
         body = (*self._entering(len(self.open) - 1), Note(TurnBegins(), (me,), span=span), *body)
         self.open.pop()
         if variables.skips in self.changed:
-            skips, news = read_variable(variables.skips, span, me), message(me, " misses a turn.")
+            skips, news = (
+                read_variable(variables.skips, span, me),
+                stock_message(marked("{who} misses a turn."), who=me),
+            )
             missed = (
                 Assign(skips, arithmetic("-", skips, number(1))),
                 Note(Announcement(News.ORDER, news), (record(news.args),), span=span),

@@ -13,7 +13,7 @@ from rulesrun_dsl.model.builders.conversions import as_bag, in_64_bits
 from rulesrun_dsl.model.builders.locals import pinned, shared
 from rulesrun_dsl.model.builders.numbers import arithmetic
 from rulesrun_dsl.model.builders.queries import where, yielding
-from rulesrun_dsl.model.builders.records import message, one_of
+from rulesrun_dsl.model.builders.records import one_of, stock_message
 from rulesrun_dsl.model.expressions import (
     NONE,
     YES,
@@ -50,6 +50,7 @@ from rulesrun_dsl.model.statements import (
 )
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.wording import marked
 from rulesrun_interpreter.ir.unit import Listing
 
 
@@ -60,6 +61,14 @@ class Guard:
 
 
 Step = Parameter | Let | Guard
+
+# By whether the variable is the player's own, and whether some of it must be kept.
+_TOO_LITTLE = {
+    (True, False): marked("that takes {cost} {zone}, and you have {spare}"),
+    (True, True): marked("that takes {cost} {zone}, and you have {spare} to spare"),
+    (False, False): marked("that takes {cost} {zone}, and there is {spare}"),
+    (False, True): marked("that takes {cost} {zone}, and there is {spare} to spare"),
+}
 
 
 def listing(action: Action, move: t.OneOf, case: int) -> Listing:
@@ -193,9 +202,12 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
     value, name = local(parameter.var), parameter.var.name
     absent = is_none(value)
     if parameter.when:
-        yield Guard(truth_of(Op.OR, parameter.when, absent), message(f"this takes no {name}: leave it out"))
+        yield Guard(
+            truth_of(Op.OR, parameter.when, absent),
+            stock_message(marked("this takes no {name}: leave it out"), name=name),
+        )
         named = make(Op.NOT, [truth_of(Op.AND, parameter.when, absent)], t.TRUTH)
-        yield Guard(named, message(f"name the {name} as well"))
+        yield Guard(named, stock_message(marked("name the {name} as well"), name=name))
     choices = parameter.domain
     found = truth_of(Op.MEMBER, value, choices)
     if choices.op is Op.RANGE:
@@ -203,7 +215,7 @@ def _argument_guards(parameter: Parameter) -> Iterator[Guard]:
         low, high = choices.args
         present = Some(value, "a number", t.NUMBER, parameter.var.span) if parameter.when else value
         found = make(Op.AND, [truth_of(Op.AT_MOST, low, present), truth_of(Op.AT_MOST, present, high)], t.TRUTH)
-    default = message(value, f" cannot be the {name}")
+    default = stock_message(marked("{value} cannot be the {name}"), value=value, name=name)
     # The reason after a `where` is about that condition, and may be untrue of something that is no choice at all.
     reason = (None if parameter.where else parameter.reason) or default
     yield Guard(truth_of(Op.OR, absent, found) if parameter.when else found, reason)
@@ -238,7 +250,8 @@ def _steps(action: Action, fails_in_place: bool = False) -> list[Step]:
             holds = parameter.where
             if parameter.when:
                 holds = truth_of(Op.OR, is_none(local(parameter.var)), holds)
-            default = message(local(parameter.var), f" does not meet the condition `{parameter.where.span.text}`")
+            unmet = marked("{value} does not meet the condition `{rule}`")
+            default = stock_message(unmet, value=local(parameter.var), rule=parameter.where.span.text)
             place(Guard(holds, parameter.reason or default))
     for step in _head_steps(action.head):
         place(step)
@@ -252,7 +265,9 @@ def _head_steps(head: Block) -> Iterator[Let | Guard]:
             yield statement
             continue
         if isinstance(statement, Require):
-            reason = statement.reason or message(f"this needs `{statement.condition.span.text}`")
+            reason = statement.reason or stock_message(
+                marked("this needs `{rule}`"), rule=statement.condition.span.text
+            )
             guard = Guard(statement.condition, reason)
         elif isinstance(statement, MovePieces):
             bag = t.Bag(t.Piece(tuple(statement.source.zone.family.types)))
@@ -294,8 +309,11 @@ def _all_of(bags: list[Expr], type: t.Type, span: Span) -> Expr:
 
 
 def _lack(cost: Expr, held: Expr, source: Read, type: t.Type) -> Expr:
-    lacks = ", and you lack " if _is_mine(source) else f", and {source.store.name} lacks "
-    return message("that takes ", cost, lacks, make(Op.LACKING, [cost, held], type))
+    if _is_mine(source):
+        text = marked("that takes {cost}, and you lack {lacking}")
+    else:
+        text = marked("that takes {cost}, and {zone} lacks {lacking}")
+    return stock_message(text, cost=cost, lacking=make(Op.LACKING, [cost, held], type), zone=source.store.name)
 
 
 def _has_pieces(spend: MovePieces, bag: t.Bag, shares: list[Expr]) -> Guard:
@@ -315,7 +333,6 @@ def _has_enough(spend: Pay, shares: list[Expr]) -> Guard:
         return Guard(truth_of(Op.WITHIN, cost, held), spend.reason or _lack(cost, held, held, type))
     cost = reduce(lambda total, share: in_64_bits(arithmetic("+", total, share, spend.span)), shares)
     spare = arithmetic("-", held, number(max(0, type.low)))
-    there = ", and you have " if _is_mine(held) else ", and there is "
-    name, end = held.variable.name.replace("_", " "), " to spare" if type.low > 0 else ""
-    reason = spend.reason or message("that takes ", cost, f" {name}{there}", spare, end)
+    text = _TOO_LITTLE[_is_mine(held), type.low > 0]
+    reason = spend.reason or stock_message(text, cost=cost, spare=spare, zone=held.variable.name.replace("_", " "))
     return Guard(truth_of(Op.AT_MOST, cost, spare), reason)

@@ -17,6 +17,7 @@ from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Action
 from rulesrun_dsl.model.statements import Picking
 from rulesrun_dsl.model.values import as_int
+from rulesrun_dsl.wording import marked, tr
 from rulesrun_interpreter.ir.unit import Unit
 from rulesrun_interpreter.knowledge.dealing import secretly_changing
 from rulesrun_interpreter.lowering import lower
@@ -158,8 +159,10 @@ class CompiledGame:
         if not refused:
             return None
         reason = reasons[refused[0]]
-        said = words.message(message_of(reason.wording, refused[1:]))
-        return said if reason.unlisted is None else f"{said}; {self._choices(slots, raw, reason.unlisted, words)}"
+        said = words.message(message_of(reason.wording, refused[1:], words))
+        if reason.unlisted is None:
+            return said
+        return tr("{reason}; {advice}", reason=said, advice=self._choices(slots, raw, reason.unlisted, words))
 
     def _choices(self, slots: Slots, raw: RawMove, argument: int, words: Words) -> str:
         """What an argument is in the legal moves that begin as this move does."""
@@ -167,10 +170,11 @@ class CompiledGame:
         legal = self._any_build.listers[slots[self.layout.decision]](slots)
         values = tuple(dict.fromkeys(move[at] for move in legal if move[:at] == raw[:at]))
         if not values:
-            return f"no {parameter.var.name} is legal here"
+            return tr("no {name} is legal here", name=words.word(parameter.var.name))
         if t.board_of(parameter.var.type):
             places = (words.name("thing", name) for name in t.plain(parameter.var.type, values[0]) or ())
-            return f"{'one' if values[1:] else 'the only'} choice is `{' '.join(places) or EMPTY_BAG}`"
+            text = marked("one choice is `{places}`") if values[1:] else marked("the only choice is `{places}`")
+            return tr(text, places=" ".join(places) or EMPTY_BAG)
         if parameter.domain.op is Op.RANGE and as_int(values[-1]) - as_int(values[0]) == len(values) - 1 > 0:
-            return f"the choices are {values[0]} to {values[-1]}"
-        return f"the choices are {words.value(t.List(t.definite(parameter.var.type)), values)}"
+            return tr("the choices are {first} to {last}", first=values[0], last=values[-1])
+        return tr("the choices are {choices}", choices=words.value(t.List(t.definite(parameter.var.type)), values))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from rulesrun_dsl.english import listed
+from rulesrun_dsl.wording import listed, tr
 from rulesrun_interpreter.play.compiled import PickSoFar
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import IllegalMove, Move
@@ -26,7 +26,8 @@ def several_moves(state: State, text: str, words: Words = PLAIN) -> list[Move] |
     if not legal:
         raise IllegalMove(_refusal(pick, *readings[0], words))
     if len(legal) > 1:
-        raise IllegalMove(f"that could be {listed((f'`{words.value(pick.type, bag)}`' for bag, _ in legal), most=6)}")
+        bags = [f"`{words.value(pick.type, bag)}`" for bag, _ in legal]
+        raise IllegalMove(tr("that could be {moves}", moves=listed(bags, "or", 6)))
     [(bag, stops)], family = legal, pick.type.family
     numbers = [list(game.program.actions).index(name) for name in state.offered]
     moves = [game.move_for((numbers[0], piece)) for piece in family.unpack(bag)]
@@ -39,13 +40,13 @@ def _refusal(pick: PickSoFar, bag: int, stops: bool, words: Words) -> str | None
     family = pick.type.family
     left, before = family.without(pick.pool, pick.picked), family.size(pick.picked)
     if not bag:
-        return "name a piece"
+        return tr("name a piece")
     if lacking := family.without(bag, left):
-        return f"that is {words.value(pick.type, lacking)} more than there is to pick"
+        return tr("that is {pieces} more than there is to pick", pieces=words.value(pick.type, lacking))
     if before + family.size(bag) > pick.most:
-        return f"pick no more than {pick.most - before}"
+        return tr("pick no more than {number}", number=pick.most - before)
     if stops and before + family.size(bag) < pick.least and bag != left:
-        return f"pick at least {pick.least - before}"
+        return tr("pick at least {number}", number=pick.least - before)
     return None
 
 

@@ -6,10 +6,10 @@ import operator
 from typing import Any
 
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.english import listed
 from rulesrun_dsl.limits import MANY_EVENTS
 from rulesrun_dsl.model.statements import Audience
 from rulesrun_dsl.model.values import Value
+from rulesrun_dsl.wording import listed, tr
 from rulesrun_interpreter.knowledge import views
 from rulesrun_interpreter.knowledge.events import Event, told
 from rulesrun_interpreter.knowledge.history import History, chapters
@@ -185,7 +185,7 @@ class State:
     def parse(self, text: str, words: Words = PLAIN) -> Move:
         """The legal move that a text means. Raises IllegalMove, with the reason, if there is not exactly one."""
         if self.over:
-            raise IllegalMove("the game is over")
+            raise IllegalMove(tr("the game is over"))
         table = self.game.move_table
         if spelt := next((raw for raw in table.spelt_as(text) if raw in self._legal), None):
             return table[spelt]
@@ -196,10 +196,10 @@ class State:
             return (exact or legal)[0]
         spellings = list(dict.fromkeys(f"`{move.spelt(words)}`" for move in legal or map(table.__getitem__, readings)))
         if len(spellings) > 1:
-            raise IllegalMove(
-                f"that could be {listed(spellings, most=6)}" + ("" if legal else ", and none of them is legal")
-            )
-        raise IllegalMove(self.game.refusal(self.slots, readings[0], words) or "that is not legal now")
+            if legal:
+                raise IllegalMove(tr("that could be {moves}", moves=listed(spellings, "or", 6)))
+            raise IllegalMove(tr("that could be {moves}, and none of them is legal", moves=listed(spellings, "or", 6)))
+        raise IllegalMove(self.game.refusal(self.slots, readings[0], words) or tr("that is not legal now"))
 
     def why_not(self, text: Move | str, words: Words = PLAIN) -> str | None:
         """The reason that a move is illegal, or None."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
@@ -12,13 +12,13 @@ from attrs import define
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import closest
-from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.program import Action, Program
 from rulesrun_dsl.model.statements import Parameter
 from rulesrun_dsl.model.values import Value, as_int
 from rulesrun_dsl.source import composed, printable
 from rulesrun_dsl.syntax import ENOUGH
+from rulesrun_dsl.wording import listed, tr
 from rulesrun_interpreter.runtime.layout import RawMove
 from rulesrun_interpreter.text.moves import IllegalMove
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, EMPTY_BAG, LEFT_OUT
@@ -32,6 +32,8 @@ _PART = re.compile(r"[0-9]+|[^\W\d_]+")
 # A word this short may be a name's initials even where it also begins another name.
 _SHORTHAND = 2
 _NUMBER = re.compile(r"[-+]?[0-9]+")
+# Korean puts a count after the name, with a counting word: `사자 2장`.
+_COUNT_AFTER = re.compile("([0-9]+)[가-힣]{1,2}")
 _MOST_READINGS, _MOST_TRIES = 500, 100_000
 
 
@@ -53,21 +55,20 @@ class Reader:
     def readings(self, text: str, offered: Sequence[str]) -> list[RawMove]:
         """Every move, legal or not, that the text can mean. Raises IllegalMove if there is none."""
         typed = self._split(text)
-        usable = listed(f"`{self.words.name('action', name)}`" for name in offered)
+        usable = _either(f"`{self.words.name('action', name)}`" for name in offered)
         if not typed:
-            raise IllegalMove(f"type a move: {usable}")
+            raise IllegalMove(tr("type a move: {moves}", moves=usable))
         actions = self.program.actions
         known = _vocabulary(self.words, "action", {name: name for name in actions})
         on_offer = _vocabulary(self.words, "action", {name: name for name in offered})
         names = list(dict.fromkeys(on_offer.get(typed[0]) or known.get(typed[0]) or _matches(typed[0], on_offer)))
         if not names:
             guess = closest(typed[0], on_offer)
-            raise IllegalMove(
-                f"there is no move called `{_shown(typed[0])}`; "
-                + (f"did you mean `{guess}`?" if guess else f"choose {usable}")
-            )
+            advice = _did_you_mean(guess) if guess else tr("choose {moves}", moves=usable)
+            raise IllegalMove(tr("there is no move called `{word}`; {advice}", word=_shown(typed[0]), advice=advice))
         if names[0] not in offered:
-            raise IllegalMove(f"`{self.words.name('action', names[0])}` is not a move now; choose {usable}")
+            label = self.words.name("action", names[0])
+            raise IllegalMove(tr("`{move}` is not a move now; choose {moves}", move=label, moves=usable))
         if any(t.parts_of(t.definite(each.var.type)) for name in names for each in actions[name].parameters):
             typed = self._split(_without_loose_brackets(text))
         numbers = {name: number for number, name in enumerate(actions)}
@@ -77,7 +78,8 @@ class Reader:
             for arguments in islice(self._arguments(actions[name], actions[name].parameters, typed, 1), _MOST_READINGS)
         ]
         if not found:
-            raise IllegalMove(f"`{_shown(typed[0])}` could be {listed(names)}" if len(names) > 1 else self._furthest[1])
+            labels = [self.words.name("action", name) for name in names]
+            raise IllegalMove(_could_be(typed[0], labels) if len(names) > 1 else self._furthest[1])
         return list(dict.fromkeys(found))
 
     def picks(self, text: str, action: str, type: t.Bag) -> list[tuple[int, bool]] | None:
@@ -89,12 +91,14 @@ class Reader:
         typed = typed[: len(typed) - stops]
         if bags := [(bag, stops) for bag, end in self._bags(type, typed, 1) if end == len(typed)]:
             return bags
-        raise IllegalMove(self._furthest[1] or f"`{_shown(' '.join(typed[1:]))}` is not a list of pieces")
+        raise IllegalMove(self._furthest[1] or tr("`{words}` is not a list of pieces", words=_shown(*typed[1:])))
 
     def _split(self, text: str) -> list[str]:
         words = ["".join(word.split()) for word in _WORD.findall(_folded(text[: 40 * limits.PIECES]))]
         joined = f" {' '.join(words)} "
-        phrases = {" ".join(_WORD.findall(_folded(label))) for label in self.words.labels.values()}
+        labels = [label for (category, _), label in self.words.labels.items() if category != "word"]
+        labels += [alias for aliases in self.words.aliases.values() for alias in aliases]
+        phrases = {" ".join(_WORD.findall(_folded(label))) for label in labels}
         for phrase in sorted((each for each in phrases if " " in each), key=lambda each: (-len(each), each)):
             joined = re.sub(f"(?<= ){re.escape(phrase)}(?= )", lambda match: match[0].replace(" ", "_"), joined)
         return joined.split()
@@ -106,23 +110,18 @@ class Reader:
     def _arguments(
         self, action: Action, parameters: Sequence[Parameter], typed: list[str], at: int
     ) -> Iterator[RawMove]:
-        name = self.words.name("action", action.name)
-        usage = " ".join(
-            [
-                name,
-                *(f"[{each.var.name.upper()}]" if each.when else each.var.name.upper() for each in action.parameters),
-            ]
-        )
+        name, usage = self.words.name("action", action.name), usage_of(action, self.words)
         if not parameters:
             if at == len(typed):
                 yield ()
-            self._failed(at, f"`{_shown(' '.join(typed[at:]))}` is more than `{usage}` takes")
+            self._failed(at, tr("`{words}` is more than `{usage}` takes", words=_shown(*typed[at:]), usage=usage))
             return
         type = parameters[0].var.type
         is_left_out = isinstance(type, t.Maybe) and typed[at : at + 1] == [LEFT_OUT]
         ways = [(None, at + 1)] if is_left_out else list(self._argument(t.definite(type), typed, at))
         if at == len(typed) and not ways and not isinstance(type, t.Maybe):
-            self._failed(at, f"{name} needs its {parameters[0].var.name}: type `{usage}`")
+            wanted = self.words.word(parameters[0].var.name)
+            self._failed(at, tr("{move} needs its {name}: type `{usage}`", move=name, name=wanted, usage=usage))
         if isinstance(type, t.Maybe):
             ways.insert(len(ways) if at < len(typed) else 0, (None, at))
         for value, onward in ways:
@@ -146,7 +145,7 @@ class Reader:
             if _NUMBER.fullmatch(typed[at]) and len(typed[at]) <= limits.DIGITS + 1:
                 yield int(typed[at]), at + 1
             else:
-                self._failed(at, f"`{_shown(typed[at])}` is not a whole number that can be used here")
+                self._failed(at, tr("`{word}` is not a whole number that can be used here", word=_shown(typed[at])))
         elif at < len(typed):
             yield from ((value, at + 1) for value in self._named(type, _values(self.words, type), typed, at))
 
@@ -155,22 +154,32 @@ class Reader:
         first_type, second_type = t.parts_of(type)
         for first, middle in self._argument(first_type, typed, at):
             if middle == len(typed):
-                self._failed(middle, f"{t.describe(second_type)} must follow `{_shown(typed[-1])}`")
+                wanted = self._described(second_type)
+                self._failed(middle, tr("{what} must follow `{word}`", what=wanted, word=_shown(typed[-1])))
             for second, end in self._argument(second_type, typed, middle):
                 if (pair := t.pair_value(type, first, second)) is not None:
                     yield pair, end
                 else:
-                    self._failed(end, f"`{_shown(' '.join(typed[at:end]))}` is not a pair that can be used here")
+                    self._failed(end, tr("`{words}` is not a pair that can be used here", words=_shown(*typed[at:end])))
 
     def _named(self, type: t.Type, known: Vocabulary[Value], typed: list[str], at: int) -> list[Value]:
         values = _matches(typed[at], known)
         if not values:
             guess = None if typed[at].isdigit() else closest(typed[at], known)
             names = [self.words.name("thing", t.spell(type, each)) for each in t.values_of(type) or ()]
-            choices = f"1 to {len(names)}" if names[0] == "1" else listed(names)
-            help = f"did you mean `{guess}`?" if guess else f"it can be {choices}"
-            self._failed(at, f"`{_shown(typed[at])}` is not {t.describe(type)}; {help}")
+            choices = tr("{first} to {last}", first=1, last=len(names)) if names[0] == "1" else _either(names)
+            advice = _did_you_mean(guess) if guess else tr("it can be {choices}", choices=choices)
+            word, what = _shown(typed[at]), self._described(type)
+            self._failed(at, tr("`{word}` is not {what}; {advice}", word=word, what=what, advice=advice))
         return values
+
+    def _described(self, type: t.Type) -> str:
+        name = t.bare_name(type)
+        if type is t.TRUTH:
+            return tr("yes or no")
+        if t.parts_of(type):
+            return tr("a pair {types}", types=name)
+        return tr("{type:a}", type=" or ".join(map(self.words.word, name.split(" or "))))
 
     def _places(self, type: t.List, typed: list[str], at: int) -> list[tuple[Value, int]]:
         """Each list of places that the next words can spell, in any order, with where it ends."""
@@ -180,9 +189,9 @@ class Reader:
             meant = [as_int(each) for each in self._named(type.item, known, typed, at)]
             if len(meant) > 1:
                 names = [self.words.name("thing", t.spell(type.item, each)) for each in meant]
-                self._failed(at, f"`{_shown(typed[at])}` could be {listed(names)}")
+                self._failed(at, _could_be(typed[at], names))
             elif meant and meant[0] in places:
-                self._failed(at, f"`{_shown(typed[at])}` is named twice")
+                self._failed(at, tr("`{word}` is named twice", word=_shown(typed[at])))
             if len(meant) != 1 or meant[0] in places:
                 break
             places, at = sorted(places + meant), at + 1
@@ -201,8 +210,10 @@ class Reader:
             if typed[at].isdecimal() and following and not is_piece:
                 count, at = int(typed[at][: limits.DIGITS]), at + 1 + (typed[at + 1] == "of" and at + 2 < len(typed))
             pieces = self._named(type.item, known, typed, at)
+            if count == 1 and (after := _COUNT_AFTER.fullmatch(following)) and following not in known:
+                count, at = int(after[1][: limits.DIGITS]), at + 1
             if pieces and family.size(bags[0]) + count > family.total:
-                self._failed(at + 1, "that is more pieces than the game has")
+                self._failed(at + 1, tr("that is more pieces than the game has"))
                 break
             bags = list(
                 dict.fromkeys(bag + (count << family.width * as_int(piece)) for bag in bags for piece in pieces)
@@ -225,12 +236,15 @@ def _without_loose_brackets(text: str) -> str:
 
 def _vocabulary(words: Words, category: str, values: dict[str, _Meant]) -> Vocabulary[_Meant]:
     labels: Vocabulary[_Meant] = {}
+    aliases: Vocabulary[_Meant] = {}
     names: Vocabulary[_Meant] = {}
     for name, value in values.items():
         names.setdefault(_folded(name), []).append(value)
         if (category, name) in words.labels:
             labels.setdefault(_as_word(words.name(category, name)), []).append(value)
-    return labels | names
+        for alias in words.aliases.get((category, name), ()):
+            aliases.setdefault(_as_word(alias), []).append(value)
+    return aliases | labels | names
 
 
 @lru_cache(maxsize=32)
@@ -270,5 +284,24 @@ def _is_shorthand(word: str, parts: list[str], is_first: bool = True) -> bool:
     ) or (not is_first and _is_shorthand(word, parts[1:], False))
 
 
-def _shown(word: str) -> str:
+def usage_of(action: Action, words: Words) -> str:
+    """`walk START`, with square brackets round what can be left out."""
+    names = [(words.word(each.var.name).upper().replace(" ", "_"), each.when) for each in action.parameters]
+    return " ".join([words.name("action", action.name), *(f"[{name}]" if when else name for name, when in names)])
+
+
+def _either(words: Iterable[str]) -> str:
+    return listed(words, "or", 12)
+
+
+def _could_be(word: str, names: Iterable[str]) -> str:
+    return tr("`{word}` could be {names}", word=_shown(word), names=_either(names))
+
+
+def _did_you_mean(word: str) -> str:
+    return tr("did you mean `{word}`?", word=word)
+
+
+def _shown(*words: str) -> str:
+    word = " ".join(words)
     return printable(word if len(word) <= 40 else word[:40] + "…")

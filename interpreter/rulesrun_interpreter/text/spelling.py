@@ -58,7 +58,7 @@ def _words_of(value: object, words: Words) -> list[str]:
     if isinstance(value, list):
         return [words.name("thing", each) for each in value]
     if isinstance(value, bool):
-        return ["yes" if value else "no"]
+        return [words.name("thing", "yes" if value else "no")]
     return [words.name("thing", value) if isinstance(value, str) else str(value)]
 
 

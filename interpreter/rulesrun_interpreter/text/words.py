@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from attrs import Factory, field, frozen
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Message
+from rulesrun_dsl.model.expressions import Message, StockText
 from rulesrun_dsl.model.values import Value, as_items
+from rulesrun_dsl.wording import listed, tr, tr_template, with_particles
 
 
 @frozen
@@ -49,16 +50,19 @@ def names_in_pair(name: str) -> tuple[str, str]:
     return name[1:-1], ""
 
 
-def message_of(expr: Message, values: Iterable[Value]) -> Utterance:
-    said = map(Said, (arg.type for arg in expr.args), values)
-    return tuple(next(said) if text is None else text for text in expr.texts)
-
-
 @frozen(eq=False)
 class Words:
-    """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line."""
+    """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line.
+
+    Those of the category `word` are for any other name. `aliases` are further words that may be typed.
+    """
 
     labels: Mapping[tuple[str, str], str] = Factory(dict)
+    aliases: Mapping[tuple[str, str], tuple[str, ...]] = Factory(dict)
+
+    def word(self, name: str) -> str:
+        """The name of an argument, a type, an attribute or a term."""
+        return self.labels.get(("word", name), name)
 
     def name(self, category: str, name: str) -> str:
         if name.startswith("(") and self.labels:
@@ -70,14 +74,15 @@ class Words:
 
     def pieces(self, names: Iterable[str], in_order: bool = False) -> str:
         counts = [(name, 1) for name in names] if in_order else Counter(names).items()
-        return (
-            listed((f"{count} " * (count > 1) + self.name("thing", name) for name, count in counts), "and", 100)
-            or "nothing"
-        )
+        labels = ((self.name("thing", name), count) for name, count in counts)
+        parts = [tr("{count} {piece}", count=count, piece=label) if count > 1 else label for label, count in labels]
+        return listed(parts, "and", 100) or tr("nothing")
 
     def value(self, type: t.Type, value: Value) -> str:
         type = t.definite(type)
-        if value is None or type is t.TRUTH or isinstance(type, t.Number):
+        if value is None or type is t.TRUTH:
+            return tr("none") if value is None else tr("yes") if value else tr("no")
+        if isinstance(type, t.Number):
             return t.spell(type, value)
         if isinstance(type, t.Bag):
             return self.pieces(t.plain(type, value))
@@ -88,26 +93,23 @@ class Words:
                 and str(spelt[0]).isdigit()
                 and list(map(str, spelt)) == [str(int(spelt[0]) + at) for at in range(len(spelt))]
             ):
-                return f"{spelt[0]} to {spelt[-1]}"
+                return tr("{first} to {last}", first=spelt[0], last=spelt[-1])
             nested = isinstance(type.item, t.Bag | t.List)
-            return (
-                listed(
-                    (
-                        f"({self.value(type.item, each)})" if nested else self.value(type.item, each)
-                        for each in as_items(value)
-                    ),
-                    "and",
-                    20,
-                )
-                or "nothing"
-            )
+            return listed(
+                (
+                    f"({self.value(type.item, each)})" if nested else self.value(type.item, each)
+                    for each in as_items(value)
+                ),
+                "and",
+                20,
+            ) or tr("nothing")
         return self.name("thing", t.plain(type, value))
 
     def message(self, message: Utterance) -> str:
         """Cut short where its values make it longer than a message may be."""
         text = ""
         for part in message:
-            text += part if isinstance(part, str) else self.value(part.type, part.value)
+            text += with_particles(part, text) if isinstance(part, str) else self.value(part.type, part.value)
             if len(text) > limits.MESSAGE:
                 return text[: limits.MESSAGE] + "…"
         return text
@@ -115,15 +117,29 @@ class Words:
     def zone(self, zone: ZoneName) -> str:
         name, owners = self.name("zone", zone.name), [self.name("thing", owner) for owner in zone.owners]
         if zone.of_some:
-            return f"some {zone.of_some.lower()}'s {name}"
+            return tr("some {type}'s {zone}", type=self.word(zone.of_some).lower(), zone=name)
         if zone.board:
-            place = f"{zone.board.lower()} {owners[-1]}" if owners[-1].isdigit() else owners[-1]
-            return f"{owners[0]}'s {place}" if len(owners) > 1 else place
-        if not owners:
-            return f"the {name}"
-        if owners[0].isdigit():
-            return f"the {name} at {owners[0]}"
-        return f"{owners[0]}'s {name}" + "".join(f" at {place}" for place in owners[1:])
+            place = f"{self.word(zone.board).lower()} {owners[-1]}" if owners[-1].isdigit() else owners[-1]
+            return tr("{owner}'s {zone}", owner=owners[0], zone=place) if len(owners) > 1 else place
+        if owners and not owners[0].isdigit():
+            name = tr("{owner}'s {zone}", owner=owners.pop(0), zone=name)
+        else:
+            name = tr("the {zone}", zone=name)
+        for place in owners:
+            name = tr("{zone} at {place}", zone=name, place=place)
+        return name
 
 
 PLAIN = Words()
+
+
+def message_of(expr: Message, values: Iterable[Value], words: Words = PLAIN) -> Utterance:
+    said = map(Said, (arg.type for arg in expr.args), values)
+    if not isinstance(stock := expr.texts, StockText):
+        return tuple(next(said) if text is None else text for text in stock)
+    parts: dict[str, str | Said] = dict(zip(stock.values, said, strict=False))
+    for key, name in stock.names.items():
+        # A placeholder called `zone` or `thing` takes that category's label.
+        parts[key] = words.labels.get((key, name.replace(" ", "_"))) or words.word(name)
+    pieces = re.split(r"\{(\w+)\}", tr_template(stock.message))
+    return tuple(parts[piece] if at % 2 else piece for at, piece in enumerate(pieces) if piece)

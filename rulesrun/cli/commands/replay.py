@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rulesrun.cli import playing
-from rulesrun.cli.common import JsonOption, print_json
+from rulesrun.cli.common import JsonOption, LanguageOption, language_asked, print_json
 from rulesrun.saves.other_rules import under_rules
 from rulesrun.saves.save import UNFINISHED
 from rulesrun.terminal.opening import opened_screen
@@ -14,6 +14,7 @@ from rulesrun.terminal.replaying import SHORTCUTS, Replay, print_through, step_t
 from rulesrun.terminal.starting import result_of
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.english import listed
+from rulesrun_dsl.wording import speaking
 from rulesrun_interpreter.knowledge.sight import PUBLIC
 
 SaveArgument = Annotated[Path, typer.Argument(metavar="SAVE", help="A saved game.")]
@@ -31,19 +32,23 @@ def command(
     trace: playing.TraceOption = False,
     plain: playing.PlainOption = False,
     as_json: JsonOption = False,
+    language: LanguageOption = None,
 ) -> None:
     """Show a saved game move by move."""
     if seat is not None and (openly or trace):
         raise wrong_setting(f"`--{'trace' if trace else 'open'}` shows every secret, and so cannot go with `--seat`")
     save = playing.opened_save(path)
-    replay = Replay.of(save, save.game(trace=trace) if rules is None else under_rules(save, rules, trace=trace))
+    game = save.game(trace=trace) if rules is None else under_rules(save, rules, trace=trace)
+    replay = Replay.of(save, game, language_asked(language))
     viewer = None if openly or trace else _viewer(replay, seat)
     if as_json and not replay.stop:
-        log = [[line.text for line in story] for story in replay.stories(viewer)]
+        with speaking(replay.match.language):
+            log = [[line.text for line in story] for story in replay.stories(viewer)]
         moves = list(save.moves) if viewer is None or not replay.match.needs_privacy else None
         print_json(result_of(replay.match) | {"moves": moves, "log": log})
     elif not as_json:
-        with opened_screen(plain=plain or trace, as_json=False, shortcuts=SHORTCUTS) as screen:
+        opened = opened_screen(plain=plain or trace, as_json=False, shortcuts=SHORTCUTS)
+        with speaking(replay.match.language), opened as screen:
             (step_through if screen.is_live else print_through)(replay, viewer, screen)
     if replay.stop:
         raise replay.stop

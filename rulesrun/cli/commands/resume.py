@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rulesrun.cli import playing
-from rulesrun.cli.common import JsonOption
+from rulesrun.cli.common import JsonOption, LanguageOption
 
 SaveArgument = Annotated[
     Path | None, typer.Argument(metavar="[SAVE]", help="A saved game. Default: the latest unfinished one.")
@@ -22,7 +22,8 @@ def command(
     trace: playing.TraceOption = False,
     plain: playing.PlainOption = False,
     as_json: JsonOption = False,
+    language: LanguageOption = None,
 ) -> None:
     """Go on with a saved game."""
     manner, path = playing.manner_of(plain, as_json, think), path or playing.latest_save()
-    playing.play_on(*playing.saved_match(path, seats, names, rules, trace=trace), manner)
+    playing.play_on(*playing.saved_match(path, seats, names, rules, trace=trace, language=language), manner)

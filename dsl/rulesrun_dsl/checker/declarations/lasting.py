@@ -14,7 +14,7 @@ from rulesrun_dsl.model.builders.conditions import is_none, truth_of
 from rulesrun_dsl.model.builders.conversions import as_bag
 from rulesrun_dsl.model.builders.numbers import position_of
 from rulesrun_dsl.model.builders.queries import where, yielding
-from rulesrun_dsl.model.builders.records import message
+from rulesrun_dsl.model.builders.records import stock_message
 from rulesrun_dsl.model.builders.seating import every, round_the_table
 from rulesrun_dsl.model.expressions import (
     YES,
@@ -36,6 +36,7 @@ from rulesrun_dsl.model.statements import Block, For, If, Parameter, Require
 from rulesrun_dsl.model.stores import Owner, Zone
 from rulesrun_dsl.model.values import as_int
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.wording import marked
 
 
 @frozen
@@ -167,7 +168,7 @@ def for_the_holder(scope: Scope, held: s.Held | None) -> tuple[Scope, tuple[Para
         return scope, (), ()
     found = holders(scope, held, is_for_me=True)
     face, zone = held.face.text.replace("_", " "), held.watched.zone.text.replace("_", " ")
-    reason = message(f"that needs {face} in {zone}", span=held.span)
+    reason = stock_message(marked("that needs {thing} in {zone}"), held.span, thing=face, zone=zone)
     if not held.watched.owners:
         return scope, (), (Require(found.any_holds, reason, span=held.span),)
     places = tuple(Parameter(var, source, None, None, None, False) for var, source in found.loops)

@@ -61,6 +61,7 @@ from rulesrun_dsl.model.statements import (
     Turns,
     While,
 )
+from rulesrun_dsl.wording import marked
 
 
 def _condition(scope: Scope, node: s.Node) -> Expr:
@@ -207,7 +208,7 @@ def check_end(scope: Scope, node: s.End) -> Iterator[Statement]:
 def check_cancel(scope: Scope, node: s.Cancel) -> Iterator[Statement]:
     if scope.cancels is None:
         raise mistake("there is nothing to cancel here", node.span, "`cancel` belongs in a `before` trigger")
-    yield tell_order(node.span, "That is cancelled.")
+    yield tell_order(node.span, marked("That is cancelled."))
     yield Cancel(scope.cancels, span=node.span)
 
 

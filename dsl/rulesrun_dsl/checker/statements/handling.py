@@ -12,7 +12,7 @@ from rulesrun_dsl.diagnostics import did_you_mean, mistake
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_bag, as_players, convert, stored
 from rulesrun_dsl.model.builders.queries import where, yielding
-from rulesrun_dsl.model.builders.records import message
+from rulesrun_dsl.model.builders.records import stock_message
 from rulesrun_dsl.model.expressions import NONE, Collect, Collector, Expr, Loop, ZoneRead, const, local
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.statements import (
@@ -29,6 +29,7 @@ from rulesrun_dsl.model.statements import (
     Tell,
 )
 from rulesrun_dsl.model.stores import ZoneKind, growth_of
+from rulesrun_dsl.wording import marked
 
 
 def _selected(scope: Scope, node: s.Node, body: Callable[[ZoneRead, Pick, Expr], Statement]) -> list[Statement]:
@@ -102,7 +103,9 @@ def check_show(scope: Scope, node: s.Show) -> list[Statement]:
     if isinstance(shown, s.Name) and value is not None and not isinstance(value, ZoneRead):
         if node.audience:
             raise mistake("a value is shown to everyone", node.audience.span, "only pieces are shown to some")
-        said = message(f"{shown.text} is ", name_value(scope, shown, None), ".", span=node.span)
+        said = stock_message(
+            marked("{name} is {value}."), node.span, name=shown.text, value=name_value(scope, shown, None)
+        )
         return [Tell(News.VALUE, said, span=node.span)]
     viewers: Expr = NONE
     if node.audience:

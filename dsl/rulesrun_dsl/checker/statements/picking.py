@@ -11,7 +11,7 @@ from rulesrun_dsl.model.builders.conditions import truth_of
 from rulesrun_dsl.model.builders.conversions import as_bag, as_number
 from rulesrun_dsl.model.builders.locals import pinned, shared
 from rulesrun_dsl.model.builders.numbers import extreme
-from rulesrun_dsl.model.builders.records import message
+from rulesrun_dsl.model.builders.records import stock_message
 from rulesrun_dsl.model.builders.stores import read_variable, size_of
 from rulesrun_dsl.model.expressions import NONE, Expr, Var, VariableRead, ZoneRead, const, local, number
 from rulesrun_dsl.model.folding import make
@@ -32,6 +32,7 @@ from rulesrun_dsl.model.statements import (
     Statements,
 )
 from rulesrun_dsl.model.stores import Variable, Zone
+from rulesrun_dsl.wording import marked
 
 
 def check_ask_for_pieces(scope: Scope, node: s.AskForPieces) -> tuple[Scope, Statements]:
@@ -119,7 +120,9 @@ def _enough(node: s.AskForPieces, picking: Picking, label: object) -> Answer:
     span = node.move.span
     has_enough = truth_of(Op.AT_MOST, picking.least, size_of(picking.picked, span))
     has_all = truth_of(Op.EQUAL, size_of(_left(picking), span), number(0))
-    guard = Require(truth_of(Op.OR, has_enough, has_all), message("pick at least ", picking.least))
+    guard = Require(
+        truth_of(Op.OR, has_enough, has_all), stock_message(marked("pick at least {number}"), number=picking.least)
+    )
     return Answer(s.ENOUGH, (), (guard,), (Cancel(label),), span)
 
 

@@ -11,7 +11,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conversions import as_players, stored
 from rulesrun_dsl.model.builders.locals import shared
 from rulesrun_dsl.model.builders.numbers import arithmetic
-from rulesrun_dsl.model.builders.records import message
+from rulesrun_dsl.model.builders.records import stock_message
 from rulesrun_dsl.model.builders.stores import read_variable
 from rulesrun_dsl.model.expressions import NO, YES, Expr, Var, local, number
 from rulesrun_dsl.model.folding import make
@@ -20,6 +20,7 @@ from rulesrun_dsl.model.statements import Assign, For, If, Let, News, Statement,
 from rulesrun_dsl.model.stores import Variable
 from rulesrun_dsl.source import Span
 from rulesrun_dsl.syntax.statements import EXTRA_TURN
+from rulesrun_dsl.wording import marked
 
 
 def for_each_player(scope: Scope, node: s.Node, body: Callable[[Expr], list[Statement]]) -> list[Statement]:
@@ -37,15 +38,17 @@ def check_turn_order(scope: Scope, node: s.TurnOrder) -> list[Statement]:
 
     def change(player: Expr) -> list[Statement]:
         if node.verb == "skip":
-            return [_one_more(variables.skips, player, span), tell_order(span, player, " will miss a turn.")]
+            news = tell_order(span, marked("{who} will miss a turn."), who=player)
+            return [_one_more(variables.skips, player, span), news]
         if node.verb == EXTRA_TURN:
             assert variables.extra_turns
-            return [_one_more(variables.extra_turns, player, span), tell_order(span, player, " gets an extra turn.")]
+            news = tell_order(span, marked("{who} gets an extra turn."), who=player)
+            return [_one_more(variables.extra_turns, player, span), news]
         out = node.verb == "eliminate"
         eliminated, wanted = read_variable(variables.eliminated, span, player), YES if out else NO
         changing = (
             Assign(eliminated, wanted, span=span),
-            tell_order(span, player, " is out." if out else " is back in."),
+            tell_order(span, marked("{who} is out.") if out else marked("{who} is back in."), who=player),
         )
         return [If(make(Op.UNEQUAL, [eliminated, wanted], t.TRUTH), changing)]
 
@@ -67,14 +70,14 @@ def gives_extra_turns(rules: Rules) -> bool:
 def check_give_turn(scope: Scope, node: s.GiveTurn) -> Iterator[Statement]:
     given = read_variable(scope.context.symbols.own.given_turn, node.span)
     yield Assign(given, scope.typed(node.player, scope.context.player), span=node.span)
-    yield tell_order(node.span, given, " takes the next turn.")
+    yield tell_order(node.span, marked("{who} takes the next turn."), who=given)
 
 
 def check_reverse_turns(scope: Scope, node: s.ReverseTurns) -> Iterator[Statement]:
     direction = read_variable(scope.context.symbols.own.direction, node.span)
     yield Assign(direction, arithmetic("-", number(0), direction), span=node.span)
-    yield tell_order(node.span, "The order of turns is reversed.")
+    yield tell_order(node.span, marked("The order of turns is reversed."))
 
 
-def tell_order(span: Span, *parts: str | Expr) -> Tell:
-    return Tell(News.ORDER, message(*parts, span=span), span=span)
+def tell_order(span: Span, text: str, **values: Expr) -> Tell:
+    return Tell(News.ORDER, stock_message(text, span, **values), span=span)

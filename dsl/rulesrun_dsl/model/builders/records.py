@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.builders.conditions import truth_of
-from rulesrun_dsl.model.expressions import Apply, Expr, Message, Part, number
+from rulesrun_dsl.model.expressions import Apply, Expr, Message, Part, StockText, number
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.source import NOWHERE, Span
 
@@ -38,3 +38,10 @@ def fields_of_case(value: Expr, case: int) -> list[Expr]:
 def message(*parts: str | Expr, span: Span = NOWHERE) -> Message:
     texts = tuple(part if isinstance(part, str) else None for part in parts)
     return Message(texts, tuple(part for part in parts if isinstance(part, Expr)), span)
+
+
+def stock_message(text: str, span: Span = NOWHERE, **parts: str | Expr) -> Message:
+    """One of the language's own, which is worded in the reader's language when it is told. `text` is `marked`."""
+    values = {key: part for key, part in parts.items() if isinstance(part, Expr)}
+    names = {key: part for key, part in parts.items() if isinstance(part, str)}
+    return Message(StockText(text, tuple(values), names), tuple(values.values()), span)
