@@ -65,10 +65,10 @@ def reset() -> None:
 def tidy(marked: int) -> None:
     """Drop all above the mark that the live state does not reach, if there is much."""
     if ARENA.top - marked > _WORTH_TIDYING + 4 * _USE.live:
-        _compact(marked)
+        compact(marked)
 
 
-def _compact(marked: int) -> None:
+def compact(marked: int) -> None:
     before = ARENA.top
     ARENA.floor = marked
     _move_state_up()
