@@ -20,7 +20,7 @@ from benchmarks.timing import Contender, ratio, table
 
 ROOT = Path(__file__).parents[1]
 FROZEN = ROOT / "tests/promises/release_0_1/games"
-WORK = ("playout", "step", "step and sample", "load and start")
+WORK = ("playouts", "playout", "step", "step and sample", "load and start")
 _ROUNDS, _WARMING = 24, 4
 
 
@@ -66,11 +66,12 @@ def _speed(then: subprocess.Popen[str], now: subprocess.Popen[str], request: str
 @cache
 def _contender(name: str, work: str) -> tuple[Contender, Iterator[int]]:
     import rulesrun
-    from benchmarks.workloads import stepping
+    from benchmarks.workloads import batches, stepping
 
     path = FROZEN / f"{name}.rules"
     game = rulesrun.load(path)
     contenders: dict[str, Contender] = {
+        "playouts": batches(game),
         "playout": lambda seed: game.playout(seed).decisions,
         "step": stepping(game),
         "step and sample": stepping(game, sampling=True),

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import random
+import time
 from collections.abc import Callable
 from typing import Any
 
 import rulesrun
 from benchmarks.timing import Contender
+
+_BATCH_SECONDS = 0.01
 
 
 def stepping(game: rulesrun.Game, sampling: bool = False) -> Contender:
@@ -27,6 +30,17 @@ def stepping(game: rulesrun.Game, sampling: bool = False) -> Contender:
         return state.decisions
 
     return play_and_sample if sampling else play
+
+
+def batches(game: rulesrun.Game) -> Contender:
+    """Random games by the quickest way that the release has, in batches where it has them."""
+    if not hasattr(game, "playouts"):
+        return lambda seed: game.playout(seed).decisions
+    game.playouts(range(10))
+    start = time.process_time()
+    game.playouts(range(10, 50))
+    size = max(1, round(40 * _BATCH_SECONDS / (time.process_time() - start)))
+    return lambda number: sum(game.playouts(range(number * size, (number + 1) * size)).decisions)
 
 
 def positions(game: rulesrun.Game) -> list[rulesrun.State]:

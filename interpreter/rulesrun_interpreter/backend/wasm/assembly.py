@@ -61,6 +61,13 @@ class Module:
             self._unwritten.append((function, write))
         return self._functions[key]
 
+    def forget(self) -> None:
+        """Let go of the code and the data, once they are in use. The addresses are still known."""
+        for function in self.functions:
+            function.body.clear()
+        for each in (self.functions, self.data, self._functions, self._tables):
+            each.clear()
+
     def finish(self) -> None:
         while self._unwritten:
             function, write = self._unwritten.pop()

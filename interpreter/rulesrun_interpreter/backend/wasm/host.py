@@ -69,13 +69,13 @@ class Instance:
             module.finish()
             pages = module.end // PAGE + 2
             self._start(module_text(module.functions, list(functions.values()), pages), list(functions))
-        for address, data in module.data:
-            self._memory[address // BYTES : (address + len(data)) // BYTES] = array("q", data)
+            for address, data in module.data:
+                self._memory[address // BYTES : (address + len(data)) // BYTES] = array("q", data)
+            # While the collector is still off, which would go through all of it.
+            module.forget()
         start = module.end
         self.write(self._arena, [start, pages * PAGE, start + arena.MOST_BYTES, start])
         self._recover()
-        module.data.clear()
-        module.functions.clear()
 
     def _start(self, text: str, exports: Sequence[Routine]) -> None:
         try:
