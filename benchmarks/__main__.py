@@ -11,7 +11,9 @@ PARTS = ["native", "play", "growth", "jobs", "environments", "search"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--only", choices=PARTS, help="run one part")
-parser.add_argument("--game", action="append", choices=list(play.GAMES), help="in `native` and `play`, time just this game")
+parser.add_argument(
+    "--game", action="append", choices=list(play.GAMES), help="in `native` and `play`, time just this game"
+)
 parser.add_argument("--seconds", type=float, default=0.9, help="for each contender")
 parser.add_argument("--against", metavar="COMMIT", help="instead, time this checkout beside an earlier commit")
 parser.add_argument("--row", action="append", choices=search.ROWS, help="in `search`, measure just this")

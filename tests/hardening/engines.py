@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from rulesrun import Game, RulesError
@@ -13,6 +14,17 @@ from rulesrun_interpreter.backend.wasm.faults import Fault
 from rulesrun_interpreter.backend.wasm.playing import NativePlayouts
 from rulesrun_interpreter.runtime.layout import Slots
 from tests.hardening import probes
+from tests.hardening.outcomes import game_from
+
+
+def hold_both_engines(text: str) -> Counter[str]:
+    """Half of all texts are played with the passes, and half without."""
+    try:
+        game = game_from(text, optimise=len(text) % 2 == 0)
+    except RulesError:
+        return Counter(refused=1)
+    hold_same_steps(game, range(4), 40)
+    return hold_same_playouts(game, range(8), 100)
 
 
 def hold_same_playouts(game: Game, seeds: range, limit: int, may_give_up: bool = False) -> Counter[str]:
@@ -39,8 +51,10 @@ def _row_in_python(game: Game, seed: int, limit: int) -> list[int] | None:
 
 
 def hold_same_steps(game: Game, seeds: range, limit: int) -> None:
-    """After each move, the slots, the events and the legal moves are the same. Every other position is loaded afresh."""
-    engine = Engine(game.unit, game.layout, game.passes, [probes.start, probes.moves, probes.play], listener=probes.LISTENER)
+    """After each move, the slots, events and legal moves are the same. Every other position is loaded afresh."""
+    engine = Engine(
+        game.unit, game.layout, game.passes, [probes.start, probes.moves, probes.play], listener=probes.LISTENER
+    )
     for seed in seeds:
         _step_through(game, engine, seed, limit)
 
@@ -50,10 +64,10 @@ def _step_through(game: Game, engine: Engine, seed: int, limit: int) -> None:
     slots = layout.initial[:]
     slots[layout.chance] = seed
 
-    def agree(what: str, in_python: Callable[[], object], natively: Callable[[], object]) -> bool:
+    def agreed(what: str, in_python: Callable[[], object], natively: Callable[[], object]):
         expected, found = _or_none(in_python), _or_none(natively)
         assert found == expected, f"the native engine has other {what}\nseed {seed}: {found} in place of {expected}"
-        return expected is not None
+        return expected
 
     def run(runner: Callable[..., None], *arguments: object) -> tuple[list[int], Slots]:
         events: list[tuple[object, ...]] = []
@@ -69,18 +83,20 @@ def _step_through(game: Game, engine: Engine, seed: int, limit: int) -> None:
 
     engine.reset()
     words: list[int] = []
-    goes_on = agree("setups", lambda: run(build.runner(game.unit.setup)), lambda: call(probes.start, seed))
+    goes_on = agreed("setups", lambda: run(build.runner(game.unit.setup)), lambda: call(probes.start, seed))
     for played in range(limit):
         if not goes_on or (decision := slots[layout.decision]) < 0:
             return
         if played % 2:
             engine.reset()
             engine.load(slots)
-        moves = _or_none(lambda: build.listers[decision](slots))  # noqa: B023
-        if not agree("moves", lambda: moves, native_moves) or not moves:  # noqa: B023
+        moves = agreed("moves", partial(build.listers[decision], slots), native_moves)
+        if not moves:
             return
         at = random.randrange(len(moves))
-        goes_on = agree("effects", lambda: run(build.resumers[decision], moves[at]), lambda: call(probes.play, words[at]))  # noqa: B023
+        goes_on = agreed(
+            "effects", partial(run, build.resumers[decision], moves[at]), partial(call, probes.play, words[at])
+        )
 
 
 def _position(game: Game, slots: Slots) -> Slots:

@@ -82,7 +82,7 @@ class Instance:
             import wasmtime
         except (ImportError, OSError, RuntimeError) as error:
             raise CannotCompile(f"wasmtime cannot be loaded: {error}") from None
-        refusal = ""
+        refusal, self._trap = "", wasmtime.Trap
         for is_roomy in (True, False) if _has_addresses_to_spare() else (False,):
             try:
                 self._store = wasmtime.Store(_engine(is_roomy))
@@ -111,6 +111,11 @@ class Instance:
         """Raises Fault if the function does."""
         try:
             result: int = self._functions[routine](self._store, *map(w.signed, args))
+        except self._trap:
+            # Nothing is meant to trap, but large terms that call themselves could fill the stack.
+            self._look_again()
+            self._recover()
+            raise Fault from None
         finally:
             self._look_again()
         if self._memory[FAILED // BYTES]:

@@ -64,8 +64,7 @@ def _needs_no_branch(code: Code, expr: Expr) -> bool:
 
 
 def _reads_many_words(code: Code, expr: Expr) -> bool:
-    """A bag of several words may be none here, and is then nowhere."""
-    return any(bag_in(code, each.type) for each in expr.walk())
+    return any((packing := bag_in(code, each.type)) and packing.words > 2 for each in expr.walk())
 
 
 def is_flat(code: Code, expr: Expr) -> bool:

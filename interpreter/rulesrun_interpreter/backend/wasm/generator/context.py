@@ -121,7 +121,7 @@ class Code:
         # Inside a value that is known not to fail, whose parts may be worked out though they are not needed.
         self.is_sure = False
         # For each action that the listing under way has been through: its player, and whether it has a move.
-        self.listed: dict[str, tuple[Expr, Word]] = {}
+        self.listed: dict[str, tuple[Var, Word]] = {}
 
     def held(self, expr: Expr) -> Held:
         """The value, after any statements that it needs have been written."""

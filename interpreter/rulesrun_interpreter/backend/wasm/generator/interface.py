@@ -14,7 +14,7 @@ from rulesrun_interpreter.backend.wasm.generator import hashing
 from rulesrun_interpreter.backend.wasm.generator.blocks import segment_function
 from rulesrun_interpreter.backend.wasm.generator.context import Code
 from rulesrun_interpreter.backend.wasm.generator.holding import value
-from rulesrun_interpreter.backend.wasm.generator.listings import list_moves
+from rulesrun_interpreter.backend.wasm.generator.listings import list_moves, parts_offered, pick_part
 from rulesrun_interpreter.backend.wasm.generator.state import refresh_steps
 from rulesrun_interpreter.backend.wasm.library import rules, scoring, shapes
 from rulesrun_interpreter.backend.wasm.subset.names import Routine
@@ -36,11 +36,25 @@ def _start(code: Code, seed: Word) -> None:
     code.out.go_on(segment_function(code, code.game.unit.setup))
 
 
-def _legal_moves(code: Code) -> None:
-    def go(names: tuple[str, ...]) -> None:
-        code.out.go_on(code.function(("decision", names), "decision", 0, partial(list_moves, names)))
+def _listed(code: Code, names: tuple[str, ...]) -> Word:
+    return code.call(code.function(("decision", names), "decision", 0, partial(list_moves, names)))
 
-    code.out.switch(code.slot(code.layout.decision), [each.listings for each in code.game.unit.decisions], go)
+
+def _by_listings(code: Code, write: Callable[[tuple[str, ...]], Word]) -> Word:
+    result, cases = code.out.local(0), [each.listings for each in code.game.unit.decisions]
+    code.out.switch(code.slot(code.layout.decision), cases, lambda names: code.out.set(result, write(names)))
+    return result
+
+
+def _picked_move(code: Code, number: Word) -> Word:
+    def pick(names: tuple[str, ...]) -> Word:
+        if loop := parts_offered(code, names):
+            return code.call(code.function(("pick", names), "pick", 1, partial(pick_part, names[0], loop)), number)
+        moves = _listed(code, names)
+        code.out.fail(w.equal(w.length_of(moves), 0))
+        return w.item(moves, w.apply(w.Kind.REMAINDER_OF_HALVES, number, w.length_of(moves)))
+
+    return _by_listings(code, pick)
 
 
 def _by_decision(code: Code, segments: Sequence[Segment | None], *args: Word) -> None:
@@ -110,7 +124,8 @@ def _blake2b(code: Code, *args: Word) -> Word:
 GENERATORS: dict[Routine, Generator] = {
     rules.start: _called("start", _start),
     rules.start_narrated: _called("start_narrated", _start, narrates=True),
-    rules.legal_moves: _called("legal_moves", _legal_moves),
+    rules.legal_moves: _called("legal_moves", lambda code: _by_listings(code, partial(_listed, code))),
+    rules.picked_move: _picked_move,
     rules.apply: _called("apply", _apply),
     rules.apply_narrated: _called("apply_narrated", _apply, narrates=True),
     rules.record_choice: _called("record_choice", _record_choice),

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.model.expressions import Can, Expr, local
-from rulesrun_dsl.model.expressions import Local as LocalValue
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.expressions import HEADS, Can, Expr, Loop, Memoised, Metered, family_of, is_local
+from rulesrun_dsl.model.failure import may_fail
 from rulesrun_dsl.model.operations import Op
 from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.generator.context import Code
-from rulesrun_interpreter.backend.wasm.generator.holding import value
+from rulesrun_interpreter.backend.wasm.generator.holding import bag, value, words_of
 from rulesrun_interpreter.backend.wasm.generator.loops import Sink, clause
+from rulesrun_interpreter.backend.wasm.generator.memos import is_worked_out_in_place, with_inputs
 from rulesrun_interpreter.backend.wasm.generator.queries import append, handle_between, is_cheap_item
 from rulesrun_interpreter.backend.wasm.generator.state import refresh_steps
+from rulesrun_interpreter.backend.wasm.library import bags
 from rulesrun_interpreter.backend.wasm.words import BYTES, Local, Word
 from rulesrun_interpreter.ir.unit import Listing
-from rulesrun_interpreter.passes.metering import counts_steps, most_yields
+from rulesrun_interpreter.passes.metering import most_yields
 
 # A listing that is no larger is written out in every decision that has it.
 _SHORT = 40
+_FEW_PIECES = 1_000
 
 
 def _moves_start(code: Code) -> int:
@@ -99,12 +103,11 @@ def list_moves(names: tuple[str, ...], code: Code) -> Word:
     me, most = out.local(code.slot(code.layout.actor)), 0
     end: Word = _moves_start(code)
     found: dict[str, Word] = {}
-    for position, name in enumerate(names):
+    for name in names:
         listing, start = unit.listings[name], end
-        # Where Python lists the moves again, their steps are counted again.
-        again = [each for each in found if position == 1 or not counts_steps(unit.listings[each].moves)]
-        code.listed = {each: (local(listing.me), found[each]) for each in again}
-        if listing.moves.size <= _SHORT or (uses[name] == 1 and len(names) <= 2):
+        code.listed = {each: (listing.me, has_moves) for each, has_moves in found.items()}
+        asks_of_earlier = any(isinstance(each, Can) and each.action in found for each in _asked(listing.moves))
+        if listing.moves.size <= _SHORT or asks_of_earlier or (uses[name] == 1 and len(names) <= 2):
             end = _list(listing, code, me, start)
         else:
             end = code.call(code.function(("moves", name), "moves", 2, partial(_list, listing)), me, start)
@@ -114,10 +117,37 @@ def list_moves(names: tuple[str, ...], code: Code) -> Word:
     return handle_between(_moves_start(code), end)
 
 
+def _asked(moves: Expr) -> Iterable[Expr]:
+    return moves.walk() if HEADS in moves.reads else ()
+
+
+def parts_offered(code: Code, names: tuple[str, ...]) -> Loop | None:
+    """The loop, if a decision has a move for each part of a bag of a certain size, and no other."""
+    moves = code.game.unit.listings[names[0]].moves if len(names) == 1 else None
+    if not isinstance(moves, Loop) or moves.body.op is not Op.YIELD or may_fail(moves.body):
+        return None
+    source = moves.source.items if isinstance(moves.source, Metered) else moves.source
+    source = source.memo.body if isinstance(source, Memoised) and is_worked_out_in_place(code, source) else source
+    is_sized = source.op is Op.PARTS and isinstance(source.args[1].type, t.Number)
+    return moves if is_sized and family_of(source).capacity <= _FEW_PIECES else None
+
+
+def pick_part(name: str, loop: Loop, code: Code, number: Word) -> Word:
+    """The move that a number picks among `parts_offered`. The parts are only counted, and that one is made."""
+    code.locals[code.game.unit.listings[name].me] = code.out.local(code.slot(code.layout.actor))
+    refresh_steps(code)
+    source = loop.source.items if isinstance(loop.source, Metered) else loop.source
+    parts = with_inputs(code, source) if isinstance(source, Memoised) else source
+    whole, size = bag(code, parts.args[0]), value(code, parts.args[1])
+    part = code.library(bags.part_picked, code.game.fields(whole.packing), words_of(code, whole), size, number)
+    code.locals[loop.var] = part
+    return value(code, loop.body.args[0])
+
+
 def write_can(code: Code, expr: Can) -> Word:
-    if expr.action in code.listed and isinstance(expr.player, LocalValue):
+    if expr.action in code.listed:
         me, has_moves = code.listed[expr.action]
-        if expr.player.free == me.free:
+        if is_local(expr.player, me):
             return has_moves
     listing = code.game.unit.listings[expr.action]
 

@@ -106,7 +106,8 @@ def write_memoised(code: Code, expr: Memoised) -> Held:
         allocations = code.allocations
         fill = code.function(memo, "tabulated", 1 + len(inputs), partial(_tabulated, memo, table))
         out.set(answer, code.call(fill, index, *inputs))
-        code.allocations = allocations
+        if code.forms.is_plain(expr.type):
+            code.allocations = allocations
     return answer
 
 

@@ -8,7 +8,7 @@ from typing import assert_never
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Pool, Reach
+from rulesrun_dsl.model.expressions import Collect, Collector, Expr, Loop, Pool, Reach, list_type
 from rulesrun_dsl.model.operations import Op
 from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.assembly import SCRATCH
@@ -36,6 +36,7 @@ from rulesrun_interpreter.backend.wasm.words import BYTES, Label, Load, Local, W
 
 # A list that cannot be longer is given all the room that it may need.
 _SHORT_LIST = 256
+_FEW_ITEMS = 10
 
 
 def append(code: Code, end: Local, item: Word, condition: Word = 1) -> None:
@@ -53,8 +54,10 @@ def gathered(code: Code, longest: int, fill: Callable[[Callable[[Word, Word], No
     out = code.out
     if longest <= _SHORT_LIST:
         start = code.reserve(longest + 1)
-        end = out.local(start)
+        end, allocations = out.local(start), code.allocations
         fill(partial(append, code, end))
+        if code.allocations == allocations:
+            out.set(code.arena_top, end)
         return out.local(handle_between(start, end))
     outer, calls = code.gathering, code.calls
     start = out.local(outer or SCRATCH)
@@ -90,16 +93,22 @@ def write_collect(code: Code, expr: Collect) -> Word:
         return gathered(code, type.longest, fill)
     out, is_plain = code.out, code.forms.is_plain(expr.type)
     result = out.local(0 if collector in (Collector.COUNT, Collector.SUM, Collector.ANY) else NONE)
-    if collector in (Collector.COUNT, Collector.ANY):
-        is_cheap = partial(lambda counts, _: counts, collector is Collector.COUNT)
-    elif collector is not Collector.SUM:
-        is_cheap = partial(lambda _: False)
+    goes_to_the_end = collector is Collector.COUNT or (collector is Collector.ANY and _is_short(code, expr.clause))
+    takes_any = is_cheap if collector is Collector.SUM else lambda _: goes_to_the_end
     with out.scope(), code.releasing(is_plain), out.block() as done:
-        clause(code, expr.clause, Sink(partial(_collect, code, expr, result, done), is_cheap, is_plain))
+        take = partial(_collect, code, expr, result, None if goes_to_the_end else done)
+        clause(code, expr.clause, Sink(take, takes_any, is_plain))
     return result
 
 
-def _collect(code: Code, query: Collect, result: Local, done: Label, item: Expr, holds: Word) -> None:
+def _is_short(code: Code, loop: Expr) -> bool:
+    """Whether it is quicker to try every item than to guess wrongly which is the last that is needed."""
+    if not isinstance(loop, Loop) or list_type(loop.source).longest > _FEW_ITEMS or loop.body.op is not Op.WHERE:
+        return False
+    return is_flat(code, loop.body.args[0]) and loop.body.args[1].op is Op.YIELD
+
+
+def _collect(code: Code, query: Collect, result: Local, done: Label | None, item: Expr, holds: Word) -> None:
     out = code.out
     match collector := query.collector:
         case Collector.COUNT:
@@ -112,8 +121,9 @@ def _collect(code: Code, query: Collect, result: Local, done: Label, item: Expr,
             is_better = w.less(number, result) if collector is Collector.MIN else w.less(result, number)
             out.set(result, w.select(is_better | w.equal(result, NONE), number, result))
         case Collector.FIRST | Collector.ANY:
-            out.set(result, 1 if collector is Collector.ANY else value(code, item))
-            out.branch(done)
+            out.set(result, result | holds if collector is Collector.ANY else value(code, item))
+            if done:
+                out.branch(done)
         case Collector.LIST:
             raise AssertionError
         case _:
@@ -152,6 +162,7 @@ def write_reach(code: Code, expr: Reach) -> Word:
                 for_items(code, expr.body, lambda place, _: visit(as_word(code, place)))
         out.set(at, at + BYTES)
         out.branch(again, w.less(at, end))
+    out.set(code.arena_top, end)
     return handle_between(start, end)
 
 

@@ -15,6 +15,7 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     inline,
     lowest_bit,
     shift_right,
+    short_remainder,
     words_at,
 )
 
@@ -179,6 +180,32 @@ def parts(fields: Fields, bag: Words, wanted: int) -> Words:
     elif len(made) > 0:
         _list_parts_of_size(fields, unpacked(fields, bag), wanted, made)
     return made
+
+
+def part_picked(fields: Fields, bag: Words, wanted: int, number: int) -> int:
+    """Of those that `parts` lists, the one at the remainder of a number. It is a fault if there are none."""
+    if not 0 <= wanted <= size(fields, bag):
+        raise Fault
+    pieces, sizes, too_many = faces(fields, bag), wanted + 1, fields.most_parts + 1
+    # For each face and size: how many such parts there are of the faces from that one on.
+    ways = zeroed((len(pieces) + 1) * sizes)
+    ways[len(pieces) * sizes] = 1
+    for at in range(len(pieces) - 1, -1, -1):
+        copies, later, total = tally(fields, bag, pieces[at]), ways[(at + 1) * sizes :], 0
+        for held in range(sizes):
+            total += later[held] - (later[held - copies - 1] if held > copies else 0)
+            ways[at * sizes + held] = min(too_many, total)
+    if ways[wanted] == too_many:
+        raise Fault
+    position, part = short_remainder(number, ways[wanted]), zeroed(fields.words)
+    for at, piece in enumerate(pieces):
+        taken, later = min(wanted, tally(fields, bag, piece)), ways[(at + 1) * sizes :]
+        while position >= later[wanted - taken]:
+            position -= later[wanted - taken]
+            taken -= 1
+        add(fields, part, piece, taken)
+        wanted -= taken
+    return _as_value(part)
 
 
 def _list_all_parts(fields: Fields, bag: Words, made: Words) -> None:

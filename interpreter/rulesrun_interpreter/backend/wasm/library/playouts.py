@@ -8,12 +8,10 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     Fault,
     Struct,
     buffer,
-    inline,
     shift_right,
-    short_remainder,
     static,
 )
-from rulesrun_interpreter.backend.wasm.library.rules import PLAYERS, apply, blake2b, is_over, legal_moves, start
+from rulesrun_interpreter.backend.wasm.library.rules import PLAYERS, apply, blake2b, is_over, picked_move, start
 from rulesrun_interpreter.backend.wasm.library.scoring import scores, winners
 from rulesrun_interpreter.backend.wasm.library.tidying import reset, tidy
 
@@ -36,14 +34,6 @@ class _Batch(Struct):
 _BATCH = static(_Batch)
 
 
-@inline
-def _play_one(number: int) -> None:
-    moves = legal_moves()
-    if len(moves) == 0:
-        raise Fault
-    apply(moves[short_remainder(number, len(moves))])
-
-
 def play_quickly(seed: int, limit: int) -> int:
     """Play on from the live state, and count the decisions made. It may move whatever it adds to the arena."""
     marked = mark()
@@ -51,7 +41,7 @@ def play_quickly(seed: int, limit: int) -> int:
         if is_over():
             return played
         seed += GAMMA
-        _play_one(mixed(seed))
+        apply(picked_move(mixed(seed)))
         tidy(marked)
     return limit
 
@@ -92,6 +82,6 @@ def _play_seed(seed: int, limit: int) -> bool:
             blake2b(_BLOCK, 16, 64, _DIGEST)
         _BATCH.work -= 1
         _BATCH.decisions += 1
-        _play_one(shift_right(_DIGEST[at >> 1], at << 5))
+        apply(picked_move(shift_right(_DIGEST[at >> 1], at << 5)))
         tidy(ARENA.start)
     return True

@@ -67,6 +67,12 @@ def legal_moves() -> Words:
 
 
 @generated
+def picked_move(number: int) -> int:
+    """The legal move at the remainder of a number's low half. It is a fault if there is none."""
+    raise NotImplementedError
+
+
+@generated
 def apply(move: int) -> None:
     """Play a legal move, and go on to the next decision or the end."""
     raise NotImplementedError
