@@ -20,6 +20,7 @@ _HARD_CH = re.compile("(monarch|patriarch|matriarch|oligarch|epoch|stomach|tech|
 _UNCOUNTED = frozenset(
     {"fruit", "fish", "sheep", "deer", "money", "gold", "wood", "food", "cash", "grain", "dice", "cattle", "salmon"}
     | {"wheat", "wool", "clay", "coal", "lumber", "timber", "silver", "rice", "mana", "energy", "bison", "moose"}
+    | {"iron", "steel", "copper", "tin", "glass", "ice", "fuel", "oil", "algae", "salt", "sand", "silk", "water"}
 )
 # In `bale of hay` and `lady in waiting`, it is the word before that is counted.
 _AFTER_THE_NOUN = re.compile(" (?:of|in|for|with|from|to|at|on) ")

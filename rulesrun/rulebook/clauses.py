@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.document import unstyled
-from rulesrun.rulebook.facts import item_of, noun_of
-from rulesrun.rulebook.groups import Group, going_through, group, opened, parts_of, such_that
-from rulesrun.rulebook.names import is_whole_place, label, store_in, term_clause, where
-from rulesrun.rulebook.values import counted_in
-from rulesrun.rulebook.voice import CLAUSES, Voice, words_for
+from rulesrun.rulebook.facts import item_of
+from rulesrun.rulebook.groups import Group, counted_in, going_through, group, matching, opened, such_that
+from rulesrun.rulebook.names import holder, is_so, is_whole_place, label, piece_in, store_in, term_clause, where
+from rulesrun.rulebook.phrasing import tr, trn
+from rulesrun.rulebook.voice import CLAUSES, NotPlain, Voice, words_for
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.wording import marked
 
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "and": "or"}
 _OPPOSITES |= {opposite: sign for sign, opposite in _OPPOSITES.items()}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_COMPARED = {"==": "", "!=": "not ", "<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
-_ORDERED = _COMPARED | {"<": "before ", "<=": "no later than ", ">": "after ", ">=": "no earlier than "}
-_COUNTED = _COMPARED | {"==": "exactly ", "!=": "not exactly ", "<": "fewer than "}
+_COMPARED = {
+    "==": marked("{left:+is} {right}"),
+    "!=": marked("{left:+is} not {right}"),
+    "<": marked("{left:+is} less than {right}"),
+    "<=": marked("{left:+is} at most {right}"),
+    ">": marked("{left:+is} more than {right}"),
+    ">=": marked("{left:+is} at least {right}"),
+}
+_ORDERED = _COMPARED | {
+    "<": marked("{left:+comes} before {right}"),
+    "<=": marked("{left:+comes} no later than {right}"),
+    ">": marked("{left:+comes} after {right}"),
+    ">=": marked("{left:+comes} no earlier than {right}"),
+}
+_AMOUNTS = {
+    "==": marked("exactly {number} {things}"),
+    "<": marked("fewer than {number} {things}"),
+    "<=": marked("at most {number} {things}"),
+    ">": marked("more than {number} {things}"),
+    ">=": marked("at least {number} {things}"),
+}
 _NONE_AT_ALL = (("==", 0), ("<=", 0), ("<", 1))
 _SOME = (("!=", 0), (">", 0), (">=", 1))
 
@@ -32,105 +47,112 @@ def _not(voice: Voice, node: s.Not, holds: bool) -> str:
 
 @words_for(CLAUSES, s.Can)
 def _can(voice: Voice, node: s.Can, holds: bool) -> str:
-    actions = e.series(map(voice.facts.action, voice.facts.actions_called(node.name.text)), "or")
-    player = voice.operand(node.player) if node.player else voice.me
-    return f"{player} {'can' if holds else 'cannot'} take the {actions} action"
-
-
-@words_for(CLAUSES, s.Conditional)
-def _conditional(voice: Voice, node: s.Conditional, holds: bool) -> str:
-    then, otherwise = (voice.clause(branch, holds) for branch in (node.then, node.otherwise))
-    return f"(if {voice.clause(node.condition)}, {then}; otherwise {otherwise})"
+    actions = e.series(map(voice.facts.action, voice.facts.actions_called([node.name])), "or")
+    message = marked("{player} can choose {actions}") if holds else marked("{player} cannot choose {actions}")
+    return tr(message, player=voice.operand(node.player) if node.player else voice.me, actions=actions)
 
 
 @words_for(CLAUSES, s.Binary)
 def _binary(voice: Voice, node: s.Binary, holds: bool) -> str:
     if node.operator == "within":
-        return voice.subject(node.left, f"is {'' if holds else 'not '}wholly within {where(voice, node.right)}")
+        message = marked("all of {pieces} can be found in {zone}")
+        message = message if holds else marked("not all of {pieces} can be found in {zone}")
+        return tr(message, pieces=voice.operand(node.left), zone=voice.operand(node.right))
     sign = node.operator if holds else _OPPOSITES[node.operator]
     if sign in ("and", "or"):
-        return _joined(voice, parts_of(voice, node, node.operator), sign, holds)
+        return _joined(voice, voice.parts(node, node.operator), sign, holds)
     if sign in ("in", "not in"):
         return _membership(voice, node.left, node.right, sign == "in")
     return _comparison(voice, node.left, sign, node.right)
 
 
 def _joined(voice: Voice, parts: list[s.Node], word: str, holds: bool) -> str:
-    clauses = []
-    for part in parts:
-        clause = voice.clause(part, holds)
-        is_compound = isinstance(part, s.Binary) and part.operator in ("and", "or")
-        clauses.append(
-            f"({clause})"
-            if is_compound or (part is not parts[-1] and (" where " in clause or " for whom " in clause))
-            else clause
-        )
-    joined = (f", {word} " if any(len(unstyled(clause)) > 50 for clause in clauses) else f" {word} ").join(clauses)
-    return f"either {joined}" if word == "or" else joined
+    """Only brackets could tell how a mix of `and` and `or` is grouped, or where a query's own condition ends."""
+    inside = [each for part in parts for each in s.descendants(part)]
+    if any(isinstance(each, s.Binary) and each.operator in ("and", "or") for each in inside):
+        raise NotPlain
+    if any(isinstance(each, s.Query) for part in parts[:-1] for each in s.descendants(part)):
+        raise NotPlain
+    joined, *others = (voice.clause(part, holds) for part in parts)
+    for clause in others:
+        message = marked("{clause}, and {another}") if word == "and" else marked("{clause}, or {another}")
+        joined = tr(message, clause=joined, another=clause)
+    return joined
 
 
 def _membership(voice: Voice, item: s.Node, items: s.Node, holds: bool) -> str:
-    be = "is" if holds else "is not"
+    facts = voice.facts
     if isinstance(items, s.ListOf) and items.items:
-        return voice.subject(item, f"{be} {e.series(map(voice.operand, items.items), 'or')}")
-    found, words = group(voice, items), voice.operand(item)
-    if words.startswith(("a ", "an ")) and found.tail:
-        if found.holder:
-            return e.verb(found.holder, f"{'has' if holds else 'does not have'} {words}{found.kept}")
-        return there_is(Group(words.partition(" ")[2]).narrowed(found.tail), holds)
-    if found.tail.startswith((" in ", " on ", " among ", " at ", " from ", " next ")):
-        return voice.subject(item, be + found.tail)
-    return voice.subject(item, f"{be} {e.a(found.one)}")
+        return is_so(voice.operand(item), e.series(map(voice.operand, items.items), "or"), holds)
+    if facts.is_zone(items) and facts.category(item) in ("face", "type"):
+        return there_is(group(voice, items, matching(voice, item)), holds)
+    subject = piece_in(voice, item)
+    if not facts.is_zone(items) and not store_in(voice, items) and not (found := group(voice, items)).whole:
+        return is_so(subject, e.a(found.one), holds)
+    place = where(voice, items)
+    if isinstance(place, e.Many):
+        message = marked("{item:+is} among {group}") if holds else marked("{item:+is} not among {group}")
+        return tr(message, item=subject, group=place)
+    return tr(marked("{item:+is} in {zone}") if holds else marked("{item:+is} not in {zone}"), item=subject, zone=place)
 
 
 def there_is(found: Group, holds: bool) -> str:
     if found.holder:
-        return e.verb(found.holder, f"has {e.a(found.noun) if holds else f'no {e.plural(found.noun)}'}{found.kept}")
-    return f"there is {e.a(found.one) if holds else f'no {found.one}'}"
+        message = marked("{player:+has} {thing:a}") if holds else marked("{player:+has} no {thing}")
+        return tr(message, player=found.holder[0], thing=found.holder[1].one)
+    return tr("there is {thing:a}", thing=found.one) if holds else tr("there is no {thing}", thing=found.one)
+
+
+def _so_many(voice: Voice, found: Group, sign: str, number: s.Node, known: int) -> str:
+    if (sign, known) in _NONE_AT_ALL + _SOME and not voice.option_marks(number):
+        return there_is(found, (sign, known) in _SOME)
+    things = found.holder[1] if found.holder else found
+    amount = tr(_AMOUNTS[sign], number=voice.value(number), things=things.one if known == 1 else things.many)
+    if found.holder:
+        return tr("{player:+has} {amount}", player=found.holder[0], amount=amount)
+    return trn("there is {amount}", "there are {amount}", known, amount=amount)
 
 
 def _comparison(voice: Voice, left: s.Node, sign: str, right: s.Node) -> str:
     known = voice.known(right)
     if sign in _MIRRORED and known is None and isinstance(voice.known(left), int):
         return _comparison(voice, right, _MIRRORED[sign], left)
-    if (found := counted_in(voice, left)) and isinstance(known, int) and voice.known(left) is None:
-        if (sign, known) in _NONE_AT_ALL + _SOME and not voice.changed_options(right):
-            return there_is(found, (sign, known) in _SOME)
-        amount = _COUNTED[sign] + e.counted(known, found.noun, voice.value(right))
-        if found.holder:
-            return e.verb(found.holder, f"has {amount}{found.kept}")
-        return f"there is {amount}{found.tail}" if known == 1 else f"there are {amount}{found.plural_tail}"
+    if isinstance(known, int) and (sign in _AMOUNTS or known == 0) and (found := counted_in(voice, left)):
+        return _so_many(voice, found, sign, right, known)
     if sign in ("==", "!="):
-        if left == s.Literal("none") and right != left:
-            return _absence(voice, right, sign == "==")
-        if right == s.Literal("none"):
-            return _absence(voice, left, sign == "==")
+        if s.Literal("none") in (left, right):
+            return _absence(voice, left if right == s.Literal("none") else right, sign == "==")
         if right == s.ListOf(()):
-            return voice.subject(left, "is empty" if sign == "==" else "is not empty")
+            return _is_empty(voice.operand(left), sign == "==")
         if isinstance(known, bool):
             return voice.clause(left, known == (sign == "=="))
         if isinstance(left, s.Field) and is_whole_place(voice.facts, store_in(voice, left)):
-            return voice.subject(left.owner, f"{'holds' if sign == '==' else 'does not hold'} {voice.operand(right)}")
-    is_ordered = voice.is_named(left) and not isinstance(known, int)
-    words = voice.value(right) if isinstance(right, s.Binary) else voice.operand(right)
-    if words == e.YOU and sign in ("==", "!="):
-        return f"you are {_COMPARED[sign]}{voice.operand(left)}"
-    return voice.subject(left, f"is {(_ORDERED if is_ordered else _COMPARED)[sign]}{words}")
+            message = marked("{place} holds {piece}") if sign == "==" else marked("{place} does not hold {piece}")
+            return tr(message, place=voice.operand(left.owner), piece=voice.operand(right))
+        if right == s.Name("me"):
+            left, right = right, left
+    if voice.facts.type_of(left) is t.TRUTH or any(
+        isinstance(voice.decided(each), s.Conditional) for each in (left, right)
+    ):
+        raise NotPlain
+    messages = _ORDERED if voice.is_named(left) and not isinstance(known, int) else _COMPARED
+    return tr(messages[sign], left=voice.value(left), right=voice.value(right))
+
+
+def _is_empty(place: str, holds: bool) -> str:
+    return tr("{place:+is} empty", place=place) if holds else tr("{place:+is} not empty", place=place)
 
 
 def _absence(voice: Voice, node: s.Node, absent: bool) -> str:
-    store, words = store_in(voice, node), voice.operand(node)
+    facts, store = voice.facts, store_in(voice, node)
+    if is_whole_place(facts, store):
+        return _is_empty(holder(voice, node) or "", absent)
     if isinstance(node, s.Field):
-        if is_whole_place(voice.facts, store):
-            return voice.subject(node.owner, "is empty" if absent else "is not empty")
-        thing = label(store) if store else e.spoken(node.name.text)
-        if not isinstance(store, Zone) or thing.endswith(noun_of(store.type)):
-            return voice.subject(node.owner, f"has no {thing}" if absent else f"has {e.a(thing)}")
-    if voice.facts.is_zone(node):
-        return f"{words} is {'empty' if absent else 'not empty'}"
-    if isinstance(node, s.Name) and words.startswith("the "):
-        return there_is(Group(words.removeprefix("the ")), not absent)
-    return f"{words} {'does not exist' if absent else 'exists'}"
+        thing = label(facts, store) if store else facts.word("", node.name.text)
+        message = marked("{owner:+has} no {thing}") if absent else marked("{owner:+has} {thing:a}")
+        return tr(message, owner=voice.operand(node.owner), thing=thing)
+    words = voice.operand(node)
+    return tr("{value} is none", value=words) if absent else tr("{value} exists", value=words)
 
 
 @words_for(CLAUSES, s.Call)
@@ -139,34 +161,18 @@ def _call(voice: Voice, node: s.Call, holds: bool) -> str:
     if name in voice.facts.rules.terms:
         return term_clause(voice, name, node.arguments, holds)
     items = node.arguments[0]
-    of_truths = item_of(voice.facts.type_of(items)) is t.TRUTH
-    if name not in ("any", "all"):
-        return f"the {name} of the answers in {voice.operand(items)} is {'yes' if holds else 'no'}"
-    if not of_truths:
+    if name == "any" and item_of(voice.facts.type_of(items)) is not t.TRUTH:
         return there_is(group(voice, items), holds)
-    if not isinstance(items, s.Query):
-        word = {"any": ("none", "at least one"), "all": ("not every one", "every one")}[name][holds]
-        return f"{word} of these is yes: {voice.operand(items)}"
-    element, clauses = opened(items)
-    inner, groups = going_through(voice, clauses)
-    item = inner.locals[[each for each in clauses if isinstance(each, s.ForClause)][-1].name.text].phrase
-    if name == "all" and holds:
-        return _every(inner, groups, item, element)
-    groups[-1] = such_that(inner, groups[-1], item, element, name == "any")
-    together = groups[0].narrowed("".join(f" with {e.a(each.one)}" for each in groups[1:]))
-    return there_is(together, holds or name == "all")
-
-
-def _every(voice: Voice, groups: list[Group], item: str, condition: s.Node) -> str:
-    clause = voice.clause(condition)
-    if len(groups) == 1 and clause.count(item) == 1 and clause.startswith(f"{item} ") and " and " not in clause:
-        return f"every {evolve(groups[0], name='').one}{clause.removeprefix(item)}"
-    return f"for {e.series(f'every {found.one}' for found in groups)}, {clause}"
-
-
-def holding(voice: Voice, pieces: s.Node, zone: s.Node) -> str:
-    """What `spend` needs."""
-    words, found = voice.operand(pieces), group(voice, zone)
-    if found.holder:
-        return e.verb(found.holder, f"has {words}{found.kept}")
-    return e.verb(voice.me, f"can take {words} from {where(voice, zone)}")
+    if name not in ("any", "all") or not isinstance(items, s.Query):
+        raise NotPlain
+    element, loop, clauses = opened(items)
+    inner, found = going_through(voice, loop, clauses)
+    item = inner.locals[loop.name.text]
+    if name == "any" or not holds:
+        return there_is(such_that(inner, found, item, element, name == "any"), holds or name == "all")
+    clause = inner.clause(element)
+    if any(isinstance(each, s.Query) for each in s.descendants(element)):
+        raise NotPlain
+    if clause.startswith(item) and clause.count(item) == 1 and not found.has_condition:
+        return inner.binding(loop.name, tr("every {noun}", noun=found.one)).clause(element)
+    return tr("for every {item}, {clause}", item=found.one, clause=clause)

@@ -1,33 +1,40 @@
-"""Statements, as instructions. A step is written out wherever it is used."""
+"""Statements, as instructions. The author's `##` text leads, and what has no plain sentence points to the appendix."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from attrs import evolve
 
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.clauses import holding
-from rulesrun.rulebook.document import LINK, Item, defined, link, prose, strong, unstyled
+from rulesrun.rulebook.document import Item, defined, every_item, link, strong, unstyled
 from rulesrun.rulebook.facts import Facts, item_of
 from rulesrun.rulebook.groups import going_through
-from rulesrun.rulebook.names import piece_in, store_in
-from rulesrun.rulebook.values import conditions, counted_in, let, quantity
-from rulesrun.rulebook.voice import Local, Voice
+from rulesrun.rulebook.names import marked_as, piece_in, store_in, term_value
+from rulesrun.rulebook.phrasing import tr, trn
+from rulesrun.rulebook.values import points
+from rulesrun.rulebook.voice import NotPlain, Voice
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.english import noun_for
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.syntax.statements import EXTRA_TURN
+from rulesrun_dsl.wording import marked
 
 _Wording = TypeVar("_Wording", bound=Callable[..., str | list[Item]])
-ABOUT_TO_MOVE = "the player about to move"
-_LONGEST_SENTENCE = 170
 INSTRUCTIONS: dict[type, Callable[[Voice, Any], str | list[Item]]] = {}
+_LONGEST_SENTENCE = 150
+# Lines that shape the course of play, which are set out even under `##` text.
+_COURSE = s.Choose | s.Ask | s.AskForPieces | s.Turns | s.Phase | s.Together
+_TURN_ORDER = {
+    "skip": marked("{players:+misses} a turn."),
+    "eliminate": marked("{players:+is} out of the game."),
+    "reinstate": marked("{players:+is} back in the game."),
+    EXTRA_TURN: marked("{players:+gets} an extra turn."),
+}
 
 
 def instructs(*kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
-    """Register how a kind of statement is put: as one sentence, or as items."""
+    """Register how a kind of statement is put: as sentences, or as items. It may raise NotPlain."""
 
     def register(wording: _Wording) -> _Wording:
         INSTRUCTIONS.update(dict.fromkeys(kinds, wording))
@@ -39,84 +46,128 @@ def instructs(*kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
 def instructions(voice: Voice, body: s.Body) -> list[Item]:
     items: list[Item] = []
     for node in map(voice.facts.rules.meant, body):
-        if isinstance(node, s.Let):
-            after, item = let(voice, node)
-            made = [item]
-        elif isinstance(node, s.AskForPieces):
-            after, phrase = voice.naming(node.name)
-            made = [Item(f"{prose(node.doc)} {_picking(voice, node)} Call these {phrase}.".lstrip())]
-        elif isinstance(node, s.OwnVariable):
-            after, phrase = voice.naming(node.name)
-            start = voice.value(node.initial) if node.initial else "nothing"
-            made = [Item(f"{prose(node.doc)} Keep track of {phrase}, starting with {start}.".lstrip())]
-        else:
-            said = INSTRUCTIONS[type(node)](voice.within(node), node)
-            after, made = voice, [Item(e.sentence(said))] if isinstance(said, str) else said
-            if made and node.doc and not isinstance(node, s.Phase):
-                made[0] = evolve(made[0], line=f"{prose(node.doc)} {made[0].line}")
+        made = _line(voice.within(node), node)
         if voice.facts.origin(node) is not voice.layer:
             made = [evolve(item, line=item.line + voice.facts.change_mark(node)) for item in made]
-        voice = after
         items += made
+        if isinstance(node, s.Let | s.OwnVariable | s.AskForPieces):
+            voice = voice.naming(node.name, voice.facts.type_of(node.value) if isinstance(node, s.Let) else None)
     return items
 
 
-def _picking(voice: Voice, node: s.AskForPieces) -> str:
-    match node.size:
-        case None:
-            size = "any number"
-        case s.AtLeast(least):
-            size = f"at least {voice.operand(least)}"
-        case s.Binary(least, "..", most):
-            size = f"from {voice.operand(least)} to {voice.operand(most)}"
-        case exact:
-            size = voice.value(exact) if voice.known(exact) is not None else f"as many as {voice.operand(exact)}"
-    player = voice.operand(node.player) if node.player else voice.me
-    picks = "pick" + "s" * (player != e.YOU) + ", in secret," * bool(node.secret)
-    fewer = " (or all, if there are too few)" * bool(node.size)
-    asked = f"{e.verb(player, 'is')} asked {voice.value(node.question)}"
-    return e.sentence(f"{asked}, and {picks} {size} from {voice.operand(node.source)}{fewer}")
+def _line(voice: Voice, node: s.Node) -> list[Item]:
+    facts, is_course = voice.facts, shapes_the_course(node)
+    try:
+        if type(node) not in INSTRUCTIONS:
+            raise NotPlain
+        said = INSTRUCTIONS[type(node)](voice, node)
+    except NotPlain:
+        return [_unsaid(voice, node)]
+    items = [Item(e.capital(said))] if isinstance(said, str) else said
+    if not node.doc or not items or isinstance(node, s.Phase):
+        return items
+    if is_course or items[0].step:
+        return [evolve(items[0], line=e.sentences(facts.doc(node), items[0].line)), *items[1:]]
+    if len([*every_item(items)]) > 2 and not has_gaps(items):
+        return [Item(facts.doc(node), items)]
+    return [Item(_line_in_prose(voice, node))]
+
+
+def _line_in_prose(voice: Voice, node: s.Node) -> str:
+    """Later lines use what a `let` names."""
+    line = in_prose(voice.facts, node)
+    return (
+        e.capital(tr("{name}: {meaning}", name=_called(voice, node), meaning=line)) if isinstance(node, s.Let) else line
+    )
+
+
+def _called(voice: Voice, node: s.Let) -> str:
+    return voice.naming(node.name, voice.facts.type_of(node.value)).locals[node.name.text]
+
+
+def shapes_the_course(node: s.Node) -> bool:
+    return any(isinstance(each, _COURSE) for each in s.descendants(node))
+
+
+def in_prose(facts: Facts, node: s.Node) -> str:
+    """The author's words, the values of the options that they cannot give, and where to find the rule itself."""
+    return e.sentences(facts.doc(node), settings_in(facts, node), facts.cite(node))
+
+
+def settings_in(facts: Facts, node: s.Node) -> str:
+    values = [f"{facts.word('', name)}: {facts.option_value(name)}" for name in facts.options_in(node)]
+    return f"({e.capital('; '.join(values))}.)" if values else ""
+
+
+def _unsaid(voice: Voice, node: s.Node) -> Item:
+    facts, children = voice.facts, []
+    if shapes_the_course(node) and (body := getattr(node, "body", ())) and not isinstance(node, s.Ask):
+        voice = voice.naming(node.name) if isinstance(node, s.ForEach) else voice
+        children = turn(voice, body) if isinstance(node, s.Turns) else instructions(voice, body)
+    if node.doc:
+        return Item(_line_in_prose(voice, node), children)
+    if isinstance(node, s.Let):
+        line = tr("Work out {name} by {rule}.", name=_called(voice, node), rule=facts.cite(node))
+    else:
+        line = tr("As {rule} says:", rule=facts.cite(node)) if children else tr("Follow {rule}.", rule=facts.cite(node))
+    return Item(e.sentences(line, "" if children else settings_in(facts, node)), children, gap=node)
+
+
+def has_gaps(items: Iterable[Item]) -> bool:
+    return any(item.gap for item in every_item(items))
 
 
 def under(start: str, items: Sequence[Item]) -> list[Item]:
-    """Instructions that go on from `start`: in the same sentence, if there is only a short one."""
-    guards = [item for item in items if item.role == "guard"]
-    if guards and (paid := [item for item in items if item.role == "do"]):
-        return [*under(start, [item for item in items if item.role != "do"]), *under(start, paid)]
-    role = "guard" if guards else "do"
-    is_short = len(items) == 1 and not items[0].children and ". " not in items[0].line
-    if is_short and len(unstyled(start + items[0].line)) < _LONGEST_SENTENCE:
-        return [Item(f"{e.capital(start)}, {e.small(items[0].line)}", role=role)]
-    return [Item(e.sentence(f"{start}:"), items, role)] if items else []
+    """Instructions that go on from `start`: on the same line, if there is only a short one."""
+    is_single = len(items) == 1 and not (items[0].children or items[0].step or items[0].phase)
+    if is_single and len(unstyled(start + items[0].line)) < _LONGEST_SENTENCE:
+        return [evolve(items[0], line=f"{e.capital(start)} {e.small(items[0].line)}")]
+    return [Item(e.capital(start), items)] if items else []
 
 
-def split_head(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
-    """The guards, with the `let`s before the last of them; and all that is done."""
-    end = max((at + 1 for at, item in enumerate(items) if item.role == "guard"), default=0)
-    head = [item for item in items[:end] if item.role != "do"]
-    return head, [*(item for item in items[:end] if item.role == "do"), *items[end:]]
-
-
-def reminders(facts: Facts, start: str, *events: s.Node) -> list[Item]:
+def reminders(facts: Facts, message: str, *events: s.Node) -> list[Item]:
+    """The message names the `{rules}` that these events set off."""
     names = [
-        link(f"trigger-{each.name.text}", strong(e.capital(e.spoken(each.name.text))))
-        for each in facts.triggers(*events)
+        link(f"trigger-{each.name.text}", strong(facts.title("", each.name.text))) for each in facts.triggers(*events)
     ]
-    return [Item(e.sentence(f"{start}, follow the {noun_for(len(names), 'rule')} {e.series(names)}"))] if names else []
+    return [Item(tr(message, rules=e.series(names)))] if names else []
 
 
-def reactions(facts: Facts, name: str, spends: bool) -> list[Item]:
-    return reminders(facts, "first" + ", once you have paid" * spends, s.Around("before", (s.Name(name),)))
+def around(facts: Facts, name: s.Name, items: Sequence[Item]) -> list[Item]:
+    """The instructions of an action or step, between its triggers."""
+    before = reminders(
+        facts, marked("Before this takes effect, once it is paid for: {rules}."), s.Around("before", (name,))
+    )
+    return [*before, *items, *reminders(facts, marked("Afterwards: {rules}."), s.Around("after", (name,)))]
 
 
-def _boundary(voice: Voice, edge: str, scope: str) -> list[Item]:
-    phases = [None, *map(s.Name, voice.phases)] if scope == "turn" else [None]
-    events = (s.Boundary(edge, s.Name(scope), phase) for phase in phases)
-    return reminders(voice.facts, f"at the {edge} of the {'turn' if scope == 'turn' else 'phase'}", *events)
+def turn(voice: Voice, body: s.Body) -> list[Item]:
+    phases = [None, *map(s.Name, voice.phases)]
+    start, end = ([s.Boundary(edge, s.Name("turn"), phase) for phase in phases] for edge in ("start", "end"))
+    return [
+        *reminders(voice.facts, marked("At the start of the turn: {rules}."), *start),
+        *instructions(evolve(voice, me=e.you()), body),
+        *reminders(voice.facts, marked("At the end of the turn: {rules}."), *end),
+    ]
 
 
-def _bounded(voice: Voice, scope: str, body: s.Body) -> list[Item]:
-    return [*_boundary(voice, "start", scope), *instructions(voice, body), *_boundary(voice, "end", scope)]
+def phase(voice: Voice, node: s.Phase) -> list[Item]:
+    start, end = (s.Boundary(edge, node.name, None) for edge in ("start", "end"))
+    return [
+        *reminders(voice.facts, marked("At the start of the phase: {rules}."), start),
+        *instructions(evolve(voice, phases=(*voice.phases, node.name.text)), node.body),
+        *reminders(voice.facts, marked("At the end of the phase: {rules}."), end),
+    ]
+
+
+def phase_link(facts: Facts, name: str) -> str:
+    return link(f"phase-{name}", strong(facts.word("phase", name)))
+
+
+@instructs(s.Phase)
+def _phase(voice: Voice, node: s.Phase) -> list[Item]:
+    line = tr("Play the {phase} phase.", phase=phase_link(voice.facts, node.name.text))
+    return [Item(line, phase(voice, node), phase=node)]
 
 
 @instructs(s.If)
@@ -127,256 +178,253 @@ def _if(voice: Voice, node: s.If) -> list[Item]:
         known, marks = voice.known(branch.condition), voice.option_marks(branch.condition)
         rest = branch.body if known else branch.otherwise
         if known is None:
-            clause = voice.clause(branch.condition)
-            start = f"{'otherwise, ' * bool(items)}if {clause}{'' if e.is_marked(clause) else marks}"
-            items += under(start, instructions(voice, branch.body) or [Item("Do nothing.")])
+            done = instructions(voice, branch.body)
+            runs_a_step = any(voice.facts.category(each) == "step" for each in s.descendants(branch.condition))
+            if done or rest or runs_a_step:
+                items += _branch(voice, branch, done or [Item(tr("Do nothing."))], not items)
         elif marks:
             last = [evolve(item, line=item.line + marks) for item in instructions(voice, rest)]
-            return [*items, *under("otherwise", last)] if items else last
+            return [*items, *under(tr("Otherwise:"), last)] if items else last
     last = instructions(voice, rest)
-    return [*items, *under("otherwise", last)] if items else last
+    return [*items, *under(tr("Otherwise:"), last)] if items else last
+
+
+def _branch(voice: Voice, node: s.If, done: list[Item], is_first: bool) -> list[Item]:
+    try:
+        clause, gap = voice.clause(node.condition), None
+    except NotPlain:
+        clause, gap = tr("the condition of {rule} holds", rule=voice.facts.cite(node)), node
+    if voice.decided(node.condition) is not node.condition:
+        clause += voice.option_marks(node.condition)
+    start = tr("If {clause}:", clause=clause) if is_first else tr("Otherwise, if {clause}:", clause=clause)
+    return [evolve(item, gap=gap or item.gap) for item in under(start, done)]
 
 
 @instructs(s.ForEach)
 def _for_each(voice: Voice, node: s.ForEach) -> list[Item]:
-    inner, groups = going_through(voice, (s.ForClause(node.name, node.source), *node.clauses))
-    items, that = instructions(inner, node.body), e.capital(inner.locals[node.name.text].phrase) + " "
-    if len(groups) == len(items) == 1 and not items[0].children and items[0].line.startswith(that + "takes"):
-        each = groups[0].one + "," * (", " in groups[0].one)
-        return [Item(f"In turn, each {each} {items[0].line.removeprefix(that)}")]
-    return under(f"for {e.series(f'each {found.one}' for found in groups)}", items)
+    inner, found = going_through(voice, s.ForClause(node.name, node.source), node.clauses)
+    return under(tr("For each {item}:", item=found.one), instructions(inner, node.body))
 
 
 @instructs(s.Repeat)
 def _repeat(voice: Voice, node: s.Repeat) -> list[Item]:
     if voice.known(node.condition) is (node.word == "while"):
-        line = f"Repeat until a rule ends it{voice.option_marks(node.condition)}:"
-        return [Item(line, instructions(voice, node.body))]
-    test = f"{'as long as' if node.word == 'while' else 'until'} {voice.clause(node.condition)}"
-    return [Item(f"Repeat {test} (check before each time):", instructions(voice, node.body))]
+        line = tr("Repeat until a rule ends it:") + voice.option_marks(node.condition)
+    elif node.word == "while":
+        line = tr("As long as {clause}:", clause=voice.clause(node.condition))
+    else:
+        line = tr("Until {clause} (check before each time):", clause=voice.clause(node.condition))
+    return [Item(line, instructions(voice, node.body))]
 
 
 @instructs(s.RepeatTimes)
 def _repeat_times(voice: Voice, node: s.RepeatTimes) -> list[Item]:
-    times = quantity(voice, node.times, "time")
-    times = {"1 time": "once", "2 times": "twice"}.get(unstyled(times), times.replace("one time", "once", 1))
-    return [Item(f"Do this {times}:", instructions(voice, node.body))]
+    if isinstance(known := voice.known(node.times), int):
+        line = trn("Do this {number} time:", "Do this {number} times:", known, number=voice.value(node.times))
+    else:
+        line = tr("Do this as many times as {number}:", number=voice.value(node.times))
+    return [Item(line, instructions(voice, node.body))]
 
 
-@instructs(s.Phase)
-def _phase(voice: Voice, node: s.Phase) -> list[Item]:
-    name = node.name.text
-    inside = _bounded(evolve(voice, phases=(*voice.phases, name)), name, node.body)
-    return [Item(f"{strong(e.capital(e.spoken(name)) + ' phase')}. {prose(node.doc)}".rstrip(), inside)]
+def before_a_turn(voice: Voice) -> Voice:
+    return evolve(voice, me=tr("the player about to move"))
 
 
 @instructs(s.Turns)
 def _turns(voice: Voice, node: s.Turns) -> list[Item]:
-    first = voice.value(node.first) if node.first else "player 1"
-    line = f"Take {'one turn each' if node.once else 'turns'} in seat order, starting with {first}"
-    if node.until:
-        stop = evolve(voice, me=ABOUT_TO_MOVE).clause(node.until)
-        line += f", {'but stop if' if node.once else 'until'} {stop} (check before each turn)"
-    return [Item(f"{line}. On your turn:", _bounded(evolve(voice, me=e.YOU), "turn", node.body))]
+    first = voice.value(node.first) if node.first else tr("player {number}", number=1)
+    message = marked("Take one turn each in seat order, starting with {first}.")
+    order = tr(message if node.once else marked("Take turns in seat order, starting with {first}."), first=first)
+    stop, gap = "", None
+    try:
+        if node.until:
+            stop = tr("Stop when, before a turn, {clause}.", clause=before_a_turn(voice).clause(node.until))
+    except NotPlain:
+        rule = voice.facts.cite(node)
+        stop, gap = (rule, None) if node.doc else (tr("Stop when {rule} says.", rule=rule), node)
+    return [Item(e.sentences(order, stop, tr("On your turn:")), turn(voice, node.body), gap=gap)]
 
 
-def _offered(voice: Voice, node: s.Choose) -> str:
-    names = dict.fromkeys(action for name in node.names for action in voice.facts.actions_called(name.text))
-    actions = e.series(map(voice.facts.action, names), "or")
-    return f"the {actions} action" if len(names) == 1 else f"one action: {actions}"
-
-
-def _order(voice: Voice, does: str) -> str:
-    """`take ...` to whoever reads, or `that player takes ...`."""
-    return e.bare_verb(does) if voice.me == e.YOU else e.verb(voice.me, does)
+def offered(facts: Facts, node: s.Choose) -> str:
+    return e.series(map(facts.action, facts.actions_called(node.names)), "or")
 
 
 @instructs(s.Choose)
 def _choose(voice: Voice, node: s.Choose) -> str:
-    return _order(voice, f"takes {_offered(voice, node)}")
-
-
-def _mentions_terms(items: Sequence[Item]) -> bool:
-    return any(f"{LINK}term-" in item.line or _mentions_terms(item.children) for item in items)
+    count, actions = len(voice.facts.actions_called(node.names)), offered(voice.facts, node)
+    if count == 1:
+        return tr("Take the action {action}.", action=actions)
+    return tr("Take one action: {actions}.", actions=actions)
 
 
 @instructs(s.As)
-def _as(voice: Voice, node: s.As) -> list[Item]:
-    """The player is named in each instruction, unless a term is used: there the reader must know who `you` is."""
+def _as(voice: Voice, node: s.As) -> str | list[Item]:
     player = voice.operand(node.player)
-    if voice.facts.category(node.player) == "local" or (len(node.body) == 1 and isinstance(node.body[0], s.Choose)):
-        items = instructions(evolve(voice, me=player), node.body)
-        if isinstance(node.body[0], s.Choose) or not _mentions_terms(items):
-            return items
-    # A local that stands for `you` means the player who was acting before.
-    before = {name: Local("the player who was acting") for name, each in voice.locals.items() if each.phrase == e.YOU}
-    inner = evolve(voice, me=e.YOU, locals=voice.locals | before)
-    return [Item(e.sentence(f"{e.verb(player, 'does')} this, as “you”:"), instructions(inner, node.body))]
+    match node.body:
+        case (s.Choose() as choice,) if len(voice.facts.actions_called(choice.names)) == 1:
+            return tr("{player:+takes} the action {action}.", player=player, action=offered(voice.facts, choice))
+        case (s.Choose() as choice,):
+            return tr("{player:+takes} one action: {actions}.", player=player, actions=offered(voice.facts, choice))
+    return [Item(e.capital(tr("{player:+does} this, as “you”:", player=player)), instructions(voice, node.body))]
 
 
 @instructs(s.Together)
 def _together(voice: Voice, node: s.Together) -> str:
     choice = node.body[0]
     assert isinstance(choice, s.Choose)
-    players = voice.operand(node.players) if node.players else "all players"
-    return (
-        f"at the same time and in secret, {players} each decide on {_offered(voice, choice)}. "
-        "Then they carry these out in seat order"
+    return tr(
+        "At the same time and in secret, {players} each decide on an action: {actions}. They carry these out in seat "
+        "order.",
+        players=voice.operand(node.players) if node.players else tr("all players"),
+        actions=offered(voice.facts, choice),
     )
 
 
-def refusal(voice: Voice, reason: s.Node | None) -> str:
-    """A reason with blanks to fill in says no more than its condition does."""
-    if not isinstance(reason, s.Message) or not all(isinstance(part, str) for part in reason.parts):
-        return ""
-    return f" (If not: {voice.value(reason)})"
+def conditions(voice: Voice, condition: s.Node, reason: s.Node | None, line: s.Node) -> list[Item]:
+    """One item for each part. Where a part has no plain sentence, the author's reason for refusing stands in."""
+    parts = [part for part in voice.parts(condition, "and") if not voice.known(part)]
+    try:
+        return [Item(tr("Only if {clause}.", clause=voice.clause(part))) for part in parts]
+    except NotPlain:
+        rule = voice.facts.cite(line)
+    if isinstance(reason, s.Message):
+        return [Item(tr("Only if {rule} allows it. If not: {reason}", rule=rule, reason=voice.value(reason)), gap=line)]
+    return [Item(tr("Only if {rule} allows it.", rule=rule), gap=line)]
 
 
 @instructs(s.Require)
 def _require(voice: Voice, node: s.Require) -> list[Item]:
-    if voice.known(node.condition):
-        return []
-    item = conditions(voice, "", node.condition)
-    return [Item(e.capital(item.line.lstrip()) + refusal(voice, node.reason), item.children, "guard")]
+    return conditions(voice, node.condition, node.reason, node)
 
 
-@instructs(s.Spend)
-def _spend(voice: Voice, node: s.Spend) -> list[Item]:
-    is_number = isinstance(voice.facts.type_of(node.source), t.Number)
-    if node.destination is None or is_number or voice.facts.category(node.source) == "variable":
-        return _spend_of_variable(voice, node)
-    guard = Item(e.sentence(holding(voice, node.pieces, node.source)), role="guard")
-    return [guard, *instructions(voice, (s.MovePieces(None, node.pieces, (node.source,), node.destination),))]
+@instructs(s.Let)
+def _let(voice: Voice, node: s.Let) -> str:
+    return tr("{name:+is} {value}.", name=_called(voice, node), value=voice.value(node.value))
 
 
-def _spend_of_variable(voice: Voice, node: s.Spend) -> list[Item]:
-    is_bag = item_of(voice.facts.type_of(node.source)) is not None
-    enough = s.Binary(node.pieces, "within", node.source) if is_bag else s.Binary(node.source, ">=", node.pieces)
-    changes = [s.Assign(node.source, "-=", node.pieces)]
-    changes += [s.Assign(node.destination.zone, "+=", node.pieces)] if node.destination else []
-    guard = Item(e.sentence(voice.clause(enough)), role="guard")
-    return [guard, *(Item(e.sentence(_assign(voice, each))) for each in changes)]
-
-
-def _is_used_at_once(step: s.Step, parameter: s.Name) -> bool:
-    """Whether a step's value is needed only once, before anything has changed."""
-    uses = [node for line in step.body for node in s.descendants(line) if node == parameter]
-    return len(uses) == len(step.body) == 1 and not hasattr(step.body[0], "body")
+@instructs(s.OwnVariable)
+def _own_variable(voice: Voice, node: s.OwnVariable) -> str:
+    start = voice.value(node.initial) if node.initial else tr("nothing")
+    return tr(
+        "Keep track of {name}, starting with {value}.", name=voice.naming(node.name).locals[node.name.text], value=start
+    )
 
 
 @instructs(s.RunStep)
 def _run_step(voice: Voice, node: s.RunStep) -> list[Item]:
+    """Only the values that go by another name inside the step are given."""
     facts, name = voice.facts, node.name.text
-    step = facts.rules.terms[name]
-    assert isinstance(step, s.Step)
-    inner, lets = evolve(voice.within(step), locals={}, calls=(*voice.calls, node.name.span), step=name), []
-    for parameter, argument in zip(step.parameters or (), node.arguments or (), strict=True):
-        is_steady = isinstance(argument, s.Name) and facts.category(argument) not in ("variable", "term")
-        if is_steady or facts.is_zone(argument) or voice.known(argument) is not None:
-            noun = voice.locals.get(argument.text, Local("")).noun if isinstance(argument, s.Name) else ""
-            inner = inner.binding(parameter, Local(voice.operand(argument), noun, voice.known(argument) is not None))
-        elif _is_used_at_once(step, parameter):
-            inner = inner.binding(parameter, Local(voice.operand(argument)))
-        else:
-            inner, item = let(inner, s.Let(parameter, argument), voice)
-            lets.append(item)
-    head, done = split_head([*lets, *instructions(inner, step.body)])
-    spends = any(isinstance(each, s.Spend) for each in step.body)
-    first = [] if name in facts.rules.actions or name in facts.rules.asked else reactions(facts, name, spends)
-    marks = facts.change_mark(step) if facts.origin(step) is not voice.layer else ""
-    returns = any(isinstance(facts.rules.meant(each), s.Return) for each in s.descendants(step))
-    if done and (first or marks or returns or (step.doc and len(done) > 1)):
-        title = f"{strong(e.capital(e.spoken(name)))}.{marks} {prose(step.doc)}".rstrip()
-        return [*head, Item(title, [*first, *done])]
-    return [*(evolve(item, line=item.line + marks) for item in head), *first, *done]
+    inside, given = inside_of(facts, facts.rules.terms[name]), []
+    for parameter, argument in zip(facts.rules.terms[name].parameters or (), node.arguments or (), strict=True):
+        if (value := voice.value(argument)) != (called := inside.locals[parameter.text]):
+            given.append(tr("{name:+is} {value}", name=called, value=value))
+    step = link(f"term-{name}", strong(facts.title("", name)))
+    return [Item(tr("{step}, where {values}.", step=step, values=e.series(given)) if given else f"{step}.", step=name)]
+
+
+def inside_of(facts: Facts, node: s.Term | s.Step) -> Voice:
+    voice = Voice(facts).within(node)
+    for parameter in node.parameters or ():
+        uses = (each for each in s.descendants(node) if each == parameter)
+        voice = voice.naming(parameter, next(filter(None, map(facts.type_of, uses)), None))
+    return voice
 
 
 @instructs(s.Return)
 def _return(voice: Voice, node: s.Return) -> str:
-    step = f"“{e.spoken(voice.step)}”"
-    return f"{step} ends here" + (f": its result is {voice.value(node.value)}" if node.value else "")
+    if node.value is None:
+        return tr("Skip the rest of this step.")
+    if isinstance(node.value, s.Call) and isinstance(voice.facts.rules.terms.get(node.value.name.text), s.Step):
+        return tr("The step ends, with {result}.", result=term_value(voice, node.value.name.text, node.value.arguments))
+    return tr("The step ends, and its result is {result}.", result=voice.value(node.value))
 
 
 @instructs(s.Assign)
 def _assign(voice: Voice, node: s.Assign) -> str:
+    store, known = store_in(voice, node.target), voice.known(node.value)
+    if store and isinstance(node.target, s.Field) and isinstance(known, int) and store.type is t.TRUTH:
+        message = marked("{owner:+is} now {state}.") if known else marked("{owner:+is} no longer {state}.")
+        return tr(message, owner=voice.operand(node.target.owner), state=marked_as(voice.facts, store))
     target, value = voice.value(node.target), voice.value(node.value)
-    store = store_in(voice, node.target)
-    type = store.type if store else voice.facts.type_of(node.target)
-    if node.operator != "=" and type and isinstance(t.definite(type), t.Named) and not isinstance(node.target, s.Each):
-        return f"set {target} to {voice.value(s.Binary(node.target, node.operator[0], node.value))}"
-    if node.operator == "+=":
-        return f"add {value} to {'the end of ' * isinstance(type and t.definite(type), t.List)}{target}"
-    if node.operator == "-=":
-        return f"{'remove' if item_of(type) else 'subtract'} {value} from {target}"
+    type = t.definite(store.type) if store else voice.facts.type_of(node.target)
+    if node.operator != "=" and isinstance(type, t.Named):
+        value = voice.value(s.Binary(node.target, node.operator[0], node.value))
+    elif node.operator == "+=" and isinstance(type, t.List):
+        return tr("Add {value} to the end of {target}.", value=value, target=target)
+    elif node.operator == "+=":
+        return tr("Add {value} to {target}.", value=value, target=target)
+    elif node.operator == "-=":
+        message = marked("Remove {value} from {target}.") if item_of(type) else marked("Take {value} off {target}.")
+        return tr(message, value=value, target=target)
     if node.value in (s.Literal("none"), s.ListOf(())):
-        return f"clear {target}"
-    if store and type is t.TRUTH and isinstance(node.target, s.Field) and voice.known(node.value):
-        owner = voice.operand(node.target.owner)
-        return f"mark {'yourself' if owner == e.YOU else owner} as {defined(e.spoken(store.name))}"
-    if store and type is t.TRUTH and store.owners and voice.known(node.value) is False:
-        return f"remove {target} mark"
-    return f"set {target} to {'yourself' if value == e.YOU else value}"
+        return tr("Clear {target}.", target=target)
+    if value == e.you():
+        return tr("You become {target}.", target=target)
+    return tr("Set {target} to {value}.", target=target, value=value)
 
 
 @instructs(s.Say)
-def _say(voice: Voice, node: s.Say) -> str:
-    return f"announce {voice.value(node.message)}"
+def _say(voice: Voice, node: s.Say) -> list[Item]:
+    """It is the computer's commentary, and no rule."""
+    return []
 
 
-def _players(voice: Voice, node: s.Node, does: str) -> str:
+def _players(voice: Voice, node: s.Node) -> str:
     words = voice.operand(node)
-    return e.verb(f"each of {words}" if item_of(voice.facts.type_of(node)) else words, does)
+    return tr("each of {players}", players=words) if item_of(voice.facts.type_of(node)) else words
 
 
 @instructs(s.Award)
 def _award(voice: Voice, node: s.Award) -> str:
-    line, known = link("scoring", defined(e.spoken(node.line.text))), voice.known(node.amount)
-    if isinstance(known, int) and known < 0:
-        does = f"loses {e.counted(-known, 'point')}{voice.option_marks(node.amount)}"
-    elif known is not None or counted_in(voice, node.amount):
-        does = f"scores {quantity(voice, node.amount, 'point')}"
-    else:
-        does = f"scores {voice.value(node.amount)}"
-    return f"{_players(voice, node.players, does)} (under {line})"
+    players, line = _players(voice, node.players), link("scoring", defined(voice.facts.word("line", node.line.text)))
+    return tr(
+        "{players:+scores} {points}, under {line}.", players=players, points=points(voice, node.amount), line=line
+    )
 
 
 @instructs(s.DoEffect)
 def _do_effect(voice: Voice, node: s.DoEffect) -> str:
-    return _order(voice, f"carries out {link('effects', 'the effect')} of {piece_in(voice, node.piece)}")
+    return tr("Carry out the effect of {piece}.", piece=piece_in(voice, node.piece))
 
 
 @instructs(s.End)
-def _end(voice: Voice, node: s.End) -> str:
-    scope = node.scope.text
-    ends = f"the {scope if scope in ('turn', 'game') else f'{e.spoken(scope)} phase'} ends at once"
+def ending(voice: Voice, node: s.End) -> str:
+    if node.scope.text == "turn":
+        return tr("The turn ends at once.")
+    if node.scope.text != "game":
+        return tr("The {phase} phase ends at once.", phase=phase_link(voice.facts, node.scope.text))
     if node.winners is None:
-        return ends
+        return tr("The game ends at once.")
     if node.winners in (s.ListOf(()), s.Literal("none")):
-        return f"{ends}, and nobody wins"
-    return (
-        f"{ends}, and {e.verb(voice.operand(node.winners), 'wins', bool(item_of(voice.facts.type_of(node.winners))))}"
-    )
+        return tr("The game ends at once, and nobody wins.")
+    return tr("The game ends at once, and {winners:+wins}.", winners=voice.operand(node.winners))
 
 
 @instructs(s.Cancel)
 def _cancel(voice: Voice, node: s.Cancel) -> str:
-    return "cancel what was about to happen; what was paid for it stays paid"
+    return tr("Cancel what was about to happen. What was paid for it stays paid.")
 
 
 @instructs(s.TurnOrder)
 def _turn_order(voice: Voice, node: s.TurnOrder) -> str:
-    does = {"skip": "misses a turn", "eliminate": "is out of the game", "reinstate": "is back in the game"}
-    does[EXTRA_TURN] = "gets an extra turn"
-    if any(isinstance(each, s.TurnOrder) and each.verb == "reinstate" for each in voice.facts.nodes):
-        does |= {"eliminate": "is out, until a rule says otherwise", "reinstate": "is back in"}
-    return _players(voice, node.players, does[node.verb])
+    return tr(_TURN_ORDER[node.verb], players=_players(voice, node.players))
 
 
 @instructs(s.GiveTurn)
 def _give_turn(voice: Voice, node: s.GiveTurn) -> str:
-    return _players(voice, node.player, "takes the next turn")
+    return tr("{player:+takes} the next turn.", player=voice.operand(node.player))
 
 
 @instructs(s.ReverseTurns)
 def _reverse_turns(voice: Voice, node: s.ReverseTurns) -> str:
-    return "reverse the order of turns"
+    return tr("Reverse the order of turns.")
+
+
+def body_of(voice: Voice, owner: s.Node, body: s.Body) -> list[Item]:
+    """Where no line of a documented rule has a plain sentence, its `##` text is left to say it all."""
+    items = instructions(voice, body)
+    if owner.doc and items and all(item.gap and not item.children for item in items) and not shapes_the_course(owner):
+        return [
+            Item(e.sentences(settings_in(voice.facts, owner), tr("In full: {rule}.", rule=voice.facts.cite(owner))))
+        ]
+    return items

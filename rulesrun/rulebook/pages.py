@@ -6,9 +6,11 @@ import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from rulesrun.rulebook import document as d
+from rulesrun_dsl import wording
 
 _Styles = dict[str, Callable[[str, str], str]]
 
@@ -78,10 +80,32 @@ def _markdown_block(block: d.Block) -> str:
         case d.Table():
             rule = "|" + " --- |" * len(block.header)
             return "\n".join([_markdown_row(block.header), rule, *map(_markdown_row, block.rows)])
+        case d.Quote():
+            lines = _quoted(block)
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", lines)), default=0))
+            return f"{fence}text\n{lines}\n{fence}"
+        case d.Picture():
+            return markdown_line(_summary(block))
+        case d.Panel():
+            return "\n\n".join(filter(None, map(_markdown_block, block.blocks)))
+
+
+def _quoted(block: d.Quote) -> str:
+    return "\n".join(f"{number:>4}  {line}" for _, number, line in block.lines)
+
+
+def _summary(block: d.Picture) -> str:
+    return f"{d.strong(block.caption)} {block.summary}" if block.summary else ""
 
 
 def as_markdown(blocks: Sequence[d.Block]) -> str:
-    return "\n\n".join(map(_markdown_block, blocks)) + "\n"
+    parts: list[str] = []
+    for before, block in pairwise([d.Paragraph(""), *d.unpacked(blocks)]):
+        # Two lists in a row would be read as one.
+        if isinstance(before, d.Items) and isinstance(block, d.Items) and before.numbered == block.numbered:
+            parts.append("<!-- -->")
+        parts.append(_markdown_block(block))
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 _HTML: _Styles = {
@@ -116,16 +140,27 @@ def _html_block(block: d.Block) -> str:
             header = "".join(_element("th", cell) for cell in block.header)
             rows = "\n".join(f"<tr>{''.join(_element('td', cell) for cell in row)}</tr>" for row in block.rows)
             return f"<table>\n<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}\n</tbody>\n</table>"
+        case d.Quote():
+            lines = (
+                f'<span id="{anchor}"><i>{number}</i> {html.escape(line)}</span>'
+                for anchor, number, line in block.lines
+            )
+            return "<pre>" + "\n".join(lines) + "</pre>"
+        case d.Picture():
+            caption = _element("figcaption", block.caption) if block.caption else ""
+            return f"<figure>{caption}{block.html}</figure>"
+        case d.Panel():
+            return "\n".join([f'<section class="{block.kind}">', *map(_html_block, block.blocks), "</section>"])
 
 
 def as_html(blocks: Sequence[d.Block]) -> str:
     """A page that loads nothing and runs nothing."""
-    title, *sections = (block for block in blocks if isinstance(block, d.Heading) and block.level <= 2)
+    title, *sections = (block for block in d.unpacked(blocks) if isinstance(block, d.Heading) and block.level <= 2)
     contents = _element("nav", " ".join(d.link(each.anchor, each.line) for each in sections))
     body = [_html_block(blocks[0]), contents, *map(_html_block, blocks[1:])]
     return "\n".join(
         [
-            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            f'<!DOCTYPE html>\n<html lang="{wording.current().code}">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
             _element("title", d.unstyled(title.line)),
@@ -141,8 +176,17 @@ def _item_data(item: d.Item) -> dict[str, Any]:
     return {"text": d.unstyled(item.line), "items": [_item_data(child) for child in item.children]}
 
 
-def as_data(block: d.Block) -> dict[str, Any]:
+def as_data(blocks: Sequence[d.Block]) -> list[dict[str, Any]]:
+    """Of four kinds: a quotation, or what a picture shows, is a paragraph."""
+    return [data for block in d.unpacked(blocks) if (data := _block_data(block))]
+
+
+def _block_data(block: d.Block) -> dict[str, Any] | None:
     match block:
+        case d.Quote():
+            return {"kind": "paragraph", "text": _quoted(block)}
+        case d.Picture() if block.summary:
+            return {"kind": "paragraph", "text": d.unstyled(_summary(block))}
         case d.Heading():
             return {"kind": "heading", "level": block.level, "text": d.unstyled(block.line)}
         case d.Paragraph():
@@ -152,3 +196,4 @@ def as_data(block: d.Block) -> dict[str, Any]:
         case d.Table():
             header, *rows = ([d.unstyled(cell) for cell in row] for row in (block.header, *block.rows))
             return {"kind": "table", "header": header, "rows": rows}
+    return None

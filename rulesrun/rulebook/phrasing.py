@@ -1,16 +1,64 @@
-"""Put phrases together in the rulebook's styled text. The grammar itself is in `rulesrun_dsl.english`."""
+"""Messages, filled with the rulebook's styled text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal
 
-from rulesrun.rulebook.document import MARK, STYLE, text, unstyled
+from attrs import frozen
+
+from rulesrun.rulebook.document import STYLE, text, unmarked, unstyled
 from rulesrun_dsl import english
+from rulesrun_dsl.wording import Several, listed_parts, tr_parts, trc_parts, trn_parts
 
-YOU = "you"
-PREPOSITIONS = frozenset({"after", "as", "at", "before", "by", "for", "from", "in", "of", "on", "to", "with"})
-_SURFACES = (" table", " board", " track", " floor", " field", " ground")
+
+class Many(str):
+    """A phrase that takes a plural verb."""
+
+
+@frozen
+class _Styled:
+    """A value in a message. Articles and particles are chosen by its `text`."""
+
+    line: str
+
+    @property
+    def text(self) -> str:
+        return unstyled(unmarked(self.line))
+
+
+def _values(values: Mapping[str, str | int]) -> dict[str, _Styled | Several[_Styled]]:
+    return {
+        name: Several(_Styled(value)) if isinstance(value, Many) else _Styled(str(value))
+        for name, value in values.items()
+    }
+
+
+def _joined(parts: Iterable[str | _Styled]) -> str:
+    return "".join(part if isinstance(part, str) else part.line for part in parts)
+
+
+def tr(message: str, /, **values: str | int) -> str:
+    return _joined(tr_parts(message, **_values(values)))
+
+
+def trc(context: str, message: str, /, **values: str | int) -> str:
+    return _joined(trc_parts(context, message, **_values(values)))
+
+
+def trn(one: str, many: str, count: int, /, **values: str | int) -> str:
+    return _joined(trn_parts(one, many, count, **_values(values)))
+
+
+def series(parts: Iterable[str], last: Literal["and", "or"] = "and") -> str:
+    items = [_Styled(part) for part in parts]
+    line = _joined(listed_parts(items, last)) if items else tr("nothing")
+    return Many(line) if len(items) > 1 and last == "and" else line
+
+
+def sentences(*lines: str) -> str:
+    return " ".join(filter(None, lines))
 
 
 def spoken(name: str) -> str:
@@ -19,61 +67,42 @@ def spoken(name: str) -> str:
     return text(words.lower() or name)
 
 
-def _last_word(line: str, change: Callable[[str], str]) -> str:
-    parts = STYLE.split(line)
-    position = max((at for at in range(0, len(parts), 2) if parts[at]), default=0)
-    start, space, last = parts[position].rpartition(" ")
-    parts[position] = start + space + change(last)
-    return "".join(parts)
+def you() -> str:
+    return trc("rulebook", "you")
+
+
+def a(noun: str) -> str:
+    return tr("{noun:a}", noun=noun)
+
+
+def the(noun: str) -> str:
+    return like(noun, tr("the {noun}", noun=noun))
 
 
 def plural(noun: str) -> str:
-    return _last_word(noun, english.plural)
+    return Many(tr("{noun:plural}", noun=noun))
 
 
-def singular(words: str, noun: str) -> str | None:
-    """`open village` of `open villages`, if the words end with the plural of the noun and say more than it."""
-    plain = unstyled(words)
-    return _last_word(words, lambda _: noun) if " " not in noun and plain.endswith(f" {plural(noun)}") else None
+def like(model: str, phrase: str) -> str:
+    """The phrase, taking the same verbs as its model."""
+    return Many(phrase) if isinstance(model, Many) else phrase
 
 
-def inside(place: str) -> str:
-    return f"{'on' if unstyled(place).endswith(_SURFACES) else 'in'} {place}"
+def counted(number: int, noun: str, shown: str = "") -> str:
+    """`shown` is the number with its marks."""
+    words = trn("{number} {noun}", "{number} {noun:plural}", number, number=shown or number, noun=noun)
+    return words if number == 1 else Many(words)
+
+
+def owned(owner: str, thing: str) -> str:
+    plain = _Styled(owner).text
+    if len(plain.split()) <= 3 and "'" not in plain:
+        return like(thing, tr("{owner:'s} {thing}", owner=owner, thing=thing))
+    return like(thing, tr("the {thing} of {owner}", owner=owner, thing=thing))
 
 
 def looks_plural(words: str) -> bool:
     return english.looks_plural(unstyled(words))
-
-
-def counted(number: int, noun: str, shown: str = "") -> str:
-    return f"{shown or number} {noun if number == 1 else plural(noun)}"
-
-
-def a(noun: str) -> str:
-    return f"{english.article(unstyled(noun))} {noun}"
-
-
-def series(parts: Iterable[str], last: str = "and") -> str:
-    return english.listed([*parts] or ["nothing"], last, most=None)
-
-
-def owned(owner: str, thing: str) -> str:
-    if owner == YOU:
-        return f"your {thing}"
-    plain = unstyled(owner)
-    if len(plain.split()) <= 3 and not re.search("[’(,]", plain):
-        return f"{owner}’s {thing}"
-    return f"the {thing} of {owner}"
-
-
-def verb(subject: str, does: str, many: bool = False) -> str:
-    """The subject and a verb that agrees with it. The verb is given as it goes with `it`, and may have words after."""
-    return f"{subject} {bare_verb(does) if many or subject == YOU else does}"
-
-
-def bare_verb(does: str) -> str:
-    word, space, rest = does.partition(" ")
-    return english.plain_verb(word) + space + rest
 
 
 def _first_letter(line: str, change: Callable[[str], str]) -> str:
@@ -91,12 +120,3 @@ def capital(line: str) -> str:
 
 def small(line: str) -> str:
     return _first_letter(line, str.lower)
-
-
-def sentence(line: str) -> str:
-    ended = unstyled(line).rstrip("”").endswith((".", "!", "?", ":"))
-    return capital(line) + ("" if ended else ".")
-
-
-def is_marked(line: str) -> bool:
-    return MARK in line

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from attrs import Factory, evolve, frozen
 
 from rulesrun.rulebook import phrasing as e
-from rulesrun.rulebook.document import defined, mark
-from rulesrun.rulebook.facts import Facts, item_of, noun_of
+from rulesrun.rulebook.document import defined, mark, unmarked, unstyled
+from rulesrun.rulebook.facts import Facts, item_of
+from rulesrun.rulebook.phrasing import tr
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.english import is_adjective
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.index import Calls
 from rulesrun_dsl.model.values import as_int
 
 Known = int | bool | str
@@ -24,7 +24,13 @@ VALUES: dict[type, Callable[[Voice, Any], str]] = {}
 CLAUSES: dict[type, Callable[[Voice, Any, bool], str]] = {}
 _PLAIN_NODES = s.Number | s.Literal | s.Name | s.Call | s.Minus | s.Not | s.Binary | s.Conditional
 _PLAIN_NAMES = ("option", "place", "value", "player", "direction", "type")
-ARITHMETIC = ("+", "-", "*", "/", "%", "reduced by")
+_ARITHMETIC = ("+", "-", "*", "/", "%", "reduced by")
+# The most that a reader is asked to hold in mind for one phrase.
+_MOST_OPERATIONS, _MOST_LETTERS = 7, 130
+
+
+class NotPlain(Exception):
+    """This has no plain sentence, so it is left to the author's `##` text and to the appendix."""
 
 
 def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wording], _Wording]:
@@ -38,60 +44,47 @@ def words_for(table: dict[type, Any], *kinds: type[s.Node]) -> Callable[[_Wordin
 
 
 @frozen
-class Local:
-    phrase: str
-    noun: str = ""
-    is_known: bool = False
-    is_chosen: bool = False
-
-
-@frozen
 class Voice:
     """`layer` is the variant whose work has been marked already, and `phases` those that the flow is inside."""
 
     facts: Facts
-    me: str = e.YOU
-    locals: dict[str, Local] = Factory(dict)
+    me: str = Factory(e.you)
+    locals: dict[str, str] = Factory(dict)
     layer: Layer | None = None
     phases: tuple[str, ...] = ()
-    # Where the steps that are being written out are used.
-    calls: Calls = ()
-    step: str = ""
 
     def value(self, node: s.Node) -> str:
-        known = self.known(node)
+        known, decided = self.known(node), self.decided(node)
         if isinstance(known, int) and not isinstance(node, s.Name):
-            return self.number(node, known)
-        if type(node) not in VALUES or (isinstance(node, s.Binary) and self.facts.type_of(node) is t.TRUTH):
-            return f"whether {self.clause(node)}"
-        return VALUES[type(node)](self, node)
-
-    def number(self, node: s.Node, known: int) -> str:
-        return (("yes" if known else "no") if isinstance(known, bool) else str(known)) + self.option_marks(node)
+            return self.facts.said(t.TRUTH if isinstance(known, bool) else t.NUMBER, known) + self.option_marks(node)
+        if decided is not node:
+            return self.value(decided) + self.option_marks(node.condition if isinstance(node, s.Conditional) else node)
+        if self.facts.type_of(node) is t.TRUTH and not isinstance(node, s.Name | s.Literal | s.Each | s.Index):
+            return tr("whether {clause}", clause=self.clause(node))
+        if type(node) not in VALUES or self._operations(node) > _MOST_OPERATIONS:
+            raise NotPlain
+        words = VALUES[type(node)](self, node)
+        return words if isinstance(node, s.Name | s.Message | s.Picture) else _if_short(words)
 
     def operand(self, node: s.Node) -> str:
-        """A value inside a longer phrase: in brackets, if it could be misread there."""
-        node = self.decided(node)
-        loose = isinstance(node, s.Conditional | s.Cases) or (
-            isinstance(node, s.Binary) and node.operator in ARITHMETIC and not self.is_named(node)
-        )
-        words = self.value(node)
-        loose = loose or self.is_default(node)
-        loose = loose or (isinstance(node, s.Call | s.Query) and ", for each " in words and not words.endswith(")"))
-        return f"({words})" if loose and self.known(node) is None else words
+        """A value inside a longer phrase, where one that would need brackets is not plain."""
+        inner = self.decided(node)
+        is_sum = isinstance(inner, s.Binary) and inner.operator in _ARITHMETIC and not self.is_named(inner)
+        if (is_sum or isinstance(inner, s.Conditional) or self.is_default(inner)) and self.known(inner) is None:
+            raise NotPlain
+        return self.value(node)
 
     def clause(self, node: s.Node, holds: bool = True) -> str:
         node = self.decided(node)
-        if (known := self.known(node)) is not None:
-            return f"this is {'always' if known == holds else 'never'} so{self.option_marks(node)}"
-        if type(node) in CLAUSES:
-            return CLAUSES[type(node)](self, node, holds)
-        return f"{self.operand(node)} is {'yes' if holds else 'no'}"
+        if type(node) not in CLAUSES or self.known(node) is not None or self._operations(node) > _MOST_OPERATIONS:
+            raise NotPlain
+        return _if_short(CLAUSES[type(node)](self, node, holds))
 
-    def subject(self, node: s.Node, singular: str) -> str:
-        words = self.value(node) if isinstance(node, s.Binary) else self.operand(node)
-        is_many = item_of(self.facts.type_of(node)) is not None and e.looks_plural(words.partition(" of ")[0])
-        return e.verb(words, singular, is_many)
+    def _operations(self, node: s.Node) -> int:
+        if isinstance(node, s.ListOf):
+            return max(map(self._operations, node.items), default=0)
+        heavy = s.Binary | s.Call | s.Query | s.Conditional | s.Index | s.Field | s.Can
+        return sum(isinstance(each, heavy) and self.known(each) is None for each in s.descendants(node))
 
     def is_default(self, node: s.Node) -> bool:
         """Whether it is `VALUE or DEFAULT`, and not a condition."""
@@ -103,7 +96,7 @@ class Voice:
     def known(self, node: s.Node) -> Known | None:
         """The value, if numbers, options and the count of players decide it. A place or a player is its name."""
         node = self.decided(node)
-        constant = self.facts.index.constant_of(node, self.calls)
+        constant = self.facts.index.constant_of(node)
         if constant is None or not all(map(self._is_plain, s.descendants(node))):
             return None
         if isinstance(constant.type, t.Named):
@@ -116,7 +109,7 @@ class Voice:
         if not isinstance(node, s.Name):
             return isinstance(node, _PLAIN_NODES)
         if node.text in self.locals:
-            return self.locals[node.text].is_known
+            return False
         category = self.facts.category(node)
         return category in _PLAIN_NAMES or (category, node.text) == ("built-in", "count")
 
@@ -130,60 +123,58 @@ class Voice:
                     return self.decided(other if known == (node.operator == "and") else side)
         return node
 
-    def changed_options(self, node: s.Node) -> list[str]:
-        names = dict.fromkeys(
-            each.text
-            for each in s.descendants(node)
-            if self.facts.category(each) == "option" and isinstance(each, s.Name)
-        )
-        return [name for name in names if self.facts.option_mark(name)]
+    def parts(self, node: s.Node, joiner: str) -> list[s.Node]:
+        """Of a run of `and`s, or of `or`s."""
+        node = self.decided(node)
+        if isinstance(node, s.Binary) and node.operator == joiner:
+            return [*self.parts(node.left, joiner), *self.parts(node.right, joiner)]
+        return [node]
 
     def option_marks(self, node: s.Node) -> str:
-        changed = self.changed_options(node)
-        return mark(f"changed with {e.series(f'“{e.spoken(name)}”' for name in changed)}") if changed else ""
+        changed = [
+            f"“{self.facts.word('', name)}”" for name in self.facts.options_in(node) if self.facts.option_mark(name)
+        ]
+        return mark(tr("changed with {options}", options=e.series(changed))) if changed else ""
 
-    def binding(self, name: s.Name, local: Local) -> Voice:
-        return evolve(self, locals={**self.locals, name.text: local})
-
-    def is_taken(self, noun: str, besides: s.Name) -> bool:
-        return any(local.noun == noun for name, local in self.locals.items() if name != besides.text)
+    def binding(self, name: s.Name, phrase: str) -> Voice:
+        return evolve(self, locals={**self.locals, name.text: phrase})
 
     def noun_for(self, name: s.Name, type: t.Type | None = None) -> str:
         """What to call a local: `village`, `start sail`, or for a name such as `p`, `player`."""
         type = type or self.facts.type_of(name)
-        words, noun = e.spoken(name.text), noun_of(type)
+        words, noun = self.facts.word("", name.text), self.facts.noun(type)
         if item_of(type) and is_adjective(words):
-            return f"{words} {e.plural(noun_of(item_of(type)))}"
-        if t.parts_of(type) and len(words) > 2:
-            return words
-        if not isinstance(type, t.Named | t.Piece):
-            return f"number of {words}" if isinstance(type, t.Number) and e.looks_plural(words) else words
-        if type == self.facts.index.player and len(words) > 4 and words.endswith(("er", "or", "al", "ent")):
-            return f"{words} player" if words == "other" else words
+            return e.Many(f"{words} {e.plural(self.facts.noun(item_of(type)))}")
+        if isinstance(type, t.Number) and is_amount(words):
+            return tr("number of {things}", things=words)
+        if not isinstance(type, t.Named | t.Piece) or t.parts_of(type):
+            return e.Many(words) if e.looks_plural(words) else words
         if re.fullmatch("[a-z][a-z0-9]?|one|here", words):
-            return f"{noun} {words.upper()}" if self.is_taken(noun, name) else noun
-        return f"{words} {noun}" if noun not in words and (isinstance(type, t.Named) or is_adjective(words)) else words
+            return noun
+        return f"{words} {noun}" if is_adjective(words) or words in ("start", "end", "next") else words
 
-    def naming(self, name: s.Name, type: t.Type | None = None) -> tuple[Voice, str]:
+    def naming(self, name: s.Name, type: t.Type | None = None) -> Voice:
+        """The local is `the card`, unless another is so already."""
         noun = self.noun_for(name, type)
-        phrase = defined(noun) if re.fullmatch("[a-z][a-z0-9]?", noun) else f"the {noun}"
-        return self.binding(name, Local(phrase, noun)), phrase
+        if re.fullmatch("[a-z][a-z0-9]?", noun):
+            return self.binding(name, defined(noun))
+        return self.binding(name, self.unlike_others(name, e.the(noun), noun))
 
-    def choosing(self, name: s.Name) -> Voice:
-        """A number that was chosen is told from an attribute of the same name."""
-        voice, phrase = self.naming(name)
-        noun = voice.locals[name.text].noun
-        is_number = isinstance(self.facts.type_of(name), t.Number) and phrase.startswith("the ")
-        return voice.binding(name, Local(f"the chosen {noun}" if is_number else phrase, noun, is_chosen=True))
-
-    def beside_another(self, noun: str) -> Voice:
-        """`the die` becomes `the chosen die` where there is also `that die`."""
-        clearer = {
-            name: evolve(local, phrase=f"the chosen {noun}")
-            for name, local in self.locals.items()
-            if local.is_chosen and local.phrase == f"the {noun}"
-        }
-        return evolve(self, locals=self.locals | clearer)
+    def unlike_others(self, name: s.Name, phrase: str, noun: str) -> str:
+        if any(taken == phrase for key, taken in self.locals.items() if key != name.text):
+            return f"{noun} {defined(e.spoken(name.text))}"
+        return phrase
 
     def within(self, node: s.Node) -> Voice:
         return evolve(self, layer=self.facts.origin(node))
+
+
+def _if_short(phrase: str) -> str:
+    if len(unstyled(unmarked(phrase))) > _MOST_LETTERS:
+        raise NotPlain
+    return phrase
+
+
+def is_amount(words: str) -> bool:
+    """Whether the name of a number reads as what is counted: `hints`, `cards played`."""
+    return e.looks_plural(words.split()[0]) or (e.looks_plural(words) and " " not in words)

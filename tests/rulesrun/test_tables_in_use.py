@@ -62,9 +62,9 @@ def test_players_see_the_labels_and_may_type_them():
 
 def test_the_rulebook_lists_the_rows_and_marks_those_of_a_variant(cli):
     words = " ".join(cli("rulebook", "mills.rules", "--variant", "more").stdout.replace("`", "").split())
-    assert "Old Mill (old_mill)" in words and "Grinds corn." in words and "It turns." in words
-    assert "reduced by 1 (but not below 0)" in words
-    assert "added by the variant" in words.partition("Tower (tower)")[2][:40]
+    assert "| Old Mill |" in words and "Grinds corn." in words and "It turns." in words
+    assert "reduced by 1" in words.partition("## Appendix")[2]
+    assert "added by the variant" in words.partition("| Tower")[2][:40]
 
 
 def test_the_formatter_tidies_the_line():

@@ -45,7 +45,7 @@ def command(
     loaded = load_game(game, players, assignments, variants)
     blocks = rulebook(loaded)
     if json:
-        print_json({"title": loaded.title, "players": loaded.players, "blocks": list(map(pages.as_data, blocks))})
+        print_json({"title": loaded.title, "players": loaded.players, "blocks": pages.as_data(blocks)})
         return
     as_page = html or (output is not None and output.suffix.lower() in (".html", ".htm"))
     data = (pages.as_html(blocks) if as_page else pages.as_markdown(blocks)).encode()

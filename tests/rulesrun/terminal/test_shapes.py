@@ -63,4 +63,4 @@ def test_a_placement_is_chosen_cell_by_cell(rules):
 
 
 def test_the_rulebook_draws_each_shape(rules):
-    assert "| `ell` | 3 | ■□ <br>■■ |" in as_markdown(rulebook(rules(TILES)))
+    assert "| ell | 3 | ■□ <br>■■ |" in as_markdown(rulebook(rules(TILES)))
