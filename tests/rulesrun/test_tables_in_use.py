@@ -62,7 +62,7 @@ def test_players_see_the_labels_and_may_type_them():
 
 def test_the_rulebook_lists_the_rows_and_marks_those_of_a_variant(cli):
     words = " ".join(cli("rulebook", "mills.rules", "--variant", "more").stdout.replace("`", "").split())
-    assert "| Old Mill |" in words and "Grinds corn." in words and "It turns." in words
+    assert "| Old Mill |" in words and "Grinds corn." in words and "It turns." not in words
     assert "reduced by 1" in words.partition("## Appendix")[2]
     assert "added by the variant" in words.partition("| Tower")[2][:40]
 
