@@ -307,3 +307,25 @@ def test_any_table_loads_or_has_a_mistake_with_a_place(text):
     texts = {"game": RULES.format(file="c.csv", attributes=ATTRIBUTES), "c.csv": "name,points,cost\n" + text}
     analysis = analyse(Bundle(texts, {"": {"game": "game"}, "game": {"c.csv": "c.csv"}}), "game")
     assert analysis.checked or {each.span.source.name for each in analysis.diagnostics} == {"c.csv"}
+
+
+@pytest.mark.parametrize(("players", "copies"), [(2, 0), (3, 1), (5, 3)])
+@pytest.mark.parametrize("heading", ["Players", "Copies"])
+def test_copies_may_go_by_the_number_of_players(tmp_path, rules, heading, players, copies):
+    (tmp_path / "cards.csv").write_text(f'Name,{heading}\nWell,"3+, 4+, 4+"\nMill,2+\n', encoding="utf-8")
+    text = RULES.format(attributes="points: number = 0", file="cards.csv").replace("players 2", "players 2 to 5")
+    assert rules(text, players=players).start(0).snapshot()["hand"] == ["well"] * copies + ["mill"]
+
+
+def test_a_slash_sets_choices_apart(load):
+    table = 'Name,Makes,After\nWell,"2 wood / wood, cut stone or Cut Stone",Well / Mill\nMill,Wood,\n'
+    assert cards(load(table, attributes="makes: list of bag of Good, after: list of Card = []")) == {
+        "well": (1, "[[2 of wood], [wood, cut_stone], [cut_stone]]", "[well, mill]"),
+        "mill": (1, "[[wood]]", "[]"),
+    }
+
+
+def test_an_attribute_called_copies_is_warned_of(tmp_path, rules):
+    (tmp_path / "cards.csv").write_text("Name,Copies\nWell,3\n", encoding="utf-8")
+    game = rules(RULES.format(attributes="copies: number", file="cards.csv"))
+    assert any("does not say how many pieces" in each.title for each in game.warnings)

@@ -18,6 +18,7 @@ from rulesrun_dsl.checker.statements import (
     assignments,
     awards,
     control,
+    effects,
     handling,
     moves,
     picking,
@@ -125,7 +126,7 @@ class Dispatch:
             case s.Cancel():
                 return control.check_cancel(scope, node)
             case s.DoEffect():
-                return control.check_do_effect(scope, node)
+                return effects.check_do_effect(scope, node)
             case s.RunStep():
                 return steps.check_run_step(scope, node)
             case s.MovePieces():

@@ -13,6 +13,7 @@ _ADVICE = {
     "print": 'write `say "{value}"`',
     "range": "write a range as `1..6`",
     "sorted sort": "write `[x in LIST by least x]`",
+    "unlimited infinite endless": "every piece is counted: give more than can be used, or keep a number in a variable",
     "rand randint": "write `random(1..6)`",
 }
 HABITS = {word: advice for words, advice in _ADVICE.items() for word in words.split()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from rulesrun_dsl.tables.grid import Row, header_and_rows, which_sheet
 # The headings of each special column, the likeliest first. `{}` is the name of the type.
 _NAME = ("name", "{} name", "card name", "title", "{}", "card", "face", "label", "id", "key", "이름", "명칭", "카드명")
 _COPIES = ("copies", "quantity", "qty", "count", "number of copies", "no of copies", "amount", "수량", "매수", "장수")
+_PLAYERS = ("players", "player count", "인원")
+_FROM_PLAYERS = re.compile(r"(?:\d{1,2} ?\+[ ,;/]*){1,40}")
 _TEXT = ("text", "rules text", "card text", "description", "설명")
 _JOINS = ("joins", "neighbours", "neighbors", "next to", "adjacent", "connections")
 _FROM = ("from", "start", "{} 1", "{} a", "a")
@@ -40,6 +43,18 @@ def tables_in(body: s.Body) -> Iterator[s.Text]:
                 yield from tables_in(inner)
 
 
+def _copies_by_players(cell: s.Cell) -> s.Node:
+    """`3+, 5+` is one copy with three players or more, and another with five or more."""
+    span = cell.span
+    players = s.Call(s.Name("count", span=span), (s.Name("Player", span=span),), span=span)
+    one, nothing = s.Number(1, span=span), s.Number(0, span=span)
+    copies: s.Node = nothing
+    for fewest in re.findall(r"\d+", cell.text):
+        is_enough = s.Binary(players, ">=", s.Number(int(fewest), span=span), span=span)
+        copies = s.Binary(copies, "+", s.Conditional(one, is_enough, nothing, span=span), span=span)
+    return copies
+
+
 @define
 class TableReader:
     """Reads for one piece, kind or board. A bad row goes to `problems`, and a bad table is raised."""
@@ -58,7 +73,11 @@ class TableReader:
         names, text = self._column(header, _NAME), self._column(header, _TEXT)
         # A join's ends may be headed `from` and `to`, whatever the rules call them.
         ends = {self._end(header, end, each): end for end, each in zip(self._ends(), (_FROM, _TO), strict=False)}
-        copies = self._column(header, _COPIES) if is_piece else None
+        copies = (self._column(header, _COPIES) or self._by_players(header, rows)) if is_piece else None
+        own = next((each for each in self.declared.attributes or () if each.name.text == "copies"), None)
+        if is_piece and own and not copies:
+            title = "an attribute called `copies` does not say how many pieces there are"
+            self.warnings.append(warning(title, own.span, "leave it out, and let the table's column `Copies` say"))
         joins = self._column(header, _JOINS) if is_map else None
         special = (names, text, copies, joins)
         others = tuple(evolve(cell, text=ends.get(cell, cell.text)) for cell in header.cells if cell not in special)
@@ -175,7 +194,9 @@ class TableReader:
         name = self._name(cell, heading)
         if name.text in made:
             first = Label(made[name.text].name.span, f"this is `{name.text}` too")
-            (twice,) = bad_cell(cell, heading, "is in the table twice", "give each its own name").diagnostics
+            (twice,) = bad_cell(
+                cell, heading, "is in the table twice", "give each its own name, or make them one row with more copies"
+            ).diagnostics
             raise RulesError([evolve(twice, others=(first,))])
         return name, one_line(cell.text)
 
@@ -200,9 +221,17 @@ class TableReader:
             name = f"{name_from(self.declared.name.text)}_{name}"
         return s.Name(name, span=cell.span)
 
-    def _copies(self, row: Row, heading: s.Cell | None) -> s.Number:
+    def _by_players(self, header: Row, rows: list[Row]) -> s.Cell | None:
+        """A column `Players` gives the copies if its cells are such as `3+, 5+`."""
+        column = self._column(header, _PLAYERS)
+        cells = [cell for row in rows if (cell := row.at(column))]
+        return column if cells and _FROM_PLAYERS.fullmatch(cells[0].text) else None
+
+    def _copies(self, row: Row, heading: s.Cell | None) -> s.Node:
         with self._going_on():
             if heading and (cell := row.at(heading)):
+                if _FROM_PLAYERS.fullmatch(cell.text):
+                    return _copies_by_players(cell)
                 return s.Number(whole_number(cell, heading, 0, limits.PIECES), span=cell.span)
         return s.Number(1, span=row.span)
 

@@ -125,6 +125,11 @@ _HABITS = (
     Habit(r"^(?P<at>when|at|after|before) ▸", "a trigger starts with its name: `NAME: when ...:`", ("trigger_line",)),
     Habit(r"^\w+ \( (secret )?\w+ ▸[:),]", "say what it is chosen from: `NAME in LIST`", ("action_line",)),
     Habit(r"^\w+( \( .*\))? ▸:", "a term is `NAME = VALUE`, and statements go in a `step NAME:`", ("term_line",)),
+    Habit(
+        r"▸:",
+        "a place has no effect of its own: give it an action, or make the places faces of a `piece`",
+        ("place_line",),
+    ),
     Habit(r"^\w+ ▸:", "write `=`", ("option_line", "scoring_line")),
 )
 

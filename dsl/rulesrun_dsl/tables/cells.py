@@ -67,6 +67,11 @@ def items_of(text: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
+def choices_of(text: str) -> list[str]:
+    """The parts of `clay / ore`, or of `clay or ore`."""
+    return [part.strip() for part in re.split(r"/| or ", text, flags=re.IGNORECASE) if part.strip()]
+
+
 class Names:
     """The things of one type, to be found however a cell spells them."""
 

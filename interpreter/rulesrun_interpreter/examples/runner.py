@@ -14,6 +14,7 @@ from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, SettingError
 from rulesrun_dsl.english import listed
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Expr, Var, const
+from rulesrun_dsl.model.statements import For, Phase, Turns, walk
 from rulesrun_dsl.model.values import Value
 from rulesrun_dsl.syntax.declarations import CARRY_ON
 from rulesrun_dsl.wording import speaking
@@ -79,9 +80,19 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
             raise mistake("this example tests nothing", example.span, "add a move, or `expect`")
     except RulesError as error:
         failures = error.diagnostics
+        if run and run.started and run.state.over and _starts_in_a_last_pass(example, run.game):
+            note = "The game is over. A position given inside a `for` or a `repeat N times` is in its last pass."
+            failures = tuple(evolve(each, notes=(*each.notes, note)) for each in failures)
     if run is None:
         return ExampleResult(example.title.value, failures, None)
     return ExampleResult(example.title.value, failures, run.started, tuple(run.warnings))
+
+
+def _starts_in_a_last_pass(example: s.Example, game: Game) -> bool:
+    looped = [each for loop in walk(game.program.flow) if isinstance(loop, For) for each in walk(loop.body)]
+    phases, has_turns = {each.name for each in looped if isinstance(each, Phase)}, Turns in map(type, looped)
+    givens = (line for line in example.body if isinstance(line, s.Given))
+    return any(given.phase.text in phases if given.phase else given.player and has_turns for given in givens)
 
 
 def _met_at(error: RulesError, line: s.Node, example: s.Example) -> RulesError:

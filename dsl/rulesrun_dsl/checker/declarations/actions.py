@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
@@ -31,6 +33,7 @@ from rulesrun_dsl.model.statements import (
     Block,
     Cancellable,
     Caused,
+    DoEffect,
     If,
     Let,
     Parameter,
@@ -66,7 +69,19 @@ def split_head(block: Block) -> tuple[Block, Block]:
             break
         if any(map(is_guard, inside)):
             end = position + 1
-    return block[:end], block[end:]
+    return _with_guards_of_effects(block[:end], block[end:])
+
+
+def _with_guards_of_effects(head: Block, body: Block) -> tuple[Block, Block]:
+    """They join the head from any line of the body, as long as it is known before the move whose effect that is."""
+    named = {each.var for each in body if isinstance(each, Let)}
+    guards = [
+        guard
+        for guard, effect in pairwise(body)
+        if isinstance(guard, If) and isinstance(effect, DoEffect) and guard.span == effect.span
+        if not any(expr.reads or expr.free & named for expr in effect.expressions())
+    ]
+    return (*head, *guards), tuple(each for each in body if each not in guards)
 
 
 def refuse_guards(

@@ -16,7 +16,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.shapes import BadPicture, pictured
 from rulesrun_dsl.model.values import Value
-from rulesrun_dsl.tables.cells import Names, bad_cell, heading_key, items_of, key_of, one_line, whole_number
+from rulesrun_dsl.tables.cells import Names, bad_cell, choices_of, heading_key, items_of, key_of, one_line, whole_number
 
 _TRUTHS = {
     **dict.fromkeys(["yes", "y", "true", "1", "1.0", "x", "✓", "✔", "wahr", "vrai", "예"], True),
@@ -157,8 +157,8 @@ class Columns:
                 return self._bag(type, cell, heading)
             case t.List(t.Named(board)) if type.is_shape and not _LISTED.search(cell.text):
                 return _pictured(board, cell, heading)
-            case t.List(item) if not isinstance(t.definite(item), t.List | t.Bag):
-                parts = [] if key_of(cell.text) == "none" else items_of(cell.text)
+            case t.List(item) if not isinstance(t.definite(item), t.List):
+                parts = [] if key_of(cell.text) == "none" else self._items(item, cell.text)
                 if len(parts) > limits.LIST_LENGTH:
                     raise bad_cell(cell, heading, f"is longer than the limit of {limits.LIST_LENGTH:,} items")
                 return tuple(self._value(item, s.Cell(cell.column, part, cell.span), heading) for part in parts)
@@ -167,6 +167,15 @@ class Columns:
         if cell.text.casefold() not in _TRUTHS:
             raise bad_cell(cell, heading, "is neither `yes` nor `no`")
         return _TRUTHS[cell.text.casefold()]
+
+    def _items(self, item: t.Type, text: str) -> list[str]:
+        """Bags are set apart by `/`, since commas are within them. So may other things be, unless a name has one."""
+        if isinstance(item := t.definite(item), t.Bag):
+            return choices_of(text)
+        if not isinstance(item, t.Named | t.Piece):
+            return items_of(text)
+        names, _ = self._things(item)
+        return [each for part in items_of(text) for each in ([part] if names.find(part) else choices_of(part))]
 
     def _bag(self, bag: t.Bag, cell: s.Cell, heading: s.Cell) -> Value:
         names, pieces = self._things(bag.item)

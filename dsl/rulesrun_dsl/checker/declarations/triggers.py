@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from attrs import evolve
 
 from rulesrun_dsl import syntax as s
-from rulesrun_dsl.checker.declarations.actions import SCOPES, refuse_guards, scope_names
+from rulesrun_dsl.checker.declarations.actions import SCOPES, refuse_guards, scope_names, split_head
 from rulesrun_dsl.checker.declarations.lasting import for_each_copy, holders, trigger_body, zone_and_face
 from rulesrun_dsl.checker.declarations.types import watched_zone
 from rulesrun_dsl.checker.regions import Region
@@ -23,7 +23,7 @@ from rulesrun_dsl.model.expressions import HEADS, YES, Collect, Collector, Expr,
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import QUEUED, Action, CardEffect, Trigger, When
-from rulesrun_dsl.model.statements import Block
+from rulesrun_dsl.model.statements import Block, Let, walk
 
 
 def check_trigger(context: Context, node: s.Trigger, actions: Mapping[str, Action]) -> list[Trigger]:
@@ -135,10 +135,22 @@ def _around(
     return Trigger(node.name.text, When.AFTER, name.text, me, tuple(parameters), body, node.span, at_once=node.at_once)
 
 
-def _body(scope: Scope, node: s.Trigger | s.Face) -> Block:
-    body = trigger_body(scope, node) if isinstance(node, s.Trigger) else scope.block(node.body)
+def _body(scope: Scope, node: s.Trigger) -> Block:
+    body = trigger_body(scope, node)
     refuse_guards(body, f"cannot be used in {scope.whereabouts}")
     return body
+
+
+def _effect(scope: Scope, face: s.Face) -> Block:
+    """Without its guards, which are met by the action that does it."""
+    head, body = split_head(scope.block(face.body))
+    refuse_guards(body, "comes too late here", "an effect's guards come first under its face")
+    named = [each for each in head if isinstance(each, Let)]
+    for let in named:
+        if let.value.reads and any(let.var in expr.free for each in walk(body) for expr in each.expressions()):
+            title = f"`{let.var.name}` is named among this effect's guards, and so cannot be used after them"
+            raise mistake(title, let.span, "name it again below them")
+    return (*(each for each in named if not each.value.reads), *body)
 
 
 def check_effects(context: Context) -> Iterator[CardEffect]:
@@ -150,5 +162,5 @@ def check_effects(context: Context) -> Iterator[CardEffect]:
                     me = Var("me", context.player)
                     with context.reporter.going_on():
                         yield CardEffect(
-                            piece_type, index, me, _body(Scope(context, Region.EFFECT, local(me)), row), row.span
+                            piece_type, index, me, _effect(Scope(context, Region.EFFECT, local(me)), row), row.span
                         )

@@ -106,7 +106,8 @@ def check_list(scope: Scope, node: s.ListOf, want: t.Type | None) -> Expr:
         if wider is None:
             raise mismatch(item, f"{t.describe(type)}, like the items before it,")
         type = wider
-    if any(isinstance(item, s.Binary) and item.operator == "of" for item in node.items):
+    are_bags = isinstance(want, t.List) and isinstance(t.definite(want.item), t.Bag)
+    if not are_bags and any(isinstance(item, s.Binary) and item.operator == "of" for item in node.items):
         bag = t.definite(type)
         return make(Op.BAG_SUM, [make(Op.LIST, [convert(item, bag) for item in items], t.List(bag))], bag, node.span)
     if not items:

@@ -21,8 +21,6 @@ from rulesrun_dsl.model.builders.conversions import (
     as_list,
     as_number,
     as_players,
-    mismatch,
-    present,
     without_repeats,
 )
 from rulesrun_dsl.model.builders.locals import shared
@@ -48,7 +46,6 @@ from rulesrun_dsl.model.statements import (
     Assign,
     Cancel,
     Choose,
-    DoEffect,
     End,
     For,
     If,
@@ -210,12 +207,3 @@ def check_cancel(scope: Scope, node: s.Cancel) -> Iterator[Statement]:
         raise mistake("there is nothing to cancel here", node.span, "`cancel` belongs in a `before` trigger")
     yield tell_order(node.span, marked("That is cancelled."))
     yield Cancel(scope.cancels, span=node.span)
-
-
-def check_do_effect(scope: Scope, node: s.DoEffect) -> Iterator[Statement]:
-    if scope.region.runs_through:
-        raise mistake(f"an effect cannot be done in {scope.whereabouts}", node.span)
-    piece = present(scope.value(node.piece, t.NO_ITEM))
-    if not isinstance(piece.type, t.Piece):
-        raise mismatch(piece, "a piece")
-    yield DoEffect(piece, scope.player(node.span), span=node.span)

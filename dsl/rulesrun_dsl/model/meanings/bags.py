@@ -43,7 +43,8 @@ def bag_sum(expr: Expr, bags: tuple[int, ...]) -> int:
 def bag_subtract(expr: Expr, whole: int, part: int) -> int:
     if not family_of(expr).within(part, whole):
         taken, held = t.spell(expr.type, part), t.spell(expr.type, whole)
-        raise mistake(f"this takes {taken} from {held}, which does not have it all", expr.span)
+        hint = "to take as much as there is, write `reduced by`"
+        raise mistake(f"this takes {taken} from {held}, which does not have it all", expr.span, hint)
     return whole - part
 
 
