@@ -16,11 +16,8 @@ from babel.messages import Catalog, Message, pofile
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("dsl", "interpreter", "rulesrun")
 CATALOGUES = ROOT / "dsl/rulesrun_dsl/wording/catalogues"
-SINGULAR, PLURAL, IN_CONTEXT = (
-    ("tr", "tr_parts", "tr_template", "marked"),
-    ("trn", "trn_parts"),
-    ("marked_in", "trc", "trc_parts"),
-)
+SINGULAR = ("tr", "tr_parts", "tr_ink", "tr_template", "marked")
+PLURAL, IN_CONTEXT = ("trn", "trn_parts", "trn_ink"), ("marked_in", "trc", "trc_parts", "trc_ink")
 
 
 def calls() -> Iterator[tuple[Path, str, ast.Call]]:

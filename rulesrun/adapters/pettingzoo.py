@@ -21,6 +21,7 @@ from rulesrun.adapters.returns import Kind, Returns
 from rulesrun.presentation.ink import GLUE
 from rulesrun.presentation.look import Look
 from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.staging import scene_of
 from rulesrun.terminal.drawing.table import table
 from rulesrun_dsl.diagnostics import wrong_setting
 from rulesrun_dsl.limits import MAX_MOVES
@@ -156,7 +157,11 @@ class Environment(AECEnv[str, Observation, int | None], EzPickle):  # type: igno
 
     def render(self) -> str | None:
         """The table as `rulesrun play` draws it, with only what everybody can see."""
-        lines = table(Sight(self.game_state, self._look, PUBLIC), _RENDER_WIDTH, _RENDER_HEIGHT)
+        lines = table(
+            scene_of(Sight(self.game_state, self._look, PUBLIC, self.game_state.decisions), tight=True),
+            _RENDER_WIDTH,
+            _RENDER_HEIGHT,
+        )
         text = "\n".join(line.text.replace(GLUE, " ").rstrip() for line in lines)
         if self.render_mode == "human":
             print(text, end="\n\n")

@@ -90,6 +90,14 @@ def searched(decision: Decision, simulations: int, seconds: float | None) -> Mov
     return decision.moves[found.best]
 
 
+def best_two(decision: Decision, simulations: int, seconds: float | None) -> list[tuple[Move, int | None]]:
+    """As `Searcher.best_two`, of a decision with no leaning and two moves at least."""
+    from rulesrun_interpreter.search.searcher import searcher_of
+
+    found = searcher_of(decision.game).best_two(decision._state, decision.random.getrandbits(64), simulations, seconds)
+    return [(decision.moves[at], worth) for at, worth in found]
+
+
 def decide(bot: Bot, state: State, seed: int) -> Move:
     """The bot's move for the player to move. The state does not change."""
     # A hash, so that the stream says nothing of the game's own chance, which may start from the same seed.

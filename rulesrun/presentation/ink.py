@@ -71,6 +71,10 @@ class Ink:
             runs.pop()
         return Ink((*runs[:-1], (runs[-1][0].rstrip(), runs[-1][1]))) if runs else Ink()
 
+    def unstopped(self) -> Ink:
+        """Without its full stop."""
+        return self.cut(self.width - 1)[0] if self.text.endswith(".") else self
+
     def words(self) -> list[tuple[Ink, Ink]]:
         """Each word, with the spaces before it."""
         found = [(Ink(), Ink())]
@@ -123,12 +127,6 @@ def joined(parts: Iterable[Ink | str], separator: Ink | str = " ") -> Ink:
     for part in filter(None, parts):
         runs += (between if runs else ()) + _inked(part).runs
     return Ink(tuple(runs))
-
-
-def in_a_list(parts: Iterable[Ink | str]) -> Ink:
-    """`a, b and c`."""
-    items = list(parts)
-    return joined([joined(items[:-1], ", "), *items[-1:]], " and ")
 
 
 def paragraphs(text: str, style: str = "") -> list[Ink]:

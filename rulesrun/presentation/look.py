@@ -9,15 +9,19 @@ from typing import Any
 
 from attrs import Factory, define
 
-from rulesrun.presentation.ink import GLUE, Ink, in_a_list, ink, joined
+from rulesrun.presentation.disclosure import Disclosure
+from rulesrun.presentation.ink import GLUE, Ink, ink, joined
+from rulesrun.presentation.second_person import YOU
+from rulesrun.presentation.sentences import in_a_list, tr_ink, trc_ink
+from rulesrun.presentation.table import Thing
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.display import Display, Template
-from rulesrun_dsl.model.domains import DIRECTIONS, Domain, Shape
+from rulesrun_dsl.model.display import COLOURS, SCORE, Display, Template
+from rulesrun_dsl.model.domains import DIRECTIONS, Attribute, Domain, Shape
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.shapes import picture_in_a_line
-from rulesrun_dsl.wording import marked_in, trc
+from rulesrun_dsl.wording import marked_in, tr, trc, with_particles
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.text.words import Words, names_in_pair
 
@@ -40,16 +44,26 @@ _PLAYER_COLOURS = ("green", "red", "blue", "yellow", "purple", "cyan", "orange",
 _PLAYER_SYMBOLS = "XO@#%&$=ABCDEFGHIJKLMNPQRSTUVWYZ"
 
 
-@define(slots=False)
+@define(slots=False, eq=False)
 class Look:
+    """It keeps what it has worded, so each language needs its own."""
+
     game: Game
     names: Sequence[str]
     _things: dict[tuple[str, Form], Ink] = Factory(dict)
     _functions: dict[Expr, Callable[..., Any]] = Factory(dict)
+    _positions: dict[Domain, dict[str, int]] = Factory(dict)
+    # For `things`: what it has described, and the attributes of each type that its names do not give away.
+    described: dict[object, Thing] = Factory(dict)
+    unspoken: dict[Domain | PieceType, list[Attribute]] = Factory(dict)
 
     @property
     def display(self) -> Display:
         return self.game.checked.display
+
+    @cached_property
+    def disclosure(self) -> Disclosure:
+        return Disclosure(self.game.program, self.game.has_secrets)
 
     @cached_property
     def members(self) -> dict[str, tuple[Domain | PieceType, int]]:
@@ -70,7 +84,7 @@ class Look:
             and isinstance(label := look.get("label"), Template)
         }
         for name, (declared, _) in self.members.items():
-            is_labelled = self._template(name, SPOKEN) or self._face(name) in self.display.labels
+            is_labelled = self.template(name, SPOKEN) or self._face(name) in self.display.labels
             if is_labelled or declared is self.game.program.players:
                 labels["thing", name] = self.thing(name).text
         labels |= {("word", name): word for name, word in self.display.names.items()}
@@ -83,15 +97,32 @@ class Look:
     def heading(self, category: str, name: str, form: Form = SPOKEN) -> Ink:
         """The name of a zone, note, action, phase or scoring line."""
         template = next(filter(None, (self.display.get(category, name, each) for each in form)), None)
-        plain = name.lower() if category == "board" else name
-        text = self.fill(template, {}) if template else ink(plain if category == "action" else plain.replace("_", " "))
+        text = self.fill(template, {}) if template else ink(self._plain_heading(category, name))
         return text.styled(self.colour(category, name))
+
+    def _plain_heading(self, category: str, name: str) -> str:
+        if (category, name) == ("note", SCORE):
+            return tr("score")
+        word = self.words.labels.get((category, name)) or self.words.word(name)
+        return word if category == "action" else (word.lower() if category == "board" else word).replace("_", " ")
+
+    @cached_property
+    def numbered_phases(self) -> list[str]:
+        return [name for name in self.game.program.phase_docs if self.display.get("phase", name, "numbered")]
+
+    def numbered(self, phase: str, number: int) -> Ink:
+        return trc_ink(
+            "a phase that comes again", "{phase} {number}", phase=self.heading("phase", phase), number=number
+        )
 
     def colour(self, category: str, name: str) -> str:
         return self.display.get(category, name, "colour") or ""
 
     def player(self, seat: int) -> Ink:
         return ink(self.names[seat], self.player_colour(seat)).glued()
+
+    def is_you(self, seat: int) -> bool:
+        return self.names[seat] in (YOU, tr("You"))
 
     def token(self, seat: int) -> Ink:
         """What stands for a player's pieces on the table."""
@@ -108,8 +139,33 @@ class Look:
         parts = [each.type for each in (*declared.attributes.values(), *declared.changing)]  # type: ignore[attr-defined]
         return parts == [t.Named(self.game.program.players)] and len(declared.pieces) == self.game.players
 
+    def _piece_token(self, declared: Domain | PieceType, seat: int) -> Ink:
+        """Where a player has tokens of several types, each starts with as much of its name as tells it apart."""
+        name = declared.name.lower()
+        others = [
+            each.name.lower()
+            for each in self.game.program.piece_types.values()
+            if each is not declared and self.is_token(each) and not self.display.get("piece", each.name, "symbol")
+        ]
+        size = next(
+            (at for at in range(len(name)) if not any(each.startswith(name[:at]) for each in others)), len(name)
+        )
+        return ink(name[:size], self.player_colour(seat)) + self.token(seat)
+
+    def has_cards(self, declared: PieceType) -> bool:
+        """Whether there is more to these pieces than a name and an owner."""
+        has_attributes = bool(declared.attributes) and not self.is_token(declared)
+        return has_attributes or any(face.doc for face in declared.faces)
+
+    def position_on(self, board: Domain, place: str) -> int:
+        if board not in self._positions:
+            self._positions[board] = {name: at for at, name in enumerate(board.names)}
+        return self._positions[board][place]
+
     def attributes(self, name: str) -> list[tuple[t.Type, Any]]:
-        declared, value = self.members[name]
+        return self.attributes_of(*self.members[name])
+
+    def attributes_of(self, declared: Domain | PieceType, value: int) -> list[tuple[t.Type, Any]]:
         if isinstance(declared, Domain):
             return [(each.type, each.values[value]) for each in declared.attributes.values()]
         fixed = [(each.type, each.values[declared.face_of(value)]) for each in declared.attributes.values()]
@@ -131,7 +187,7 @@ class Look:
         declared, value = self.members[name]
         return declared.faces[declared.face_of(value)].name if isinstance(declared, PieceType) else name
 
-    def _template(self, name: str, form: Form) -> Template | None:
+    def template(self, name: str, form: Form) -> Template | None:
         """A symbol comes first; after that, what is said of one face comes before what is said of its type."""
         declared, _ = self.members[name]
         own, shared = (
@@ -145,17 +201,19 @@ class Look:
     def _thing(self, name: str, form: Form) -> Ink:
         declared, value = self.members[name]
         if declared is self.game.program.players:
-            return self.player(value)
+            has_symbol = "short" in form and self.display.get("thing", name, "symbol")
+            return self.token(value) if has_symbol else self.player(value)
         attributes = self.attributes(name)
         named = [(type, each) for type, each in attributes if isinstance(t.definite(type), t.Named | t.Piece)]
         inherited = (self.value(type, each).runs[:1] for type, each in named if each is not None)
         colour = self.colour("thing", self._face(name)) or self.colour("piece", declared.name)
         colour = colour or next((runs[0][1] for runs in inherited if runs and runs[0][1]), "")
-        if template := self._template(name, form):
+        colour = colour or (name if name in COLOURS else "")
+        if template := self.template(name, form):
             values = [value, *(each for _, each in attributes)]
             return self.fill(template, dict(zip(template.given, values, strict=False)), form).styled(colour)
         if "symbol" in form and self.is_token(declared):
-            return self.token(attributes[0][1])
+            return self._piece_token(declared, attributes[0][1])
         if not name.endswith(")"):
             return ink(self.display.labels.get(name, name), colour)
         stem, _, inside = name[:-1].partition("(")
@@ -167,21 +225,30 @@ class Look:
 
     def has_symbol(self, name: str) -> bool:
         drawn = self.thing(name, DRAWN)
-        return drawn.width <= 3 and (drawn != self.thing(name) or self._template(name, ("symbol",)) is not None)
+        return drawn.width <= 3 and (drawn != self.thing(name) or self.template(name, ("symbol",)) is not None)
 
     def pieces(self, names: Iterable[str], form: Form = SPOKEN, separator: str = " ") -> Ink:
         """A bag: `3 red 2 blue` on the table, and with an `and` in a sentence."""
         counts = Counter(names)
         if "symbol" in form and all(map(self.has_symbol, counts)) and max(counts.values(), default=0) <= 10:
-            tokens = all(self.is_token(self.members[name][0]) for name in counts)
-            return joined((self.thing(name, form) for name in counts.elements()), "" if tokens else " ")
+            symbols = [self.thing(name, form) for name in counts.elements()]
+            are_tokens = all(self.is_token(self.members[name][0]) for name in counts)
+            return joined(symbols, "" if are_tokens and all(len(each.runs) == 1 for each in symbols) else " ")
         parts = [self.counted(name, count, form) for name, count in counts.items()]
         return in_a_list(parts) if separator == "and" else joined(parts, separator)
 
     def counted(self, name: str, count: int, form: Form = SPOKEN) -> Ink:
         thing = self.thing(name, form)
-        sign = "×" if thing.text[:1].isdigit() else GLUE
-        return (f"{count}{sign}" if count > 1 else "") + (thing.glued() if thing.width <= 16 else thing)
+        thing = thing.glued() if thing.width <= 16 else thing
+        if count > 1 and thing.text[:1].isdigit():
+            return f"{count}×" + thing
+        if count > 1 and "symbol" in form:
+            return f"{count}{GLUE}" + thing
+        return self.with_count(thing, count) if count > 1 else thing
+
+    def with_count(self, thing: Ink, count: int) -> Ink:
+        counted = trc_ink("so many pieces of one face", "{count} {piece}", count=count, piece=thing)
+        return counted.glued() if thing.width <= 16 else counted
 
     def value(self, type: t.Type, value: Any, form: Form = SPOKEN, separator: str = " ") -> Ink:
         type = t.definite(type)
@@ -203,7 +270,7 @@ class Look:
             nested = any(isinstance(each, list) for each in value)
             return in_a_list(parts) if separator == "and" else joined(parts, ", " if nested else separator)
         if value is None or isinstance(value, bool):
-            return ink("none" if value is None else t.spell(t.TRUTH, value))
+            return tr_ink("none") if value is None else tr_ink("yes") if value else tr_ink("no")
         return self.thing(value, form) if isinstance(value, str) else ink(value)
 
     def fill(
@@ -220,7 +287,9 @@ class Look:
             parts: list[Ink] = []
             for part in phrase.parts:
                 if isinstance(part, str):
-                    parts.append(ink(part))
+                    parts.append(
+                        ink(with_particles(part, before=joined([line, *parts], "").text) if "(" in part else part)
+                    )
                     continue
                 known, value = self._worked_out(template, part, values, slots)
                 if not known and not phrase.optional:

@@ -4,153 +4,140 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Any
 
-from attrs import Factory, define
+from attrs import evolve
 
-from rulesrun.presentation.ink import DIM, GLUE, Ink, in_a_list, ink, joined
-from rulesrun.presentation.look import DRAWN, Look
-from rulesrun.presentation.merging import merged
-from rulesrun.presentation.phrases import Phrases
-from rulesrun.presentation.second_person import YOU, as_object, capitalised, plural_verbs, without_repeats
-from rulesrun_dsl.english import noun_for
-from rulesrun_dsl.model.stores import BOX
+from rulesrun.presentation.changes import Change, Changes
+from rulesrun.presentation.handling import tell_handling, tell_lack
+from rulesrun.presentation.ink import BOLD, DIM, GLUE, Ink, ink, joined
+from rulesrun.presentation.merging import MOVES, runs_of
+from rulesrun.presentation.movements import tell_movements
+from rulesrun.presentation.scene import ScoreLine, Scores, Told
+from rulesrun.presentation.second_person import plural_verbs, uncapitalised, without_repeats
+from rulesrun.presentation.sentences import tr_ink, trc_ink, trn_ink
+from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.story import Sentence, in_a_row, lines_of, worded
+from rulesrun.presentation.teller import Teller
+from rulesrun_dsl import english
+from rulesrun_dsl.model import types as t
+from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.text.spelling import BETWEEN_BAGS, LEFT_OUT
 
-_MOVES = ("played", "chose", "revealed")
-_MANY_ZONES, _MOST_CLAUSES = 3, 12
-_CHOSEN = ink("has chosen")
+_MOST_CLAUSES, _MOST_PLACES_CHANGED = 12, 3
 
 
-def narration(events: Sequence[Event], look: Look, *, from_the_start: bool = False) -> list[Ink]:
-    """With `from_the_start`, the pieces of the setup are left to the table to show."""
-    if from_the_start:
-        begun = next((at for at, event in enumerate(events) if event.kind in _MOVES), len(events))
-        setup = [event for event in events[:begun] if event.kind not in ("moved", "shuffled", "rolled", "turned")]
+def story_of(sight: Sight) -> tuple[Told, ...]:
+    """The pieces and variables of the setup are left to the table to show."""
+    events = sight.events
+    narrator = _Narrator(sight, events)
+    if sight.since is None:
+        begun = next((at for at, event in enumerate(events) if event.kind in MOVES), len(events))
+        for event in (each for each in events[:begun] if each.kind == "set"):
+            narrator.changes.note(event, is_told=False)
+        setup = [each for each in events[:begun] if each.kind not in ("moved", "shuffled", "rolled", "turned", "set")]
         events = [*setup, *events[begun:]]
-    narrator = _Narrator(look, Phrases(look))
-    for _, run in groupby(merged(events), _alike):
-        narrator.tell(list(run))
-    return narrator.lines()
+    return tuple(lines_of(narrator.told(events), sight.look))
 
 
-def _alike(event: Event) -> object:
-    """Neighbours with the same key are told together."""
-    if event.kind == "moved" and event.source and event.target:
-        return event.cause, event.target.name, event.source.name if event.target.name != BOX else None
-    if event.kind in ("turned", "rolled", "shuffled") and event.source:
-        return event.kind, event.source.name
-    return event.kind if event.kind in ("award", "phase") else object()
-
-
-@define
-class _Sentence:
-    """With no seats, the one clause is the whole of it."""
-
-    seats: list[int]
-    clauses: list[Ink]
-    has_verb: bool = True
-
-
-@define
-class _Narrator:
-    look: Look
-    phrase: Phrases
-    sentences: list[_Sentence] = Factory(list)
-    move: Event | None = None
-    actor: int | None = None
-    is_open: bool = False
-    explained: str | None = None
-
-    def lines(self) -> list[Ink]:
-        kept: list[_Sentence] = []
-        for each in self.sentences:
-            last = kept[-1] if kept else None
-            if (
-                last
-                and last.seats
-                and each.seats
-                and each.clauses[:1] == each.clauses == last.clauses
-                and each.seats[0] not in last.seats
-            ):
-                last.seats += each.seats
-            else:
-                kept.append(each)
-        return [self._line(each) for each in kept]
-
-    def _line(self, sentence: _Sentence) -> Ink:
-        if not sentence.seats:
-            return capitalised(sentence.clauses[0])
-        first, *others = map(self.look.player, sentence.seats)
-        clauses = (
-            without_repeats(sentence.clauses)
-            if sentence.has_verb
-            else [sentence.clauses[0], *without_repeats(sentence.clauses[1:])]
-        )
-        if others or first.text == YOU:
-            clauses = [plural_verbs(each) if at or sentence.has_verb else each for at, each in enumerate(clauses)]
-        who = in_a_list(each.glued() for each in (first, *map(as_object, others)))
-        return who + (" " if sentence.has_verb else ": ") + joined(clauses, ", ") + "."
-
-    def _say(self, line: Ink) -> None:
-        self.sentences.append(_Sentence([], [line]))
-        self.is_open = False
-
-    def _does(self, seat: int, clause: Ink) -> None:
-        if self.is_open and self.sentences[-1].seats == [seat]:
-            self.sentences[-1].clauses.append(clause)
+def effects(sight: Sight, events: Sequence[Event]) -> list[Ink]:
+    """What the move at the start of the events does, as its player is told: not as sentences, and without the move."""
+    found = []
+    for sentence in _Narrator(sight, events, names_moves=False).told(events):
+        if sentence.seats == [sight.seat]:
+            found.append(in_a_row(list(map(plural_verbs, without_repeats(list(filter(None, sentence.clauses)))))))
         else:
-            self.sentences.append(_Sentence([seat], [clause]))
-        self.is_open = True
+            found.append(uncapitalised(worded(sentence, sight.look).unstopped()))
+    return list(filter(None, found))
 
-    def tell(self, run: list[Event]) -> None:
+
+class _Narrator(Teller):
+    def __init__(self, sight: Sight, events: Sequence[Event], *, names_moves: bool = True) -> None:
+        super().__init__(sight)
+        self.changes, self._names_moves = Changes(sight), names_moves
+        self._chosen = trc_ink("clause", "has chosen")
+        begun = Counter(event.name for event in events if event.kind == "phase")
+        self._numbers = {name: sight.times_begun(name) - begun[name] for name in self.look.numbered_phases}
+
+    def told(self, events: Sequence[Event]) -> list[Sentence]:
+        runs = runs_of(events)
+        for at, run in enumerate(runs):
+            if run[0].kind != "award":
+                self._tell(run)
+            elif not self._reckon(run, runs[at + 1 :]):
+                self._awards(run)
+        self._tell_changes(all_of_them=True)
+        return self.sentences
+
+    def _tell(self, run: list[Event]) -> None:
         event = run[0]
+        if event.kind in (*MOVES, "turn", "phase", "say"):
+            self._tell_changes(all_of_them=event.kind in ("turn", "phase"))
         match event.kind:
             case "played" | "chose" | "revealed":
                 self._played(event)
             case "moved":
-                self._moved([each for each in run if not self._goes_without_saying(each)])
+                tell_movements(self, run)
+            case "set":
+                self._set(event)
             case "turn":
-                self.move, self.actor, self.is_open, self.explained = None, event.seat, False, None
+                self.begin(event.seat)
             case "phase":
-                self.move, self.actor, self.is_open, self.explained = None, None, False, None
-                if names := [e.name for e in run if e.name and not self.look.display.get("phase", e.name, "quiet")]:
-                    self._say(("Phase: " + self.look.heading("phase", names[-1]) + ".").styled(DIM))
-            case "award":
-                self._awards(run)
+                self._phases([each.name for each in run if each.name])
             case "lacks":
-                self._lacks(run)
+                tell_lack(self, event)
             case "shuffled" | "rolled" | "turned" | "shown" | "pointed":
-                self._handled(run)
+                tell_handling(self, run)
             case _:
-                self._say(self.phrase.message(event.message))
+                self.say(self.phrase.message(event.message), is_said=True)
                 self.explained = event.cause
+
+    def _phases(self, names: Sequence[str]) -> None:
+        self.begin(None)
+        for name in (each for each in names if each in self._numbers):
+            self._numbers[name] += 1
+        if told := [name for name in names if not self.look.display.get("phase", name, "quiet")]:
+            self.say(tr_ink("Phase: {phase}.", phase=self._phase(told[-1])).styled(DIM))
+
+    def _phase(self, name: str) -> Ink:
+        return (
+            self.look.numbered(name, self._numbers[name]) if name in self._numbers else self.look.heading("phase", name)
+        )
+
+    # Moves
 
     def _played(self, event: Event) -> None:
         assert event.seat is not None
         goes_on = self.is_open and self.move is not None and self.actor == event.seat and event.kind == "played"
-        self.move, self.actor, self.is_open, self.explained = event, event.seat, False, None
+        self.begin(event.seat, event)
         if event.kind == "chose" or event.name is None:
-            self._does(event.seat, _CHOSEN)
+            self.does(event.seat, self._chosen)
             return
-        self.sentences = [each for each in self.sentences if each.clauses[0] is not _CHOSEN]
-        template = self.look.display.get("action", event.name, "told")
-        values = dict(zip(template.given, event.move.raw[1:], strict=True)) if template and event.move else {}
-        told = self.look.fill(template, values, separator="and") if template else Ink()
-        arguments = self._arguments(event)
-        spelt = joined([self.look.heading("action", event.name), *arguments, "" if event.move else "(in secret)"])
-        if (
+        self.sentences = [each for each in self.sentences if each.clauses[0] is not self._chosen]
+        told, listed, last = self._worded(event, "told") or Ink(), self._worded(event, "listed"), self.sentences[-1:]
+        if not self._names_moves:
+            self.sentences.append(Sentence([event.seat], [Ink()]))
+        elif (
             goes_on
             and told
-            and self.sentences[-1].seats == [event.seat]
-            and len(self.sentences[-1].clauses) < _MOST_CLAUSES
+            and listed is None
+            and last[0].seats == [event.seat]
+            and len(last[0].clauses) < _MOST_CLAUSES
         ):
-            self.sentences[-1].clauses.append(told)
+            last[0].clauses.append(told)
         else:
-            self.sentences.append(_Sentence([event.seat], [told or spelt], bool(told)))
-        self.is_open = True
+            secret = "" if event.move else tr_ink("(in secret)")
+            spelt = joined([self.look.heading("action", event.name), *self._arguments(event), secret])
+            self.sentences.append(Sentence([event.seat], [told or spelt], bool(told), listed))
+        self.is_open, self.is_listing = True, listed is not None
+
+    def _worded(self, event: Event, property: str) -> Ink | None:
+        if not (template := self.look.display.get("action", event.name or "", property)):
+            return None
+        values = dict(zip(template.given, event.move.raw[1:], strict=True)) if event.move else {}
+        text = self.look.fill(template, values, separator="and")
+        # A move whose words are a secret must not drop out of a run, as one with no words does.
+        return text if text or event.move else None
 
     def _arguments(self, event: Event) -> Iterator[Ink]:
         """With a `/` wherever the move's own text has one."""
@@ -160,184 +147,63 @@ class _Narrator:
             if at > 0 if is_in_full else is_after_a_bag and isinstance(value, list):
                 yield ink(BETWEEN_BAGS)
             if isinstance(value, list):
+                if value or is_in_full or is_after_a_bag or at + 1 < len(event.arguments or {}) or not at:
+                    yield self.look.pieces(value, separator="and") or tr_ink("nothing")
                 is_after_a_bag = True
-                yield self.look.pieces(value, separator="and") or ink("nothing")
             elif value is not None:
                 yield self.look.plain(value)
             elif is_in_full:
                 yield ink(LEFT_OUT)
 
-    def _named(self) -> list[Any]:
-        """What the move itself names."""
-        return [] if self.move is None else [self.move.name, *(self.move.arguments or {}).values()]
+    # Variables
 
-    def _goes_without_saying(self, event: Event) -> bool:
-        assert event.source and event.target
-        zone = event.source if event.target.name == BOX else event.target
-        if event.source.of_some or event.target.of_some:
-            return False
-        if event.source == event.target or self.look.display.get("zone", zone.name, "quiet"):
-            return True
-        if event.cause:
-            return event.cause == self.explained and not event.target.owners
-        named, pieces = self._named(), list(event.pieces or ())
-        words = {str(each) for each in named}
-        if not pieces or self.actor is None:
-            return False
-        is_placed = self.look.is_token(self.look.members[pieces[0]][0]) or event.source.name == BOX
-        is_own_token = event.source.name == BOX and self.look.thing(pieces[0], DRAWN) == self.look.token(self.actor)
-        if is_placed and event.target.owners and (event.target.owners[-1] in words or (is_own_token and self.move)):
-            return True
-        short = pieces[0].rstrip(")").partition("(")[2]
-        is_named = pieces in named or (len(pieces) == 1 and bool({pieces[0], short} & words))
-        is_own = all(self.phrase.owner(zone) in (None, self.actor) for zone in (event.source, event.target))
-        return is_named and is_own and (event.source.name != BOX and bool(event.source.owners or event.target.owners))
-
-    def _moved(self, run: list[Event]) -> None:
-        if any(zone and zone.of_some for each in run for zone in (each.source, each.target)):
-            for event in run:
-                self._plain_movement(event)
-            return
-        sources, targets = {each.source for each in run}, {each.target for each in run}
-        is_deal = len(targets) > 1 and len(sources) == 1 and any(each.pieces is None for each in run)
-        between_players = len(sources) > 1 and len(targets) > 1
-        if not is_deal and (len(run) < _MANY_ZONES or between_players):
-            for event in run:
-                self._one_movement(event)
-            return
-        first = run[0]
-        assert first.source and first.target
-        counts = [each.count or 0 for each in run]
-        seen = [piece for each in run for piece in each.pieces or ()] if all(each.pieces for each in run) else None
-        if len(targets) == 1:
-            what = self.phrase.what(seen if seen and len(set(seen)) <= 6 else None, sum(counts), first.source)
-            if (seat := self.phrase.owner(first.target)) is not None:
-                self._does(seat, "takes " + what)
-            else:
-                self._say("Back to " + self.phrase.zone(first.target) + ": " + what + ".")
-        elif all(self.phrase.owner(each) is not None and len(each.owners) == 1 for each in targets if each):
-            each = self.phrase.what(
-                seen[: counts[0]] if seen and len(set(seen)) == 1 else None, max(counts), first.source
-            )
-            self._say(
-                "Dealt from "
-                + self.phrase.zone(first.source)
-                + ": "
-                + "up to " * (len(set(counts)) > 1)
-                + each
-                + " each."
-            )
-        else:
-            what = self.phrase.what(seen, sum(counts), first.source)
-            self._say(
-                what
-                + " from "
-                + self.phrase.zone(first.source)
-                + " to "
-                + self.phrase.zones(each.target for each in run)
-                + "."
-            )
-
-    def _one_movement(self, event: Event) -> None:
-        source, target, look = event.source, event.target, self.look
-        assert source and target
-        what = self.phrase.what(event.pieces, event.count, source)
-        giver, taker = self.phrase.owner(source), self.phrase.owner(target)
-        told = look.display.get("zone", target.name, "told")
-        verb = look.fill(told, {}) + " " if told else Ink()
-        named = [str(each) for each in self._named()]
-        if source.name == target.name and source.owners[-1] in named and self.is_open and taker is None:
-            self.sentences[-1].clauses[-1] += (" to " if self.sentences[-1].has_verb else " → ") + look.thing(
-                target.owners[-1]
-            )
-        elif taker is not None and giver is not None and giver != taker:
-            self._does(giver, "gives " + what + " to " + as_object(look.player(taker)))
-        elif (
-            taker is not None
-            and len(target.owners) == 1
-            and (verb or giver is None or self.phrase.is_face_down(source))
-        ):
-            origin = (
-                " from " + self.phrase.zone(source)
-                if source.owners and giver is None and source.owners[-1] not in named
-                else ""
-            )
-            self._does(taker, (verb or ink("draws " if self.phrase.is_face_down(source) else "takes ")) + what + origin)
-        elif giver is not None:
-            where = " to " + self.phrase.zone(target, giver)
-            self._does(giver, verb + what if verb else ("returns " if target.name == BOX else "moves ") + what + where)
-        elif verb:
-            self._say((look.thing(target.owners[-1]) + " " if target.owners else "") + verb + what + ".")
-        elif self.move and self.actor is not None and not event.cause and self.is_open and target.owners:
-            origin = "" if source.name == BOX else " from " + self.phrase.zone(source)
-            self._does(self.actor, "moves " + what + origin + " to " + self.phrase.zone(target, self.actor))
-        else:
-            self._plain_movement(event)
-
-    def _plain_movement(self, event: Event) -> None:
-        assert event.source and event.target
-        what = self.phrase.what(event.pieces, event.count, event.source)
-        self._say(what + " from " + self.phrase.zone(event.source) + " to " + self.phrase.zone(event.target) + ".")
-
-    def _lacks(self, run: list[Event]) -> None:
-        for event in run:
-            assert event.source
-            names = [event.name] if event.name else event.pieces or ()
-            what = joined(map(self.look.thing, names), ", ")
-            owner = self.phrase.owner(event.source)
-            # A move that `display` has words for is told in those alone.
-            if owner == self.actor and self.move and self.look.display.get("action", self.move.name or "", "told"):
-                continue
-            if names and owner is not None:
-                self._does(owner, "has no " + what)
-            elif names:
-                self._say(self.phrase.zone(event.source) + " has no " + what + ".")
-
-    def _handled(self, run: list[Event]) -> None:
-        event, look = run[0], self.look
+    def _set(self, event: Event) -> None:
+        """What the move itself names goes without saying."""
         assert event.source
-        owner, where = self.phrase.owner(event.source), self.phrase.zones(each.source for each in run)
-        what = self.phrase.what(event.pieces, event.count, event.source)
-        if event.kind == "shuffled" and owner is not None and len(run) == 1:
-            self._does(owner, "shuffles " + self.phrase.zone(event.source, owner))
-        elif event.kind == "shuffled":
-            self._say(where + (" is" if len(run) == 1 else " are") + " shuffled.")
-        elif event.kind == "pointed":
-            positions = in_a_list(map(str, event.positions or ()))
-            which = f"{noun_for(len(event.positions or ()), 'position')} " + positions if positions else ink("nothing")
-            if self.is_open and self.move and self.sentences[-1].seats == [self.actor]:
-                self.sentences[-1].clauses[-1] += ": " + which
-            else:
-                self._say("Pointed out in " + where + ": " + which + ".")
-        elif event.kind == "shown":
-            unnamed = "somebody" if event.secret_viewers else "nobody"
-            audience = (
-                ""
-                if event.viewers is None
-                else " to " + (in_a_list(as_object(look.player(each)) for each in event.viewers) or unnamed)
-            )
-            if owner is None:
-                self._say("Shown" + audience + " from " + where + ": " + what + ".")
-            else:
-                self._does(owner, "shows " + what + audience)
-        elif event.kind == "turned" and event.source.owners and owner is None and self.actor is not None:
-            self._does(self.actor, "turns over " + where)
-        else:
-            for each in run:
-                self._restated(each)
-
-    def _restated(self, event: Event) -> None:
-        assert event.source
-        seat = self.actor if (owner := self.phrase.owner(event.source)) is None else owner
-        faces = in_a_list(self.look.thing(piece, DRAWN) for piece in event.pieces or ())
-        what, verb = (
-            faces or self.phrase.what(None, event.count, event.source),
-            "rolls" if event.kind == "rolled" else "turns up",
+        said = event.message[0]
+        assert not isinstance(said, str)
+        named = {str(part) for each in self.named for part in (each if isinstance(each, list) else [each])}
+        value, where = t.plain(said.type, said.value), event.source.owners[-1:]
+        is_the_actor = self.actor is not None and value == f"p{self.actor + 1}"
+        is_plain = (isinstance(value, str) and value in named) or (
+            set(where) & named and (is_the_actor or value is True)
         )
-        if seat is None:
-            self._say(f"{event.kind.capitalize()} in " + self.phrase.zone(event.source) + ": " + what + ".")
-        else:
-            self._does(seat, f"{verb} " + what)
+        self.changes.note(event, is_told=bool(event.cause) or not is_plain)
+
+    def _tell_changes(self, *, all_of_them: bool) -> None:
+        """What players gain and lose is told with each move, and the rest once a turn."""
+        for change in self.changes.taken(lambda each: each.is_a_count or each.is_a_journey):
+            seat = self.phrase.owner(change.where)
+            assert seat is not None
+            self.does(seat, self._clause(change))
+        rest = list(self.changes.taken(lambda _: True)) if all_of_them else []
+        entries = []
+        for variable, count in Counter(change.variable for change in rest).items():
+            if count <= max(_MOST_PLACES_CHANGED, self.look.game.players):
+                entries += [self._entry(change) for change in rest if change.variable is variable]
+            else:
+                name = self.look.heading("zone", variable.name)
+                entries.append(trn_ink("{name}: {count} change", "{name}: {count} changes", count, name=name))
+        if entries:
+            self.say(tr_ink("Now {changes}.", changes=joined(entries, "; ")).styled(DIM))
+
+    def _clause(self, change: Change) -> Ink:
+        if change.is_a_journey:
+            return trc_ink("clause", "goes to {place}", place=self.look.value(change.variable.type, change.new))
+        gain, name = as_int(change.new) - as_int(change.old), self.look.heading("zone", change.variable.name)
+        if abs(gain) == 1 and english.plural(name.text[:-1]) == name.text:
+            name = name.cut(name.width - 1)[0]
+        if gain > 0:
+            return trc_ink("clause", "gains {count} {name}", count=gain, name=name)
+        return trc_ink("clause", "loses {count} {name}", count=-gain, name=name)
+
+    def _entry(self, change: Change) -> Ink:
+        value = self.look.value(change.variable.type, change.new, separator="and") or tr_ink("nothing")
+        return trc_ink(
+            "a variable that has changed", "{name}: {value}", name=self.phrase.variable(change.where), value=value
+        )
+
+    # Points
 
     def _awards(self, run: list[Event]) -> None:
         for seat in dict.fromkeys(event.seat for event in run if event.seat is not None):
@@ -346,9 +212,43 @@ class _Narrator:
                 if event.seat == seat and event.count and event.name:
                     points[event.name] += event.count
             lines = [(self.look.heading("line", name), count) for name, count in points.items()]
+            total = sum(points.values())
             if len(lines) > 1:
                 parts = joined((name + f"{GLUE}{count}" for name, count in lines), ", ")
-                self._does(seat, f"scores {sum(points.values())} (" + parts + ")")
+                self.does(seat, trc_ink("clause", "scores {points} ({lines})", points=total, lines=parts))
+            elif lines and len(self.look.game.program.scoring.lines) > 1:
+                self.does(seat, trc_ink("clause", "scores {points} for {line}", points=total, line=lines[0][0]))
             elif lines:
-                several = len(self.look.game.program.scoring.lines) > 1
-                self._does(seat, ink(f"scores {lines[0][1]}") + (" for " + lines[0][0] if several else ""))
+                self.does(seat, trc_ink("clause", "scores {points}", points=total))
+
+    def _reckon(self, run: list[Event], later: Sequence[list[Event]]) -> bool:
+        """Tell the awards as a table, if they close a round: all are scored, and a phase begins or the game ends."""
+        seats = range(self.look.game.players)
+        if len(seats) < 2 or {event.seat for event in run} != set(seats):
+            return False
+        following = next((each[0].kind for each in later if each[0].kind in (*MOVES, "phase")), None)
+        scores = self._round(run, [event for each in later for event in each if event.kind == "award"])
+        is_the_last_of_several = following is None and self.sight.verdict and any(self._numbers.values())
+        if following != "phase" and not is_the_last_of_several:
+            return False
+        self._tell_changes(all_of_them=True)
+        ended = next((self._phase(name) for name, number in self._numbers.items() if number), None)
+        heading = tr_ink("End of {round}", round=ended) if ended else tr_ink("Points scored")
+        self.begin(None)
+        self.sentences.append(Sentence([], [heading.styled(BOLD)], scores=scores))
+        return True
+
+    def _round(self, run: list[Event], later: list[Event]) -> Scores:
+        seats, lines = range(self.look.game.players), self.look.game.program.scoring.lines
+
+        def line(heading: Ink, events: Sequence[Event]) -> ScoreLine:
+            return ScoreLine(heading, tuple(sum(e.count or 0 for e in events if e.seat == seat) for seat in seats))
+
+        by_name = {name: [event for event in run if event.name == name] for name in (each.name for each in lines)}
+        scored = [line(self.look.heading("line", name), events) for name, events in by_name.items() if events]
+        totals = [line(tr_ink("scored"), run)] if len(scored) > 1 else []
+        if all(each.awarded for each in lines):
+            since = line(tr_ink("total"), later)
+            pairs = zip(map(self.sight.score, seats), since.points, strict=True)
+            totals.append(evolve(since, points=tuple(None if now is None else now - (new or 0) for now, new in pairs)))
+        return Scores(tuple(map(self.look.player, seats)), tuple(scored), tuple(totals))

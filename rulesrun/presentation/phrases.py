@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from rulesrun.presentation.ink import GLUE, Ink, in_a_list, ink, joined
+from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun.presentation.look import SPOKEN, Look
 from rulesrun.presentation.second_person import YOU, as_object, plural_verbs, possessive
+from rulesrun.presentation.sentences import in_a_list, tr_ink, trc_ink
 from rulesrun_dsl import english
 from rulesrun_dsl.model.domains import Domain
-from rulesrun_dsl.model.stores import BOX, Zone
+from rulesrun_dsl.model.stores import Zone
+from rulesrun_dsl.wording import with_particles
 from rulesrun_interpreter.text.words import Utterance, ZoneName
 
 
@@ -20,13 +22,12 @@ class Phrases:
     look: Look
 
     def message(self, message: Utterance) -> Ink:
-        parts = [
-            ink(part)
-            if isinstance(part, str)
-            else self.look.value(part.type, part.value, SPOKEN, "and") or ink("nothing")
-            for part in message
-            if part != ""
-        ]
+        parts: list[Ink] = []
+        for said in message:
+            if not isinstance(said, str):
+                parts.append(self.look.value(said.type, said.value, SPOKEN, "and") or tr_ink("nothing"))
+            elif said:
+                parts.append(ink(with_particles(said, before=joined(parts, "").text)))
         for at, part in enumerate(parts):
             if part.text == YOU and at + 1 < len(parts) and parts[at + 1].text.startswith("'s"):
                 parts[at : at + 2] = possessive(part), parts[at + 1].cut(2)[1]
@@ -45,29 +46,45 @@ class Phrases:
         return isinstance(store, Zone) and store.viewers is not None and not any(store.viewers)
 
     def zone(self, zone: ZoneName, subject: int | None = None) -> Ink:
+        """`subject` is the player whom the sentence is about."""
         look, owner = self.look, self.owner(zone)
-        name = ink(BOX) if zone.name == BOX else look.heading("zone", zone.name)
+        name = look.heading("zone", zone.name)
         if zone.of_some:
-            return f"some {zone.of_some.lower()}'s " + name
+            board = look.heading("board", zone.of_some)
+            return tr_ink("some {owner}'s {zone}", owner=board, zone=name)
         place = look.thing(zone.owners[-1]) if len(zone.owners) > (owner is not None) else None
         if place and zone.board:
-            name, place = (look.heading("board", zone.board) + " " if place.text.isdigit() else "") + place, None
+            name, place = joined([look.heading("board", zone.board) if place.text.isdigit() else "", place]), None
         elif owner is None:
-            name = "the " + name
-        if owner is not None:
-            player = look.player(owner)
-            name = (ink("their") if owner == subject and player.text != YOU else possessive(player)) + " " + name
-        return name + (" at " + place if place else "")
+            name = tr_ink("the {zone}", zone=name)
+        return self._at(self._owned(name, owner, subject), place)
+
+    def variable(self, variable: ZoneName) -> Ink:
+        owner = self.owner(variable)
+        place = self.look.thing(variable.owners[-1]) if len(variable.owners) > (owner is not None) else None
+        return self._at(self._owned(self.look.heading("zone", variable.name), owner, None), place)
+
+    def _owned(self, name: Ink, owner: int | None, subject: int | None) -> Ink:
+        if owner is None:
+            return name
+        if self.look.is_you(owner):
+            return tr_ink("your {zone}", zone=name)
+        if owner == subject:
+            return tr_ink("their {zone}", zone=name)
+        return tr_ink("{owner:'s} {zone}", owner=self.look.player(owner), zone=name)
+
+    def _at(self, name: Ink, place: Ink | None) -> Ink:
+        return tr_ink("{zone} at {place}", zone=name, place=place) if place else name
 
     def zones(self, zones: Iterable[ZoneName | None]) -> Ink:
         names = [self.zone(zone) for zone in dict.fromkeys(zones) if zone]
-        return in_a_list(names if len(names) <= 12 else [*names[:10], f"{len(names) - 10} more"])
+        return in_a_list(names, most=None if len(names) <= 12 else 10)
 
     def what(self, pieces: Sequence[str] | None, count: int | None, zone: ZoneName) -> Ink:
         look, program = self.look, self.look.game.program
         if pieces:
             if len(pieces) == 1 and self._is_plentiful(pieces[0]):
-                return f"1{GLUE}" + look.thing(pieces[0])
+                return look.with_count(look.thing(pieces[0]), 1)
             declared, _ = look.members[pieces[0]]
             if len(pieces) == 1 or set(pieces) != {declared.name.lower()} or look.thing(pieces[0]).text != pieces[0]:
                 return look.pieces(pieces, separator="and")
@@ -79,11 +96,13 @@ class Phrases:
     def _unnamed(self, types: Sequence[str], count: int | None) -> Ink:
         """`3 coins`, by the name of their type."""
         look = self.look
-        noun = types[0].lower() if len(types) == 1 else "piece"
+        noun = look.words.word(types[0] if len(types) == 1 else "piece").lower()
         plural = look.display.get("piece", types[0], "plural")
         many = look.fill(plural, {}).text if plural else english.plural(noun)
         one = many[:-1] if plural and many.endswith("s") and len(types) > 1 else noun if many.isascii() else many
-        return ink(f"{count or 'some'} {one if count == 1 else many}")
+        if not count:
+            return tr_ink("some {pieces}", pieces=many)
+        return trc_ink("pieces by their type", "{count} {pieces}", count=count, pieces=one if count == 1 else many)
 
     def _is_plentiful(self, piece: str) -> bool:
         """Such a piece reads better with its count: `1 coin`, but not `1 ace`."""

@@ -28,11 +28,15 @@ class Scores:
 
 @frozen
 class Told:
-    """A line of the story, about these `seats`. With `scores`, it is the heading of that table: a round has ended."""
+    """A line of the story, about these `seats`. With `scores`, it is the heading of that table: a round has ended.
+
+    One that `stands_alone` is a run of moves, such as a trick, and should keep a line to itself.
+    """
 
     text: Ink
     seats: tuple[int, ...] = ()
     scores: Scores | None = None
+    stands_alone: bool = False
 
 
 @frozen
@@ -51,8 +55,11 @@ class Question:
 
 @frozen
 class Ending:
+    """`notes` are for whoever shows the scene to add."""
+
     text: Ink
     winners: tuple[int, ...]
+    notes: tuple[Ink, ...] = ()
 
 
 @frozen

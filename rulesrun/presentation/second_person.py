@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from rulesrun.presentation.ink import Ink, in_a_list, ink
+from rulesrun.presentation.ink import Ink, ink
+from rulesrun.presentation.sentences import in_a_list
 from rulesrun_dsl.english import plain_verb
 
 YOU = "You"
@@ -32,6 +33,10 @@ def without_repeats(clauses: Sequence[Ink]) -> list[Ink]:
     kept = []
     for verb, run in groupby(clauses, lambda clause: clause.text.partition(" ")[0]):
         alike = list(run)
+        if not (verb.isascii() and verb.isalpha()):
+            # Only English has its verb first.
+            kept += alike
+            continue
         objects = [rest for clause in alike if (rest := clause.cut(ink(verb).width + 1)[1])]
         if len(objects) > 1 and len(set(objects)) == 1:
             objects = [objects[0] + (" twice" if len(objects) == 2 else f" {len(objects)} times")]
@@ -52,4 +57,11 @@ def capitalised(line: Ink) -> Ink:
     if line.text.startswith(("the ", "your ", "some ", "each ")):
         (first, style), *rest = line.runs
         return Ink(((first[0].upper() + first[1:], style), *rest))
+    return line
+
+
+def uncapitalised(line: Ink) -> Ink:
+    if line.text.startswith(("The ", "Your ", "Some ", "Each ", "Now ", "Dealt ", "Back ", "Shown ")):
+        (first, style), *rest = line.runs
+        return Ink(((first[0].lower() + first[1:], style), *rest))
     return line

@@ -37,7 +37,7 @@ class Thing:
 
     `label` stands in sentences and `symbol` on the table. `facts` are the attributes that the label does not give away.
     `colour` is one of `display`'s, or `#rrggbb`, or empty. `image` is a file's name as `display` gives it, unchecked.
-    A token is a piece that differs from the others of its type only in its `owner`.
+    A token is a piece that differs from the others of its type only in its `owner`. `noun` is its type, in words.
     """
 
     name: str
@@ -52,6 +52,7 @@ class Thing:
     figure: Figure | None = None
     owner: int | None = None
     is_token: bool = False
+    noun: Ink = BLANK
 
 
 @frozen
@@ -95,7 +96,8 @@ class Item:
     """A zone, variable or note: what all its owners' contents have in common.
 
     One that `is_personal` has a content for each player. One that `is_extra` may be left out where room is short.
-    Items of one `group` belong on one line.
+    Items of one `group` belong on one line. `asked_as` is the `as` of `display`, if it has one.
+    One that `is_hidden` by `display` is only on a table in full.
     """
 
     name: str
@@ -109,6 +111,12 @@ class Item:
     is_extra: bool = False
     hides_when_empty: bool = False
     faces: tuple[Thing, ...] = ()
+    asked_as: str | None = None
+    is_hidden: bool = False
+
+
+# The name of a board's item that has the players who stand at each place.
+PAWNS = "the pawns"
 
 
 @frozen
@@ -135,7 +143,8 @@ class Place:
 
     `lattice` is for drawing with letters: the column and row of a cell or of a place on a map; or the points of a
     corner or an edge, with cells laid like bricks two wide and one high.
-    `joins` names the places that it is joined to on a map, or the two that a join lies between.
+    `joins` names the places that it is joined to on a map, or the two that a join lies between;
+    `joined_to` has their labels. It `is_in_play` if anything is there, or has changed there.
     """
 
     thing: Thing
@@ -146,6 +155,13 @@ class Place:
     joins: tuple[str, ...] = ()
     is_offered: bool = False
     is_marked: bool = False
+    is_in_play: bool = False
+    joined_to: tuple[Ink, ...] = ()
+    # The seats on whose copy of the board it has zones and all are empty, hidden ones too. None is the shared board.
+    empty_for: frozenset[int | None] = frozenset()
+
+    def content(self, item: Item, seat: int | None) -> Content:
+        return next(each for each in self.contents if each.item is item and each.seat == seat)
 
     def seen_as(self, seat: int | None) -> list[Content]:
         """What is here on one player's own copy of the board, or, with None, on the shared one."""
@@ -170,9 +186,9 @@ class Layout(StrEnum):
 class Board:
     """All its points lie between (0, 0) and `size`. Its `layers` are drawn over it, in the same coordinates.
 
-    One that `is_cropped` has only the places in and around play. `asked_as` is the `as` of `display`, if it has one.
-    A map that `is_sketched` was laid out from its joins alone. `breaks`, `is_numbered`, `is_facing` and `is_ordered`
-    are from `display` too.
+    One that `is_cropped` has only the places in and around play, and lacks so many as are `left_out`.
+    A map that `is_sketched` was laid out from its joins alone. The "places" of one that `is_kind` are values or pieces;
+    it `is_legend` if it has only notes on pieces. `asked_as` and what follows it are from `display`.
     """
 
     name: str
@@ -183,9 +199,13 @@ class Board:
     size: Point = (0.0, 0.0)
     layers: tuple[Board, ...] = ()
     doc: str = ""
-    asked_as: str | None = None
     is_cropped: bool = False
+    left_out: int = 0
+    is_growing: bool = False
     is_sketched: bool = False
+    is_kind: bool = False
+    is_legend: bool = False
+    asked_as: str | None = None
     breaks: int | None = None
     is_numbered: bool = False
     is_facing: bool = False
@@ -216,6 +236,7 @@ class Player:
 class Players:
     items: tuple[Item, ...]
     players: tuple[Player, ...]
+    is_hidden: bool = False
 
 
 Section = Board | Loose | Players

@@ -8,16 +8,20 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulesrun.bots import BEST, make_bot
+from rulesrun.presentation.asking import why_none
+from rulesrun.presentation.hints import hint
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
+from rulesrun.presentation.naming import folded
+from rulesrun.presentation.naming import spellings as names_shown
+from rulesrun.presentation.scores import scores_of
+from rulesrun.presentation.tabling import table_of
 from rulesrun.saves.save import legal_move
 from rulesrun.terminal import authoring, explaining, offers
-from rulesrun.terminal.choices import Choice, folded
 from rulesrun.terminal.console import Console, as_sentence, is_yes
 from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
-from rulesrun.terminal.scenes import Completion, scene_of
+from rulesrun.terminal.scenes import Completion, story_at, told
 from rulesrun_dsl.diagnostics import closest
 from rulesrun_dsl.wording import marked, marked_in, tr, tr_parts, trc, trn
 from rulesrun_interpreter.text.moves import IllegalMove
@@ -105,16 +109,16 @@ def _help(console: Console, topic: str) -> None:
     elif (about := explaining.about(sight, topic)) and not _action_called(console, topic, in_full=True):
         console.screen.answer(about)
     elif action := _action_called(console, topic):
-        legal = [each for each in Choice.of(sight).onward() if each.name == action]
-        lines = offers.in_full(legal, width) or [explaining.action_line(sight, action)]
+        legal = [each for each in console.question.choices if each.name == action]
+        lines = offers.in_full(sight, legal, width) or [explaining.action_line(sight, action)]
         if not legal:
-            reason = offers.why_none(state, sight, action) if action in state.offered else tr("it is not on offer")
+            reason = why_none(sight, action) if action in state.offered else tr("it is not on offer")
             lines.append(ink("  " + tr("Not now: {reason}.", reason=reason)))
-        console.screen.answer(lines)
+        console.screen.answer([*lines, *about])
     elif command := command_called(topic):
         console.say(f"{topic} {tr(command.argument)}  {tr(command.doc)}")
     else:
-        known = [*state.game.program.actions, *COMMANDS, *state.game.program.stores, *sight.look.members]
+        known = [*state.game.program.actions, *COMMANDS, *names_shown(sight.look)]
         known += [*sight.look.words.labels.values(), *(each.word for each in COMMANDS.values())]
         guess = tr("did you mean `{word}`?", word=meant) if (meant := closest(topic, known)) else ""
         unknown = tr("There is no action, piece, zone or command called `{word}`.", word=topic[:40])
@@ -122,7 +126,7 @@ def _help(console: Console, topic: str) -> None:
 
 
 def _moves(console: Console, _: str) -> None:
-    console.screen.answer(offers.in_full(Choice.of(console.sight).onward(), console.screen.width))
+    console.screen.answer(offers.in_full(console.sight, console.question.choices, console.screen.width))
 
 
 def _why(console: Console, text: str) -> None:
@@ -134,32 +138,29 @@ def _why(console: Console, text: str) -> None:
     except IllegalMove as refusal:
         action = _action_called(console, text)
         is_barred = action in state.offered and all(move.action != action for move in sight.moves)
-        reason = offers.why_none(state, sight, action) if action and is_barred else str(refusal)
+        reason = why_none(sight, action) if action and is_barred else str(refusal)
         return console.say(f"{tr('No:')} {as_sentence(reason)}")
 
 
 def _hint(console: Console, _: str) -> None:
     console.screen.wait(tr("Thinking…"))
-    # Not the game's seed: a hint depends only on what the seat knows.
-    move = console.move_of(make_bot(BEST, console.think), seed=0)
-    choice = Choice(console.sight, (move,), ("", ""))
-    meaning = choice.meaning() if console.match.look.display.get("action", move.action, "explain") else Ink()
-    spelling = ink(move.spelt(console.match.look.words), BOLD)
-    console.screen.answer([joined(["Hint: " + spelling, meaning.styled(DIM)], "  ")])
+    console.screen.answer(hint(console.sight, console.think).lines)
 
 
 def _score(console: Console, _: str) -> None:
-    console.screen.answer(breakdown(console.sight, console.screen.width) or [ink(tr("This game has no points."))])
+    console.screen.answer(
+        breakdown(scores_of(console.sight), console.screen.width) or [ink(tr("This game has no points."))]
+    )
 
 
 def _log(console: Console, _: str) -> None:
     match = console.match
-    story = scene_of(match, match.state, match.state.to_move, None).story
+    story = told(story_at(match, match.state, match.state.to_move, None), console.screen.width)
     console.screen.answer(story or [ink(tr("Nothing has happened yet."))], from_the_end=True)
 
 
 def _look(console: Console, _: str) -> None:
-    console.screen.answer(table_in_full(console.sight, console.screen.width))
+    console.screen.answer(table_in_full(table_of(console.sight, in_full=True), console.screen.width))
 
 
 def _rules(console: Console, _: str) -> None:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from rulesrun.bots import Bot, decide, make_bot
 from rulesrun.bots.mcts import NoEngine
+from rulesrun.presentation.asking import question_of
 from rulesrun.presentation.ink import Ink, ink
+from rulesrun.presentation.scene import Question
 from rulesrun.presentation.sight import Sight
 from rulesrun.saves.keeper import Keeper
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen
 from rulesrun_dsl.wording import tr, trc
+from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
 
 
@@ -31,6 +34,7 @@ class Console:
         self.is_quitting = False
         # The seats that have asked not to be stopped at windows, and whether that holds in their own turns too.
         self.autopassing: dict[int, bool] = {}
+        self._last_asked: tuple[State, Sight, Question] | None = None
         self._put_back: list[str] = []
         self._news: str | None = None
         self._has_said_no_engine = False
@@ -47,7 +51,21 @@ class Console:
     @property
     def sight(self) -> Sight:
         """That of the human who is to move."""
-        return Sight(self.match.state, self.match.look, self.match.state.to_move)
+        return self._asked()[1]
+
+    @property
+    def question(self) -> Question:
+        return self._asked()[2]
+
+    def _asked(self) -> tuple[State, Sight, Question]:
+        """Kept while the position stays, since completion needs it at each key."""
+        state = self.match.state
+        if self._last_asked is None or self._last_asked[0] is not state:
+            sight = Sight(state, self.match.look, state.to_move, state.decisions)
+            question = question_of(sight, previews=False, refusals=False)
+            assert question
+            self._last_asked = state, sight, question
+        return self._last_asked
 
     def move_of(self, bot: Bot, seed: int) -> Move:
         """Where the search cannot run, the game goes on without it."""

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rulesrun.presentation.asking import meaning, why_none
+from rulesrun.presentation.choices import Choice, Sort
 from rulesrun.presentation.ink import BOLD, ink
+from rulesrun.presentation.naming import folded, in_rules_names
+from rulesrun.presentation.sight import Sight
 from rulesrun.terminal import commands, offers
-from rulesrun.terminal.choices import Choice, folded
+from rulesrun.terminal.choices import after, begins_with, reached_by
 from rulesrun.terminal.console import Console
 from rulesrun.terminal.scenes import Completion
 from rulesrun_dsl.diagnostics import closest
-from rulesrun_dsl.model import types as t
 from rulesrun_dsl.wording import tr
 from rulesrun_interpreter.play.several_pieces import several_moves
 from rulesrun_interpreter.text.moves import IllegalMove, Move
@@ -30,8 +33,12 @@ def move_meant(console: Console, line: str) -> Move | None:
     try:
         return console.match.state.parse(line, console.match.look.words)
     except IllegalMove as refusal:
-        begun = Choice.of(console.sight).reached_by(line)
-        if begun and begun.words and begun.open is not None and console.screen.is_interactive:
+        begun = reached_by(console.question, line)
+        for respelt in in_rules_names(console.match.look, line):
+            if console.match.state.why_not(respelt) is None:
+                return console.match.state.parse(respelt)
+            begun = begun or reached_by(console.question, respelt)
+        if begun and begun.open is not None and console.screen.is_interactive:
             return _guided(console, begun)
         console.refuse(_reason(console, line) or str(refusal))
         return None
@@ -45,7 +52,7 @@ def _reason(console: Console, line: str) -> str | None:
     }
     action = spellings.get(folded(line))
     if action in state.offered and all(move.action != action for move in sight.moves):
-        return offers.why_none(state, sight, action)
+        return why_none(sight, action)
     first = line.split()[0]
     if any(each.startswith(folded(first)) for each in spellings):
         return None
@@ -64,48 +71,53 @@ def _reason(console: Console, line: str) -> str | None:
 
 def _guided(console: Console, choice: Choice) -> Move | None:
     is_asked = False
-    while (at := choice.open) is not None:
+    while (parameter := choice.parameter) is not None:
         choices = choice.onward()
         if len(choices) == 1 and is_asked:
             choice = choices[0]
             continue
-        is_asked, argument = True, console.match.look.words.word(choice.parameters[at].var.name).replace("_", " ")
-        by_place = choice.is_piece_by_piece and t.board_of(choice.parameters[at].var.type) is not None
-        listing = offers.places if by_place and all(each.word for each in choices) else offers.numbered
-        question = tr("{move}: which {argument}?", move=choice.text, argument=argument)
-        console.screen.answer([ink(question, BOLD), *listing(choices, console.screen.width)])
+        is_asked, argument = True, parameter.heading
+        by_place = choice.is_piece_by_piece and parameter.sort is Sort.PLACES
+        if by_place and all(each.word for each in choices):
+            listing = offers.places(choices, console.screen.width)
+        else:
+            listing = offers.numbered(console.sight, choices, console.screen.width)
+        console.screen.answer(
+            [ink(tr("{move}: which {argument}?", move=choice.text, argument=argument), BOLD), *listing]
+        )
         hint = tr("one or more places · Enter to go back") if by_place else tr("its number or name · Enter to go back")
-        line = console.screen.ask(f"{choice.text} > ", hint, _Completer(choices)).strip()
+        line = console.screen.ask(f"{choice.text} > ", hint, _Completer(console.sight, choices)).strip()
         if not line:
             return None
-        if picked := _picked(choice, choices, line):
+        respelt = (each.partition(" ")[2] for each in in_rules_names(console.match.look, f"_ {line}"))
+        if picked := next(filter(None, (_picked(choice, choices, each) for each in (line, *respelt))), None):
             choice = picked
             continue
         state, words = console.match.state, console.match.look.words
         reason = state.why_not(f"{choice.text} {line}", words)
         if reason is None:
             return state.parse(f"{choice.text} {line}", words)
-        if commands.named(console, line.split()[0]) or Choice.of(console.sight).after(folded(line) + " "):
+        if commands.named(console, line.split()[0]) or after(console.question, folded(line) + " "):
             console.put_back(line)
             return None
         is_asked = False
         if line.isdigit() or (choice.is_piece_by_piece and not by_place):
             reason = tr("that is not on the list")
         console.refuse(reason)
-    return choice.moves[0]
+    return console.match.state.parse(choice.offers[0].move)
 
 
 def _picked(choice: Choice, choices: list[Choice], line: str) -> Choice | None:
     by_number = dict(zip(offers.numbers_of(choices), choices, strict=True))
     exact = (each for each in choices if folded(line) in (folded(each.word), folded(each.name)))
-    return by_number.get(line) or next(exact, None) or choice.reached_by(line)
+    return by_number.get(line) or next(exact, None) or reached_by(choice, line)
 
 
 class _Completer:
-    def __init__(self, choices: list[Choice]) -> None:
-        self._choices = choices
+    def __init__(self, sight: Sight, choices: list[Choice]) -> None:
+        self._sight, self._choices = sight, choices
 
     def __call__(self, line: str) -> Iterator[Completion]:
         for each in self._choices:
-            if each.word and each.begins_with(folded(line)):
-                yield Completion(each.word, ink(each.word).text, each.meaning().text)
+            if each.word and begins_with(each, folded(line)):
+                yield Completion(each.word, ink(each.word).text, meaning(self._sight, each).text)

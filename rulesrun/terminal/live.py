@@ -23,8 +23,9 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from rulesrun.presentation.ink import DIM, Ink, fitted, ink
+from rulesrun.presentation.scene import Scene, Told
 from rulesrun.terminal.paint import Painter
-from rulesrun.terminal.scenes import Completer, Scene, composed
+from rulesrun.terminal.scenes import Completer, composed, told
 from rulesrun.terminal.wiping import wipe
 from rulesrun_dsl.wording import tr
 
@@ -87,6 +88,11 @@ class LiveScreen:
 
     def show(self, scene: Scene) -> None:
         self._scene, self._scroll = scene, 0
+
+    def pause(self, story: Sequence[Told]) -> None:
+        self._scene, self._scroll = None, 0
+        self._answer = fitted([*told(story, self.width), Ink()], self.width)[-self._height :]
+        self.ask(tr("Press Enter to go on."))
 
     def answer(self, lines: Sequence[Ink], *, from_the_end: bool = False) -> None:
         self._answer, self._scroll = [*self._answer, *lines], sys.maxsize if from_the_end else 0

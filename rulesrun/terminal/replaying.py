@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from rulesrun.presentation.ink import DIM, Ink, ink
+from rulesrun.presentation.scene import Scene
 from rulesrun.saves import Save
 from rulesrun.saves.save import FAULT
 from rulesrun.terminal.match import Match
-from rulesrun.terminal.scenes import Scene, Screen, scene_of
+from rulesrun.terminal.scenes import Screen, scene_of, story_at, told
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.wording import Language, marked, tr, tr_template, trc, trn
 from rulesrun_interpreter.game import Game
 
 SHORTCUTS = {"right": "next", "left": "back", "home": "0", "end": "end", "q": "quit"}
+_USUAL_WIDTH = 100
 _HINT = marked("Enter or → next · ← back · a move's number · end · q quits")
 
 
@@ -40,9 +42,12 @@ class Replay:
         since = decisions - 1 if decisions else None
         return scene_of(self.match, self.match.before(decisions), seat, since, offer=False)
 
-    def stories(self, seat: int | None) -> Iterator[list[Ink]]:
+    def stories(self, seat: int | None, width: int = _USUAL_WIDTH) -> Iterator[list[Ink]]:
         """Of the setup, and of each move."""
-        return (list(self.scene(decisions, seat).story) for decisions in range(self.length + 1))
+        for decisions in range(self.length + 1):
+            yield told(
+                story_at(self.match, self.match.before(decisions), seat, decisions - 1 if decisions else None), width
+            )
 
     def last_words(self) -> list[Ink]:
         if self.stop:
@@ -67,7 +72,7 @@ def _told(mark: str) -> str:
 
 def print_through(replay: Replay, seat: int | None, screen: Screen) -> None:
     margin = len(str(replay.length))
-    for number, story in enumerate(replay.stories(seat)):
+    for number, story in enumerate(replay.stories(seat, screen.width - margin - 2)):
         labels = [f"{number or '':>{margin}}  ", *[" " * (margin + 2)] * len(story)]
         screen.answer([label + line for label, line in zip(labels, story, strict=False)])
     screen.show(evolve(replay.scene(replay.length, seat), story=()))

@@ -1,27 +1,28 @@
-"""What is to be on the screen, before it is fitted to any size."""
+"""A scene of the game at the table, and how it is fitted to a screen."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulesrun.presentation.ink import BOLD, DIM, Ink, fitted, ink, joined
-from rulesrun.presentation.narration import narration
-from rulesrun.presentation.phrases import Phrases
-from rulesrun.presentation.second_person import YOU
+from rulesrun.presentation import staging
+from rulesrun.presentation.ink import BOLD, DIM, Ink, fitted, joined
+from rulesrun.presentation.narration import story_of
+from rulesrun.presentation.scene import Scene, Told
+from rulesrun.presentation.sentences import tr_ink, trn_ink
 from rulesrun.presentation.sight import Sight
 from rulesrun.terminal import offers
-from rulesrun.terminal.drawing.scores import breakdown, outcome
+from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.drawing.trace import trace
 from rulesrun.terminal.match import Match
-from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.play.state import State
 
 # Rows that the table leaves for the narration, the moves, an answer and the prompt.
 _BELOW_THE_TABLE = 8
+_STORY_KEPT, _MOST_ROWS_OF_MOVES, _LONGEST_SHORT_ANSWER = 4, 5, 3
 
 
 @frozen
@@ -36,36 +37,6 @@ class Completion:
 Completer = Callable[[str], Iterable[Completion]]
 
 
-@frozen(eq=False)
-class Scene:
-    """`ending` gives the lines of the result at a width."""
-
-    sight: Sight
-    story: Sequence[Ink]
-    ending: Callable[[int], list[Ink]] | None = None
-
-    def closing(self, width: int, height: int) -> list[Ink]:
-        if self.ending or not self.sight.moves or self.sight.seat is None:
-            return fitted(self.ending(width), width) if self.ending else []
-        name = self.sight.look.player(self.sight.seat)
-        lead = ink("Your move:", BOLD) if name.text == YOU else (name + ", your move:").styled(BOLD)
-        asked = [Phrases(self.sight.look).message(self.sight.question)] if self.sight.question else []
-        question = fitted([*asked, *self._pick_so_far()], width)
-        return [*question, *offers.summary(self.sight, lead, width, max(height - len(question), 1))]
-
-    def _pick_so_far(self) -> list[Ink]:
-        if (pick := self.sight.pick) is None:
-            return []
-        names = t.plain(pick.type, pick.picked)
-        least, most = (max(0, min(each, pick.most) - len(names)) for each in (pick.least, pick.most))
-        left = pick.type.family.size(pick.pool) - len(names)
-        wanted = f"{least} to {most}" if least else f"up to {most}"
-        if least == most or most >= left:
-            wanted = str(most) if least == most else f"at least {least}" if least else "any"
-        so_far = "So far: " + self.sight.look.pieces(names, separator="and") + ". " if names else Ink()
-        return [so_far + f"Pick {wanted}{' more' * bool(names)}; you may type several at once."]
-
-
 class Screen(Protocol):
     """With `is_live`, the table stays in one place; otherwise it is printed again each time."""
 
@@ -76,6 +47,9 @@ class Screen(Protocol):
     def width(self) -> int: ...
 
     def show(self, scene: Scene) -> None: ...
+
+    def pause(self, story: Sequence[Told]) -> None:
+        """Tell this in place of the table, and give a person time to read it."""
 
     def answer(self, lines: Sequence[Ink], *, from_the_end: bool = False) -> None:
         """Say something until the next line is typed."""
@@ -94,46 +68,72 @@ class Screen(Protocol):
 
 def scene_of(match: Match, state: State, seat: int | None, since: int | None, *, offer: bool = True) -> Scene:
     """The story starts with the decision `since`, or with the setup."""
-    recent = state.decisions + 1 if since is None else state.decisions - since
-    sight = Sight(state, match.look, seat, recent, offer)
+    scene = staging.scene_of(Sight(state, match.look, seat, since, offer), tight=True, refusals=False)
     if state.game.trace:
-        story = list(trace(state.events(None, recent)))
-    else:
-        story = narration(sight.events, match.look, from_the_start=since is None)
-    return Scene(sight, story, (lambda width: _ending(match, state, sight, width)) if state.over else None)
+        scene = evolve(scene, story=story_at(match, state, seat, since))
+    if scene.ending:
+        text = scene.ending.text + "  " + tr_ink("Seed {seed}.", seed=match.seed).styled(DIM)
+        notes = tuple(tr_ink("Marked: {mark}.", mark=mark).styled(DIM) for mark in match.marks)
+        scene = evolve(scene, ending=evolve(scene.ending, text=text, notes=notes))
+    return scene
 
 
-def _ending(match: Match, state: State, sight: Sight, width: int) -> list[Ink]:
-    scores = breakdown(sight, width)
-    return [
-        *([ink("Final scores", BOLD), *scores] if scores else []),
-        outcome(match.look, state.verdict) + ink(f"  Seed {match.seed}.", DIM),
-        *(ink(f"Marked: {mark}.", DIM) for mark in match.marks),
-    ]
+def story_at(match: Match, state: State, seat: int | None, since: int | None) -> tuple[Told, ...]:
+    """That of the scene, without the work of laying its table."""
+    if state.game.trace:
+        return tuple(map(Told, trace(Sight(state, match.look, None, since).events)))
+    return story_of(Sight(state, match.look, seat, since))
+
+
+def told(story: Sequence[Told], width: int) -> list[Ink]:
+    return [line for each in story for line in (each.text, *breakdown(each.scores, width))]
+
+
+def closing(scene: Scene, width: int, height: int, room_for_previews: int = 0) -> list[Ink]:
+    """The result, or else what is asked."""
+    if scene.ending:
+        scores = [tr_ink("Final scores").styled(BOLD), *breakdown(scene.scores, width)] if scene.scores else []
+        return fitted([*scores, scene.ending.text, *scene.ending.notes], width)
+    if not scene.question:
+        return []
+    asked = fitted(scene.question.asked, width)
+    return [*asked, *offers.summary(scene.question, width, max(height - len(asked), 1), room_for_previews - len(asked))]
 
 
 def composed(scene: Scene, answer: Sequence[Ink], width: int, height: int) -> list[Ink]:
     """The rows above the prompt. There are more than `height` only if the table and the moves alone need more."""
-    top = table(scene.sight, width, height + 1 - _BELOW_THE_TABLE)
+    top = table(scene, width, height + 1 - _BELOW_THE_TABLE)
     said = fitted(answer, width)
-    story = fitted(scene.story, width)
-    if scene.ending:
-        closing = scene.closing(width, height)
-    else:
-        # A long answer is a list to choose from, and takes the place of the moves.
-        spare = height - len(top) - min(len(story), 4) - len(said)
-        closing = [] if len(said) > 3 else scene.closing(width, max(2, min(spare, 5)))
-    room = height - len(top) - len(closing) - len(said)
+    story = fitted(told(scene.story, width), width)
+    spare = height - len(top) - min(len(story), _STORY_KEPT) - len(said)
+    # A long answer is a list to choose from, and takes the place of the moves.
+    is_replaced = len(said) > _LONGEST_SHORT_ANSWER and not scene.ending
+    for_previews = height - len(top) - min(len(story), 2 * _STORY_KEPT) - len(said)
+    moves = [] if is_replaced else closing(scene, width, max(2, min(spare, _MOST_ROWS_OF_MOVES)), for_previews)
+    room = height - len(top) - len(moves) - len(said)
     if len(story) > room:
         story = _squeezed(scene.story, width, room if said else max(room, 2))
-    gaps = [[Ink()] * (room - len(story) > needed) for needed in (0, 1)]
-    return [*top, *gaps[0], *story, *(gaps[1] if story else []), *closing, *said]
+    above = [Ink()] if room > len(story) else []
+    below = [Ink()] if story and room > len(story) + 1 else []
+    return [*top, *above, *story, *below, *moves, *said]
 
 
-def _squeezed(story: Sequence[Ink], width: int, room: int) -> list[Ink]:
+def _squeezed(story: Sequence[Told], width: int, room: int) -> list[Ink]:
     """Run the sentences together, and leave the oldest to the log if that is not enough."""
-    for left_out in range(max(0, len(story) - room * width // 8), len(story) if room > 0 else 0):
-        lead = ink(f"({left_out} more in `log`)", DIM) if left_out else Ink()
-        if len(lines := joined([lead, *story[left_out:]]).wrapped(width)) <= room:
+    if room <= 0 or not story:
+        return []
+    for left_out in range(max(0, len(story) - room * width // 8), len(story)):
+        lead = (
+            trn_ink("({count} more in `log`)", "({count} more in `log`)", left_out).styled(DIM) if left_out else Ink()
+        )
+        paragraphs = [lead]
+        for each in story[left_out:]:
+            if each.scores or each.stands_alone:
+                paragraphs += [*told([each], width), Ink()]
+            else:
+                paragraphs[-1] = joined([paragraphs[-1], each.text])
+        if len(lines := [line for each in paragraphs if each for line in each.wrapped(width)]) <= room:
             return lines
-    return []
+    # Even the last line is too long, so its end is shown.
+    lines = story[-1].text.wrapped(width - 2)[-room:]
+    return ["… " + lines[0], *lines[1:]]

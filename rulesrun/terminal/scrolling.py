@@ -8,12 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rulesrun.presentation.ink import Ink, fitted
+from rulesrun.presentation.scene import Scene, Told
 from rulesrun.terminal.drawing.table import table
-from rulesrun.terminal.scenes import Completer, Scene
+from rulesrun.terminal.scenes import Completer, closing, told
+from rulesrun_dsl.wording import tr
 
 _USUAL_SIZE = (100, 30)
 _LONGEST_LINE = 100_000
-_IN_ASCII = str.maketrans("·▶┃–→×…", ".>|->x~")
+_IN_ASCII = str.maketrans("·▶┃–→×…■", ".>|->x~#")
 
 
 class ScrollingScreen:
@@ -34,8 +36,15 @@ class ScrollingScreen:
         self._output.flush()
 
     def show(self, scene: Scene) -> None:
-        drawn = table(scene.sight, self.width, _USUAL_SIZE[1])
-        self._print([*scene.story, Ink(), *drawn, Ink(), *scene.closing(self.width, 6)])
+        drawn = table(scene, self.width, _USUAL_SIZE[1])
+        self._print(
+            [*told(scene.story, self.width), Ink(), *drawn, Ink(), *closing(scene, self.width, 6, _USUAL_SIZE[1] // 2)]
+        )
+
+    def pause(self, story: Sequence[Told]) -> None:
+        self._print([*told(story, self.width), Ink()])
+        if self.is_interactive:
+            input(tr("Press Enter to go on."))
 
     def answer(self, lines: Sequence[Ink], *, from_the_end: bool = False) -> None:
         self._print(fitted(lines, self.width) if self.is_interactive else lines)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from rulesrun.bots import HUMAN, make_bot
 from rulesrun.files import shell_word
+from rulesrun.presentation.asking import meaning
 from rulesrun.presentation.ink import BOLD, ink, joined
+from rulesrun.presentation.naming import folded
+from rulesrun.presentation.scene import Scene, Told
 from rulesrun.saves import SaveError, save_fault
 from rulesrun.saves.keeper import Keeper
-from rulesrun.terminal import commands, guiding
-from rulesrun.terminal.choices import Choice, folded
+from rulesrun.terminal import choices, commands, guiding
 from rulesrun.terminal.console import Console
 from rulesrun.terminal.match import Match
-from rulesrun.terminal.scenes import Completion, Scene, Screen, scene_of
+from rulesrun.terminal.scenes import Completion, Screen, scene_of, story_at, told
 from rulesrun_dsl import limits
 from rulesrun_dsl.diagnostics import RulesError, mistake
 from rulesrun_dsl.syntax.declarations import CARRY_ON
@@ -33,12 +37,14 @@ class Session(Console):
         self._bots = {seat: make_bot(spec, think) for seat, spec in enumerate(match.seats) if spec != HUMAN}
         self._watcher = match.humans[0] if len(match.humans) == 1 else PUBLIC
         self._unattended = self._forced = 0
+        # The decision that ended the last round whose scores the one human has been shown.
+        self._has_read: int | None = None
 
     def run(self) -> None:
         """Until the game is over, or somebody leaves. Raises RulesError, with a save to see it in, for a mistake."""
         self.keep()
         if not self.match.humans:
-            self.screen.answer(scene_of(self.match, self.match.state, None, None).story)
+            self._tell(None)
         try:
             while (seat := self.match.state.to_move) is not None and not self.is_quitting:
                 if seat in self._bots:
@@ -73,8 +79,36 @@ class Session(Console):
         match = self.match
         if not match.humans:
             return scene_of(match, match.state, None, match.state.decisions)
+        scene = scene_of(match, match.state, seat, self._since(seat), offer=offer)
+        return evolve(scene, story=self._unread(scene.story, seat))
+
+    def _since(self, seat: int) -> int | None:
+        """Their last move, or else the one that ended a round whose scores they have read."""
+        match = self.match
         since = match.last_decision(match.humans if seat == PUBLIC else [seat], forced_too=not self.skips_forced_moves)
-        return scene_of(match, match.state, seat, since, offer=offer)
+        return since if self._has_read is None or (since is not None and since > self._has_read) else self._has_read
+
+    def _unread(self, story: tuple[Told, ...], seat: int) -> tuple[Told, ...]:
+        if self._has_read is None or self._has_read != self._since(seat):
+            return story
+        return story[next((at + 1 for at, each in enumerate(story) if each.scores), 0) :]
+
+    def _tell(self, since: int | None) -> None:
+        """For those who watch bots play."""
+        self.screen.answer(told(story_at(self.match, self.match.state, None, since), self.screen.width))
+
+    def _stop_after_a_round(self) -> None:
+        """Its scores are read before the next deal is shown."""
+        match, state = self.match, self.match.state
+        if not match.humans or not any(event.kind == "award" for event in state.events(PUBLIC, 1)):
+            return
+        if not any(each.scores for each in story_at(match, state, PUBLIC, state.decisions - 1)):
+            return
+        seat = match.humans[0] if len(match.humans) == 1 else PUBLIC
+        story = self._unread(story_at(match, state, seat, self._since(seat)), seat)
+        self.screen.pause(story[: max(at + 1 for at, each in enumerate(story) if each.scores)])
+        if len(match.humans) == 1:
+            self._has_read = state.decisions - 1
 
     def play(self, move: Move) -> None:
         try:
@@ -82,6 +116,7 @@ class Session(Console):
         except RulesError as error:
             raise self._with_a_save(error, move) from None
         self.keep()
+        self._stop_after_a_round()
 
     def _with_a_save(self, error: RulesError, *failing: Move, lead: str = "See it again") -> RulesError:
         match = self.match
@@ -107,7 +142,7 @@ class Session(Console):
             raise self._with_a_save(error, lead=lead) from None
         self.play(move)
         if not match.humans:
-            self.screen.answer(scene_of(match, match.state, None, match.state.decisions - 1).story)
+            self._tell(match.state.decisions - 1)
 
     def _human_moves(self, seat: int) -> None:
         """Until the position is another."""
@@ -115,6 +150,9 @@ class Session(Console):
         if self._is_private and self.screen.is_interactive and seat != self._watcher:
             self._hand_over(seat)
         self._watcher, state = seat, self.match.state
+        if self._has_read is not None and self._has_read >= state.decisions:
+            # It has been undone.
+            self._has_read = None
         if self.is_quitting:
             return
         self.screen.show(self._scene(seat))
@@ -155,7 +193,9 @@ class Session(Console):
         if command and not command.takes_a_move:
             return
         lead, typed = (f"{word} ", rest.lstrip()) if command else ("", line.lstrip())
-        for each in Choice.of(self.sight).completions(folded(typed).replace(",", " ")):
-            yield Completion(lead + each.text + " " * (each.open is not None), ink(each.word).text, each.meaning().text)
+        for each in choices.completions(self.question, folded(typed).replace(",", " ")):
+            yield Completion(
+                lead + each.text + " " * (each.open is not None), ink(each.word).text, meaning(self.sight, each).text
+            )
         if word and not space:
             yield from commands.completions(self, word)

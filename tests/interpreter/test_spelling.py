@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulesrun.terminal.choices import Choice
 from rulesrun_interpreter.examples.runner import run_examples
 from tests.hardening.outcomes import game_from
 from tests.rulesrun.terminal.tables import match_of, scene
@@ -75,7 +74,7 @@ def test_each_move_has_a_text_of_its_own_which_means_it(parameters):
 def test_the_table_and_an_example_take_every_move(parameters):
     rules = RULES.format(parameters)
     match = match_of(game_from(rules))
-    ends = list(Choice.of(scene(match).sight).ends())
+    ends = [end for action in scene(match).question.choices for end in action.ends()]
     assert {match.state.parse(each.text) for each in ends} == set(match.state.moves())
     example = f'example "All":\n    p1 may only: {", ".join(map(str, match.state.moves()))}\n'
     assert [result.failures for result in run_examples(game_from(rules + example))] == [()]
@@ -109,4 +108,4 @@ def test_only_moves_that_would_share_a_text_are_spelt_in_full(parameters, texts)
 )
 def test_the_story_keeps_arguments_apart(parameters, move, told):
     match = match_of(game_from(RULES.format(parameters)), move)
-    assert [line.text for line in scene(match).story] == [f"You: {told}."]
+    assert [line.text.text for line in scene(match).story] == [f"You: {told}."]

@@ -25,13 +25,13 @@ _PLACING = ("text", "hide", "extra", "group")
 
 
 PROPERTIES = {
-    "thing": (*_NAMING, "alias", "symbol"),
-    "piece": (*_NAMING, "symbol", "plural", "explain"),
+    "thing": (*_NAMING, "alias", "symbol", "emoji", "image"),
+    "piece": (*_NAMING, "symbol", "emoji", "image", "plural", "explain"),
     "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
-    "zone": (*_NAMING, *_PLACING, "as", "told", "quiet"),
-    "note": (*_NAMING, *_PLACING),
-    "action": ("label", "alias", "told", "explain"),
-    "phase": ("label", "quiet"),
+    "zone": (*_NAMING, *_PLACING, "emoji", "as", "told", "quiet"),
+    "note": (*_NAMING, *_PLACING, "emoji"),
+    "action": ("label", "alias", "told", "listed", "explain"),
+    "phase": ("label", "quiet", "numbered"),
     "line": ("label",),
     "game": ("label", "language", "order"),
 }

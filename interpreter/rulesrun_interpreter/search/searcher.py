@@ -29,6 +29,7 @@ class Searcher:
     def __init__(self, game: Game) -> None:
         """Raises CannotCompile."""
         exports: list[Routine] = [halving.search, halving.think_at_most, stepping.go_back_before_fault]
+        exports += [halving.runner_up, halving.percent_for]
         self.engine = Engine(game.unit, game.layout, game.passes, exports, extra=judge_of(game))
         self._handover = Handover(self.engine, game.layout)
         self._progress = self.engine.place_of(halving.SEARCH) | 2 << 32
@@ -59,6 +60,15 @@ class Searcher:
                 self._raise_mistake(state, seed)
                 return found
             return self.found()
+
+    def best_two(
+        self, state: State, seed: int, simulations: int, seconds: float | None
+    ) -> list[tuple[int, int | None]]:
+        """The positions of the best move and the runner-up, each with its worth out of 100 if it was played out."""
+        with self.engine.lock:
+            moves = self.search(state, seed, simulations, seconds).best, self.engine.call(halving.runner_up)
+            percents = [self.engine.call(halving.percent_for, at) for at in moves]
+        return [(at, None if percent < 0 else percent) for at, percent in zip(moves, percents, strict=True)]
 
     def found(self) -> Found:
         """So far."""

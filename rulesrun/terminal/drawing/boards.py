@@ -1,219 +1,164 @@
-"""Boards: a grid as a grid, a ring or a list as a strip, and named places as a table or a map."""
+"""Boards: each in the layout that suits it, or else as a table or a list of its places."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from attrs import evolve
 
-from rulesrun.presentation.contents import NOTHING, Item
-from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.presentation.look import TIGHT
-from rulesrun.presentation.sight import Sight
-from rulesrun.terminal.drawing.columns import Column, folded, natural_width, side_by_side
-from rulesrun.terminal.drawing.maps import drawn_map, has_coordinates
-from rulesrun.terminal.drawing.tiles import position_of, tiles
-from rulesrun_dsl.model.domains import Domain
-from rulesrun_dsl.model.stores import Zone
+from rulesrun.presentation.cropping import MOST_OFFERED, cropped
+from rulesrun.presentation.ink import BOLD, DIM, GLUE, Ink, joined
+from rulesrun.presentation.sentences import tr_ink, trn_ink
+from rulesrun.presentation.table import PAWNS, Board, Layout, Place, Player
+from rulesrun.terminal.drawing.columns import NOTHING, Column, columns_of, folded, side_by_side
+from rulesrun.terminal.drawing.grids import grid
+from rulesrun.terminal.drawing.maps import drawn_map
+from rulesrun.terminal.drawing.outlines import outlined
+from rulesrun.terminal.drawing.strips import Row, facing, personal_rows, shared_rows, strip
+from rulesrun.terminal.drawing.tiles import tiles
 
-_DIVIDER = ink("┃", DIM)
-_PLAYABLE = ink("+", BOLD)
-_SHORTEST_CLIPPED = 4
-
-
-def board(name: str, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
-    """`parts` is how many stretches of a long table may stand side by side."""
-    sight = items[0].sight
-    domain, way = sight.game.program.domains.get(name), sight.look.display.get("board", name, "as")
-    if domain and domain.growth:
-        places = [place for place in places if position_of(sight, domain, place)]
-    if domain and domain.has_directions and (way == "tiles" or (domain.growth and way is None)):
-        return _tiled(domain, places, items, width, parts)
-    drawn = _map(domain, items, width) if domain and way in (None, "map") else []
-    is_all_shown = all(len(item.owners) == 1 and not item.in_full for item in items)
-    if drawn and way == "map" and is_all_shown:
-        return drawn
-    listed = _places(name, places, items, width, parts)
-    return [*drawn, Ink(), *listed] if drawn else listed
+# How far a large board is cut down: not at all; to what is in play or on offer; to a list of that; to what is in play.
+WHOLE, CROPPED, LISTED, BAREST = range(4)
+_MOST_UNCROPPED, _MOST_UNCROPPED_CELLS, _MOST_SKETCHED = 18, 200, 16
+_GRIDS = (Layout.SQUARES, Layout.HEXES)
 
 
-def _tiled(domain: Domain, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
-    """Where all is to be shown, what `display` leaves out of the tiles is listed below them."""
-    look = items[0].sight.look
-    drawn = [item for item in items if item.get("hide") is not True]
-    shared, personal = ([item for item in drawn if len(item.owners) == owners] for owners in (1, 2))
-    boards = [tiles(domain, places, shared, (), width)] if shared else []
-    for seat in range(look.game.players) if personal else ():
-        boards.append([look.player(seat), *tiles(domain, places, personal, (f"p{seat + 1}",), width)])
-    hidden = [item for item in items if item.get("hide") is True]
-    below = [Ink(), *_places(domain.name, places, hidden, width, parts)] if hidden else []
-    return [*(side_by_side(boards, width) if boards else []), *below]
+def can_be_cropped(board: Board) -> bool:
+    most = _MOST_UNCROPPED_CELLS if board.layout in _GRIDS else _MOST_UNCROPPED
+    return any(len(each.places) > most for each in (board, *board.layers)) and not board.is_legend
 
 
-def _map(domain: Domain, items: Sequence[Item], width: int) -> list[Ink]:
-    """What is at a place is written after its name, and what is on a join in place of its symbol."""
-    look, form, places = items[0].sight.look, items[0].form, domain.between or domain
-    if not has_coordinates(places):
-        return []
-    contents = [joined(item.drawn([name]) for item in items if len(item.owners) == 1) for name in domain.names]
-    names = [look.thing(name, form).styled(BOLD) for name in places.names]
-    if places is domain:
-        names = [joined(each, ":") for each in zip(names, contents, strict=True)]
-        lines = {(one, other): Ink() for one, links in enumerate(places.links) for other in links if one < other}
-        return drawn_map(places, names, lines, width)
-    labels: dict[tuple[int, int], Ink] = {}
-    for name, ends, content in zip(domain.names, domain.ends, contents, strict=True):
-        symbol = look.thing(name, form)
-        label = content or (symbol if symbol.text != name else Ink())
-        labels[ends] = joined([labels.get(ends, ""), label], "/")
-    return drawn_map(places, names, labels, width)
+def is_mostly_empty(board: Board) -> bool:
+    """Whether its table or strip would be worth cropping, even with room to spare."""
+    places = [place for each in (board, *board.layers) for place in each.places]
+    is_listed = board.layout not in _GRIDS and (board.layout is not Layout.MAP or board.is_sketched)
+    return is_listed and can_be_cropped(board) and 4 * sum(place.is_in_play for place in places) < len(places)
 
 
-def _places(name: str, places: Sequence[str], items: Sequence[Item], width: int, parts: int) -> list[Ink]:
-    sight, form = items[0].sight, items[0].form
-    look, domain = sight.look, sight.game.program.domains.get(name)
-    way = look.display.get("board", name, "as")
-    way = None if way == "map" else "table" if way == "tiles" else way
-    shared = [item for item in items if len(item.owners) == 1]
-    personal = [item for item in items if len(item.owners) == 2]
-    if domain and domain.is_grid and way is None:
-        grids = [_grid(domain, shared, ())] if shared else []
-        for seat in range(sight.game.players) if personal else ():
-            grids.append([look.player(seat), *_grid(domain, personal, (f"p{seat + 1}",))])
-        return side_by_side(grids, width)
-    heading, headings = look.heading("board", name), [look.thing(place, form) for place in places]
-    if personal and look.display.get("board", name, "facing") and sight.game.players == 2:
-        return _facing(heading, headings, places, shared, personal, width)
-    rows = [(item.heading, [item.drawn([place]) for place in places], _clips(item)) for item in shared]
-    rows += [row for seat in range(sight.game.players) for row in _rows_of(seat, personal, places)]
-    strip = _strip(heading, headings, rows, width, look.display.get("board", name, "breaks"))
-    in_a_line = bool(domain and domain.is_numbered)
-    is_small = not (domain and domain.is_board) and len(strip) == len(rows) + 1
-    if way == "strip" or (way is None and (in_a_line or is_small)):
-        return strip
-    columns = [Column(heading, tuple(headings))]
-    columns += [column for item in shared for column in item.columns(places)]
-    columns += [Column(label, tuple(cell or NOTHING for cell in cells)) for label, cells, _ in rows[len(shared) :]]
-    if domain and not look.display.get("board", name, "order"):
-        columns += _constants(sight, domain)
-    return folded(columns, width, 2, parts)
+class Boards:
+    """`parts` is how many stretches of a long table may stand side by side. `is_tight` lets a name lose its end."""
 
+    def __init__(self, players: Sequence[Player], width: int, parts: int, cut: int, is_tight: bool) -> None:
+        self._players, self._width, self._parts, self._cut, self._is_tight = players, width, parts, cut, is_tight
 
-def _constants(sight: Sight, domain: Domain) -> Iterator[Column]:
-    for attribute in domain.attributes.values():
-        if attribute.name in ("column", "row") and has_coordinates(domain):
-            continue
-        cells = (sight.look.value(attribute.type, value) or NOTHING for value in attribute.values)
-        yield Column(ink(attribute.name), tuple(cells))
-    if any(domain.links):
-        cells = (joined(sight.look.thing(domain.names[each]) for each in links) for links in domain.links)
-        yield Column(ink("joins"), tuple(cells))
+    def lines(self, board: Board) -> list[Ink]:
+        if board.is_legend:
+            return _legend(board)
+        if board.layout in _GRIDS and board.layers and (drawn := outlined(board, self._width)):
+            return drawn
+        is_drawn = board.layout is Layout.MAP and not (board.is_sketched and len(board.places) > _MOST_SKETCHED)
+        drawn = drawn_map(board, self._width) if is_drawn and self._cut < BAREST else []
+        alone = [each for each in (board, *board.layers) if each.items or any(at.thing.facts for at in each.places)]
+        if drawn:
+            is_enough = self._cut >= LISTED or any(each.asked_as == "map" for each in (board, *board.layers))
+            alone = [each for each in alone if each.items and (_is_personal(each) or not is_enough)]
+        listed = [line for each in alone for line in self._alone(each)]
+        return [*drawn, *[Ink()] * bool(drawn and listed), *listed]
 
+    def _alone(self, board: Board) -> list[Ink]:
+        is_large = self._cut > WHOLE and can_be_cropped(evolve(board, layers=()))
+        if is_large:
+            board = cropped(evolve(board, layers=()), keeps_offered=self._cut < BAREST)
+        if board.layout in _GRIDS:
+            lines = self._tiled(board) if board.is_growing or board.asked_as == "tiles" else self._grids(board)
+        elif (is_large and self._cut >= LISTED) or (board.left_out and len(board.items) == 1):
+            return self._listed(board)
+        else:
+            lines = self._places(board) if board.places else []
+        return [*lines, *filter(None, [_left_out(board)])]
 
-Row = tuple[Ink, list[Ink], bool]
+    def _grids(self, board: Board) -> list[Ink]:
+        grids = [grid(board, None)] if any(not item.is_personal for item in board.items) else []
+        grids += [[player.name, *grid(board, player.seat)] for player in self._players if _is_personal(board)]
+        return side_by_side(grids, self._width)
 
+    def _tiled(self, board: Board) -> list[Ink]:
+        """Where all is to be shown, what `display` leaves out of the tiles is listed below them."""
+        drawn = [item for item in board.items if not item.is_hidden]
+        boards = [tiles(board, None, self._width)] if any(not item.is_personal for item in drawn) else []
+        if any(item.is_personal for item in drawn):
+            boards += [[player.name, *tiles(board, player.seat, self._width)] for player in self._players]
+        hidden = evolve(board, items=tuple(item for item in board.items if item.is_hidden), asked_as="table")
+        return [*side_by_side(boards, self._width), *([Ink(), *self._places(hidden)] if hidden.items else [])]
 
-def _clips(item: Item) -> bool:
-    """One name may lose its last letters; a list of pieces may not."""
-    return item.form == TIGHT and isinstance(item.store, Zone) and item.store.is_slot
+    def _places(self, board: Board) -> list[Ink]:
+        if board.is_facing and _is_personal(board) and len(self._players) == 2:
+            return facing(board, self._players, self._width, self._is_tight)
+        personal = [row for player in self._players for row in personal_rows(board, player, self._is_tight)]
+        rows = [*shared_rows(board, self._is_tight), *personal]
+        headings = [place.thing.symbol for place in board.places]
+        is_a_line = board.layout in (Layout.STRIP, Layout.RING) and not board.left_out
+        if board.asked_as == "table" or not rows or not (is_a_line or board.is_kind):
+            return self._table(board, personal)
+        lines = strip(board.heading, headings, rows, self._width, board.breaks)
+        if len(lines) == len(rows) + 1 or board.asked_as == "strip" or board.layout is Layout.RING:
+            return lines
+        return min(lines, self._table(board, personal), key=len) if is_a_line else self._table(board, personal)
 
+    def _table(self, board: Board, personal: Sequence[Row]) -> list[Ink]:
+        columns = [Column(board.heading, tuple(place.thing.symbol for place in board.places))]
+        for item in (each for each in board.items if not each.is_personal):
+            columns += columns_of(item, [place.content(item, None) for place in board.places])
+        columns += [Column(row.label, tuple(cell or NOTHING for cell in row.cells)) for row in personal]
+        return folded([*columns, *(() if board.is_ordered else _constants(board))], self._width, 2, self._parts)
 
-def _rows_of(seat: int, items: Sequence[Item], places: Sequence[str]) -> Iterator[Row]:
-    for item in items:
-        label = joined([item.sight.look.player(seat), item.heading if len(items) > 1 else ""])
-        yield label, [item.drawn([f"p{seat + 1}", place]) for place in places], _clips(item)
+    def _listed(self, board: Board) -> list[Ink]:
+        has_few_offers = sum(place.is_offered for place in board.places) <= MOST_OFFERED and self._cut < BAREST
+        entries = [self._entry(board, place, has_few_offers) for place in board.places]
+        return (
+            [joined([board.heading.styled(DIM), *entries, _left_out(board)], "  ")] if entries else [_left_out(board)]
+        )
 
-
-def _facing(
-    heading: Ink,
-    headings: list[Ink],
-    places: Sequence[str],
-    shared: Sequence[Item],
-    personal: Sequence[Item],
-    width: int,
-) -> list[Ink]:
-    """Two players across a table: the viewer's places run left to right, and the other's the opposite way."""
-    near = int(personal[0].sight.seat == 1)
-    rows = [*_rows_of(1 - near, personal, places[::-1]), *_rows_of(near, personal, places)]
-    rows += [(item.heading, [item.drawn([place]) for place in places], False) for item in shared]
-    rows.append((heading, [each.styled(DIM) for each in headings], False))
-    return _strip(heading, headings[::-1], rows, width, None)
-
-
-def _strip(heading: Ink, headings: Sequence[Ink], rows: Sequence[Row], width: int, breaks: int | None) -> list[Ink]:
-    labels = Column(heading.styled(DIM), tuple(label.styled(DIM) for label, _, _ in rows))
-    clippable = max((cell.width for _, cells, clips in rows if clips for cell in cells), default=0)
-    for longest in range(max(min(clippable, 12), _SHORTEST_CLIPPED - 1), _SHORTEST_CLIPPED - 2, -1):
-        # The last try clips nothing: the strip will be wrapped after all.
-        shown = [
-            _clipped(cells, longest) if clips and _SHORTEST_CLIPPED <= longest < clippable else cells
-            for _, cells, clips in rows
+    def _entry(self, board: Board, place: Place, has_few_offers: bool) -> Ink:
+        """With the facts and the joins of a place that is on offer, or where somebody stands."""
+        held = [each for each in place.contents if each.text]
+        is_named = sum(item.name != PAWNS for item in board.items) > 1
+        parts = [
+            joined(
+                [
+                    self._players[each.seat].name if each.seat is not None else "",
+                    each.item.heading.styled(DIM) if is_named and not each.pieces else "",
+                    each.text,
+                ],
+                GLUE,
+            )
+            for each in held
         ]
-        columns = []
-        for at, title in enumerate(headings):
-            columns.append(Column(title.styled(DIM), tuple(cells[at] or NOTHING for cells in shown), "centre"))
-            if breaks and (at + 1) % breaks == 0:
-                columns.append(Column(_DIVIDER, (_DIVIDER,) * len(rows)))
-        if natural_width([labels, *columns], 1) <= width:
-            break
-    even = max(3, *(column.width for column in columns))
-    evened = [
-        each if each.heading is _DIVIDER else evolve(each, heading=each.heading.padded(even, "centre"))
-        for each in columns
-    ]
-    columns = evened if natural_width([labels, *evened], 1) <= width else columns
-    gap = 2 if natural_width([labels, *columns], 2) <= width else 1
-    bands = _bands(labels, columns, width, gap)
-    while len(bands) > 1 and len(evener := _bands(labels, columns, width := width - 1, gap)) == len(bands) < width:
-        bands = evener
-    return [
-        joined(((each.heading, *each.cells)[row].padded(each.width, each.align) for each in band), " " * gap).stripped()
-        for band in bands
-        for row in range(len(rows) + 1)
-    ]
+        notes: list[Ink] = []
+        if any(each.item.name == PAWNS for each in held):
+            notes = [tr_ink("joins {places}", places=joined(place.joined_to, ", "))] if place.joins else []
+        elif place.is_offered and has_few_offers and not held:
+            notes = [fact.heading + " " + fact.value for fact in place.thing.facts if fact.value]
+        aside = ("(" + joined(notes, ", ") + ")").styled(DIM) if notes else Ink()
+        entry = joined([joined([place.thing.symbol.styled(BOLD), joined(parts)], ":"), aside])
+        return entry.glued() if entry.width < self._width // 2 else entry
 
 
-def _bands(labels: Column, columns: Sequence[Column], width: int, gap: int) -> list[list[Column]]:
-    bands, used = [[labels]], labels.width
-    for column in columns:
-        if used + gap + column.width > width and len(bands[-1]) > 1:
-            bands.append([labels])
-            used = labels.width
-        bands[-1].append(column)
-        used += gap + column.width
-    return bands
+def _is_personal(board: Board) -> bool:
+    return any(item.is_personal for item in board.items)
 
 
-def _clipped(cells: list[Ink], longest: int) -> list[Ink]:
-    clipped = [cell.cut(longest)[0] for cell in cells]
-    return clipped if len({cell.text for cell in clipped}) == len({cell.text for cell in cells}) else cells
+def _left_out(board: Board) -> Ink:
+    if not board.left_out:
+        return Ink()
+    mark = trn_ink(
+        "({board}: {count} more in `look`)", "({board}: {count} more in `look`)", board.left_out, board=board.heading
+    )
+    return mark.styled(DIM).glued()
 
 
-def _grid(domain: Domain, items: Sequence[Item], player: tuple[str, ...]) -> list[Ink]:
-    sight = items[0].sight
-    cells = {place: joined(item.drawn([*player, place]) for item in items) for place in domain.names}
-    empty = {place for place, cell in cells.items() if not cell}
-    playable = empty & {each for move in sight.moves for each in move.arguments.values() if isinstance(each, str)}
-    if playable != empty and not player:
-        cells |= dict.fromkeys(playable, _PLAYABLE)
-    arrivals = [event.target for event in sight.events if event.target and event.target.name in [i.name for i in items]]
-    if arrivals and sight.decisions and arrivals[-1].owners[:-1] == player:
-        cells[arrivals[-1].owners[-1]] = cells[arrivals[-1].owners[-1]].styled("bold underline")
-    numbered = sight.look.display.get("board", domain.name, "numbered")
-    letters = [
-        str(column) if numbered else "".join(takewhile(str.isalpha, name))
-        for column, name in sorted({domain.coordinates(at)[0]: name for at, name in enumerate(domain.names)}.items())
-    ]
-    size = max(*(cell.width for cell in cells.values()), *map(len, letters))
-    is_hex = domain.is_hex
-    # On a hex board each row stands half a cell to the right, so a cell needs an even width.
-    size += 1 + (is_hex and size % 2 == 0) + (not is_hex and domain.columns <= 10)
-    margin = 0 if numbered else len(str(domain.rows))
+def _legend(board: Board) -> list[Ink]:
+    """A line for each note, with what it says of each piece."""
     lines = []
-    for row in range(domain.rows, 0, -1):
-        places = (domain.at(column + 1, row) for column in range(domain.columns))
-        drawn = (Ink() if place is None else cells[domain.names[place]] or NOTHING for place in places)
-        label = ink("" if numbered else row, DIM).padded(margin + is_hex * (row - 1) * size // 2, "right")
-        lines.append((label + joined((cell.padded(size, "right") for cell in drawn), "")).stripped())
-    return [*lines, " " * (margin - is_hex) + joined((ink(each, DIM).padded(size, "right") for each in letters), "")]
+    for item in board.items:
+        notes = [(place.thing.symbol, place.content(item, None).text) for place in board.places]
+        entries = [(name.styled(BOLD) + ":" + text).glued() for name, text in notes if text]
+        lines += [joined([item.heading.styled(DIM), *entries], "  ")] if entries else []
+    return lines
+
+
+def _constants(board: Board) -> Iterator[Column]:
+    for facts in zip(*(place.thing.facts for place in board.places), strict=True):
+        yield Column.of(facts[0].heading, [fact.value for fact in facts])
+    if board.layout is not Layout.JOINS and any(place.joins for place in board.places):
+        yield Column(tr_ink("joins"), tuple(joined(place.joined_to) for place in board.places))

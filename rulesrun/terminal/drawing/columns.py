@@ -8,8 +8,10 @@ from itertools import zip_longest
 
 from attrs import evolve, frozen
 
-from rulesrun.presentation.ink import DIM, Ink, joined
+from rulesrun.presentation.ink import DIM, Ink, ink, joined
+from rulesrun.presentation.table import Content, Item, Way
 
+NOTHING = ink("·", DIM)
 _NARROWEST_WRAPPED = 14
 
 
@@ -19,9 +21,29 @@ class Column:
     cells: tuple[Ink, ...]
     align: str = "left"
 
+    @staticmethod
+    def of(heading: Ink, cells: Sequence[Ink]) -> Column:
+        """Numbers stand to the right, and an empty cell has a dot."""
+        is_number = all(cell.text.lstrip("-").isdigit() or cell.text in ("", "?") for cell in cells)
+        return Column(heading, tuple(cell or NOTHING for cell in cells), "right" if is_number else "left")
+
     @cached_property
     def width(self) -> int:
         return max(cell.width for cell in (self.heading, *self.cells))
+
+
+def columns_of(item: Item, contents: Sequence[Content]) -> list[Column]:
+    """One column with a cell for each owner, or one for each face. The viewer's own hand is only counted."""
+    if item.way is Way.COLUMNS:
+        return [Column.of(face.symbol, [_count_of(face.name, each) for each in contents]) for face in item.faces]
+    cells = [ink(each.count or "") if each.is_private else each.text for each in contents]
+    return [] if item.hides_when_empty and not any(cells) else [Column.of(item.heading, cells)]
+
+
+def _count_of(face: str, content: Content) -> Ink:
+    if content.count is None or not all(piece.thing for piece in content.pieces):
+        return ink("?")
+    return ink(sum(piece.count for piece in content.pieces if piece.thing and piece.thing.name == face) or "")
 
 
 def natural_width(columns: Sequence[Column], gap: int) -> int:
@@ -59,16 +81,16 @@ def _wrapped(columns: Sequence[Column], width: int, gap: int) -> list[Ink]:
     ]
 
 
-def folded(columns: Sequence[Column], width: int, gap: int, most: int) -> list[Ink]:
-    """A long table in up to `most` parts side by side, if they fit."""
+def folded(columns: Sequence[Column], width: int, gap: int, most: int, *, wraps: bool = False) -> list[Ink]:
+    """A long table in up to `most` parts side by side, if they fit. One that `wraps` is never split into bands."""
     rows = len(columns[0].cells)
-    for parts in range(min(most, rows // 3), 1, -1):
+    for parts in range(min(most, rows // (2 if wraps else 3)), 1, -1):
         size = -(-rows // parts)
         pieces = [[evolve(each, cells=each.cells[at : at + size]) for each in columns] for at in range(0, rows, size)]
         for spacing in range(gap, 0, -1):
             if sum(natural_width(piece, spacing) + 2 * spacing for piece in pieces) - 2 * spacing <= width:
                 return side_by_side([tabulated(piece, width, spacing) for piece in pieces], width, 2 * spacing)
-    return tabulated(columns, width, gap)
+    return _wrapped(columns, width, gap) if wraps and 4 * len(columns) < width else tabulated(columns, width, gap)
 
 
 def side_by_side(blocks: Sequence[list[Ink]], width: int, gap: int = 4) -> list[Ink]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulesrun.presentation.ink import Ink, ink, joined
-from rulesrun_dsl.model.domains import Point
+
+Point = tuple[int, int]
 
 
 class Sheet:

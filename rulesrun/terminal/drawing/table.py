@@ -1,214 +1,201 @@
-"""The whole table, as one seat sees it."""
+"""The whole table, fitted to a window."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulesrun.presentation.contents import NOTHING, Item
 from rulesrun.presentation.ink import BOLD, DIM, GLUE, Ink, fitted, ink, joined
-from rulesrun.presentation.look import DRAWN, TIGHT, Form
-from rulesrun.presentation.sight import Sight
-from rulesrun.terminal.drawing.boards import board
-from rulesrun.terminal.drawing.columns import Column, side_by_side, tabulated, widest
-from rulesrun.terminal.drawing.outlines import outlined
+from rulesrun.presentation.scene import Scene
+from rulesrun.presentation.sentences import tr_ink
+from rulesrun.presentation.table import Board, Content, Item, Kind, Loose, Players, Section, Table
+from rulesrun.terminal.drawing.boards import BAREST, WHOLE, Boards, can_be_cropped, is_mostly_empty
+from rulesrun.terminal.drawing.cards import cards_on, key_to, tokens_on
+from rulesrun.terminal.drawing.columns import NOTHING, Column, columns_of, side_by_side, tabulated, widest
 from rulesrun.terminal.drawing.shapes import gallery, has_shapes
-from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.display import SCORE, types_in
-from rulesrun_dsl.model.stores import Variable
-
-HEADER, PLAYER = "header", "Player"
 
 
 @frozen
 class Density:
     """`parts` is how many stretches of a long table may stand side by side; with more than one, so may blocks."""
 
-    form: Form
+    is_tight: bool
     extras: bool
     parts: int
     spaced: bool
 
 
 _DENSITIES = (
-    Density(DRAWN, extras=True, parts=1, spaced=True),
-    Density(DRAWN, extras=True, parts=4, spaced=True),
-    Density(TIGHT, extras=True, parts=4, spaced=True),
-    Density(TIGHT, extras=False, parts=4, spaced=True),
-    Density(TIGHT, extras=False, parts=4, spaced=False),
+    Density(is_tight=False, extras=True, parts=1, spaced=True),
+    Density(is_tight=False, extras=True, parts=4, spaced=True),
+    Density(is_tight=False, extras=True, parts=4, spaced=False),
+    Density(is_tight=True, extras=True, parts=4, spaced=True),
+    Density(is_tight=True, extras=True, parts=4, spaced=False),
+    Density(is_tight=True, extras=False, parts=4, spaced=False),
 )
+# A board that takes no more lines than this is never cut down.
+_SHORT_BOARD = 6
+_ROOM_FOR_THE_KEY = 6
 
 
-def table(sight: Sight, width: int, height: int) -> list[Ink]:
-    """In the roomiest layout that is no taller than `height`, or else in the tightest."""
-    drawn: dict[object, list[Ink]] = {}
+def table(scene: Scene, width: int, height: int) -> list[Ink]:
+    """In the roomiest layout that is no taller than `height`, or else in the tightest, with its large boards cropped.
+
+    The key to the cards has the room that is left.
+    """
+    drawing = _Drawing(scene.table, scene.tight_table or scene.table, width, in_full=False)
+    cards = cards_on(scene.table, _offered(scene))
+    key = key_to(cards, width)
+    while drawing.crop_the_tallest(height - min(len(key), _ROOM_FOR_THE_KEY)):
+        pass
     for density in _DENSITIES:
-        lines = _Table(sight, density, width, False, drawn).lines()
-        if len(lines) <= height:
-            break
-    return lines
+        lines = drawing.lines(density)
+        if len(lines) + len(key) + bool(key) <= height and (not key or not density.is_tight):
+            return [*lines, *[Ink()] * bool(key), *key]
+    density = next((each for each in _DENSITIES[1:] if len(drawing.lines(each)) <= height), _DENSITIES[-1])
+    lines = drawing.lines(evolve(density, spaced=False) if key else density)
+    return [*lines, *key_to(cards, width, height - len(lines))]
 
 
-def table_in_full(sight: Sight, width: int) -> list[Ink]:
-    """Also what `display` hides or only counts."""
-    return _Table(sight, _DENSITIES[0], width, True, {}).lines()
+def table_in_full(whole: Table, width: int) -> list[Ink]:
+    key = key_to(cards_on(whole, set()), width)
+    return [*_Drawing(whole, whole, width, in_full=True).lines(_DENSITIES[0]), *[Ink()] * bool(key), *key]
 
 
-@frozen
-class _Table:
-    """`drawn` has the blocks of the layouts tried before this one, most of which it shares."""
+def _offered(scene: Scene) -> set[str]:
+    actions = scene.question.actions if scene.question else ()
+    arguments = {id(each): each for action in actions for offer in action.offers for each in offer.arguments}
+    return {part.name for argument in arguments.values() for part in argument.parts}
 
-    sight: Sight
-    density: Density
-    width: int
-    in_full: bool
-    drawn: dict[object, list[Ink]]
 
-    def lines(self) -> list[Ink]:
-        items = list(self._items())
-        blocks = [fitted(block, self.width) for block in self._blocks(items) if block]
-        if self.density.parts > 1:
+def header(table: Table, width: int, contents: Sequence[Content] = ()) -> list[Ink]:
+    left = joined([table.title.styled(BOLD), table.phase, table.moment], " · ")
+    right = joined((_captioned(content, width) for content in contents), "   ")
+    if left.width + 3 + right.width <= width:
+        return [(left + right.padded(min(width, 100) - left.width, "right")).stripped()]
+    return fitted(filter(None, [left, right]), width)
+
+
+def _captioned(content: Content, width: int) -> Ink:
+    if not content.text and (content.item.hides_when_empty or content.item.kind is Kind.NOTE):
+        return Ink()
+    whole = joined([content.item.heading.styled(DIM), content.text or NOTHING], GLUE)
+    return whole.glued() if whole.width < width // 2 else whole
+
+
+class _Drawing:
+    """It keeps each section once drawn, since most layouts share most of them."""
+
+    def __init__(self, roomy: Table, tight: Table, width: int, in_full: bool) -> None:
+        self._roomy, self._tight, self._width, self._in_full = roomy, tight, width, in_full
+        self._cuts = dict.fromkeys(range(len(roomy.sections)), WHOLE)
+        self._drawn: dict[object, list[list[Ink]]] = {}
+
+    def lines(self, density: Density) -> list[Ink]:
+        table = self._tight if density.is_tight else self._roomy
+        blocks = [block for at in self._cuts for block in self._section(at, density)]
+        if density.parts > 1:
             blocks = self._beside_a_tall_board(blocks)
-        lines = self._header([item for item in items if _group(item) == HEADER])
+        lines = header(table, self._width, [each for each in table.header if density.extras or not each.item.is_extra])
         for block in blocks:
-            lines += [Ink()] * self.density.spaced + block
+            lines += [Ink()] * density.spaced + block
         return lines
+
+    def crop_the_tallest(self, height: int) -> bool:
+        """Whether any board has been cut down further: one that is mostly empty, or any if the table is too tall."""
+        boards = {at: each for at, each in enumerate(self._roomy.sections) if isinstance(each, Board)}
+        heights = {
+            at: lines
+            for at, board in boards.items()
+            if can_be_cropped(board) and self._cuts[at] < BAREST
+            if (lines := sum(map(len, self._section(at, _DENSITIES[-1])))) > _SHORT_BOARD
+        }
+        if heights and len(self.lines(_DENSITIES[-1])) <= height:
+            heights = {at: heights[at] for at in heights if self._cuts[at] == WHOLE and is_mostly_empty(boards[at])}
+        if heights:
+            self._cuts[max(heights, key=heights.__getitem__)] += 1
+        return bool(heights)
 
     def _beside_a_tall_board(self, blocks: list[list[Ink]]) -> list[list[Ink]]:
         rest = [line for block in blocks[1:] for line in (Ink(), *block)][1:]
-        if rest and len(blocks[0]) > 7 and widest(blocks[0]) + 4 + widest(rest) <= self.width:
-            return [side_by_side([blocks[0], rest], self.width)]
+        if rest and len(blocks[0]) > 7 and widest(blocks[0]) + 4 + widest(rest) <= self._width:
+            return [side_by_side([blocks[0], rest], self._width)]
         return blocks
 
-    def _items(self) -> Iterator[Item]:
-        sight, program = self.sight, self.sight.game.program
-        found = [
-            Item(
-                sight,
-                name,
-                store,
-                tuple(t.bare_name(each.type) for each in store.owners),
-                self.density.form,
-                self.in_full,
+    def _section(self, at: int, density: Density) -> list[list[Ink]]:
+        section = (self._tight if density.is_tight else self._roomy).sections[at]
+        is_board, has_extras = isinstance(section, Board), any(item.is_extra for item in _items(section))
+        key = (at, self._cuts[at], density.is_tight, has_extras and density.extras, is_board and density.parts)
+        if key not in self._drawn:
+            blocks = self._blocks(
+                _without_extras(section) if has_extras and not density.extras else section, at, density
             )
-            for name, store in program.stores.items()
-            if not (isinstance(store, Variable) and store.own)
+            self._drawn[key] = [fitted(block, self._width) for block in blocks if block]
+        return self._drawn[key]
+
+    def _blocks(self, section: Section, at: int, density: Density) -> Iterator[list[Ink]]:
+        match section:
+            case Board():
+                yield Boards(self._roomy.players, self._width, density.parts, self._cuts[at], density.is_tight).lines(
+                    section
+                )
+            case Loose(contents):
+                yield self._loose(contents)
+            case Players() if not section.is_hidden:
+                tokens = tokens_on(self._roomy)
+                yield [*self._players(section), *(["  " + tokens] if tokens else [])]
+                yield self._hands([each for player in section.players if player.is_viewer for each in player.contents])
+
+    def _loose(self, contents: Sequence[Content]) -> list[Ink]:
+        plain = [content for content in contents if not has_shapes(content)]
+        lines = [
+            joined((_captioned(each, self._width) for each in plain if each.item.group == group), "   ")
+            for group in dict.fromkeys(each.item.group for each in plain)
         ]
-        notes = sorted(sight.look.display.notes.items(), key=lambda note: note[0] == SCORE)
-        found += [
-            Item(sight, name, None, (owner,) if owner else (), self.density.form, self.in_full)
-            for name, owner in notes
-            if name != SCORE or program.scoring.lines
-        ]
-        for item in found:
-            if self.in_full or not (item.get("hide") is True or (item.get("extra") and not self.density.extras)):
-                yield item
+        for content in filter(has_shapes, contents):
+            lines += gallery(content, content.item.heading.styled(DIM), self._width, self._in_full)
+        return list(filter(None, lines))
 
-    def _blocks(self, items: Sequence[Item]) -> Iterator[list[Ink]]:
-        """Boards first, then what belongs to the game, then the players; `order` moves any of them to the front."""
-        display = self.sight.look.display
-        order = display.get("game", "game", "order") or ()
-        loose = _ordered([item for item in items if not item.owners and _group(item) != HEADER], order)
-        owners = [item.owners[-1] for item in items if item.owners and item.owners != (PLAYER,)]
-        drawn_on = self._drawn_on(owners)
-        boards = dict.fromkeys(drawn_on.get(name, name) for name in owners)
-        sections = [*boards, *(item.name for item in loose), PLAYER]
-        pending: list[Item] = []
-        for name in sorted(sections, key=lambda each: order.index(each) if each in order else len(order)):
-            if name not in boards and name != PLAYER:
-                pending += [item for item in loose if item.name == name]
-                continue
-            yield self._loose(pending)
-            pending = []
-            if display.get("board", name, "hide") and not self.in_full:
-                continue
-            own = [item for item in items if item.owners and drawn_on.get(item.owners[-1], item.owners[-1]) == name]
-            own = _ordered(own, display.get("board", name, "order"))
-            key = (self.density.form, self.density.parts > 1 and name != PLAYER, *(item.name for item in own))
-            if key not in self.drawn:
-                self.drawn[key] = self._players(own) if name == PLAYER else self._board(name, own)
-            yield self.drawn[key]
-            yield self._hands(own) if name == PLAYER else []
-        yield self._loose(pending)
-
-    def _drawn_on(self, boards: Sequence[str]) -> dict[str, str]:
-        """The grid of each board of corners or edges, unless `display` hides either or asks for another layout."""
-        domains, display = self.sight.game.program.domains, self.sight.look.display
-        grids = {name: grid.name for name in boards if name in domains and (grid := domains[name].grid)}
-        return {
-            name: grid
-            for name, grid in grids.items()
-            if not any(display.get("board", each, word) for each in (name, grid) for word in ("as", "hide"))
-        }
-
-    def _board(self, name: str, items: Sequence[Item]) -> list[Ink]:
-        """`items` may also be those of its corners and edges."""
-        boards = dict.fromkeys(item.owners[-1] for item in items)
-        if list(boards) != [name] and (drawn := outlined(self.sight.game.program.domains[name], items, self.width)):
-            return drawn
-        return [line for each in boards for line in self._alone(each, [i for i in items if i.owners[-1] == each])]
-
-    def _alone(self, name: str, items: Sequence[Item]) -> list[Ink]:
-        owner = t.of_declared(types_in(self.sight.game.program)[name])
-        places = [t.plain(owner, each) for each in t.values_of(owner) or ()]
-        return board(name, places, items, self.width, self.density.parts)
-
-    def _header(self, items: Sequence[Item]) -> list[Ink]:
-        sight, look = self.sight, self.sight.look
-        title = look.heading("game", "game") if look.display.get("game", "game", "label") else ink(sight.game.title)
-        when = "game over" if sight.to_move is None else f"move {sight.decisions + 1}"
-        left = joined([title.styled(BOLD), look.heading("phase", sight.phase) if sight.phase else "", when], " · ")
-        right = joined(map(self._captioned, items), "   ")
-        if left.width + 3 + right.width <= self.width:
-            return [(left + right.padded(min(self.width, 100) - left.width, "right")).stripped()]
-        return fitted(filter(None, [left, right]), self.width)
-
-    def _captioned(self, item: Item) -> Ink:
-        content = item.drawn((), ", ")
-        if not content and (item.get("hide") == "empty" or item.store is None):
-            return Ink()
-        whole = joined([item.heading.styled(DIM), content or NOTHING], GLUE)
-        return whole.glued() if whole.width < self.width // 2 else whole
-
-    def _loose(self, items: Sequence[Item]) -> list[Ink]:
-        galleries = [self._gallery(item, (), item.heading.styled(DIM)) for item in items]
-        items = [item for item, drawn in zip(items, galleries, strict=True) if not drawn]
-        groups = dict.fromkeys(map(_group, items))
-        lines = (joined((self._captioned(item) for item in items if _group(item) == each), "   ") for each in groups)
-        return [*filter(None, lines), *(line for drawn in galleries for line in drawn)]
-
-    def _gallery(self, item: Item, owners: Sequence[str], heading: Ink) -> list[Ink]:
-        return gallery(item, owners, heading, self.width) if has_shapes(item) else []
-
-    def _players(self, items: Sequence[Item]) -> list[Ink]:
-        sight, look, program = self.sight, self.sight.look, self.sight.game.program
-        has_tokens = any(map(look.is_token, program.piece_types.values()))
+    def _players(self, section: Players) -> list[Ink]:
         names = (
-            ("▶ " if seat == sight.to_move else "  ")
-            + joined([look.player(seat).clipped(12), "(" + look.token(seat) + ")" if has_tokens else ""], GLUE)
-            for seat in range(sight.game.players)
+            ("▶ " if player.is_to_move else "  ")
+            + joined([player.name.clipped(12), "(" + player.token + ")" if player.token else ""], GLUE)
+            for player in section.players
         )
-        columns = [column for item in items for column in item.columns(program.players.names)]
-        return tabulated([Column(Ink(), tuple(names)), *columns], self.width)
+        columns = [Column(Ink(), tuple(names))]
+        for item in section.items:
+            columns += columns_of(item, [c for player in section.players for c in player.contents if c.item is item])
+        return tabulated(columns, self._width)
 
-    def _hands(self, items: Sequence[Item]) -> list[Ink]:
-        owner = f"p{(self.sight.seat or 0) + 1}"
+    def _hands(self, contents: Sequence[Content]) -> list[Ink]:
         lines: list[Ink] = []
-        for item in items if self.sight.seat in range(self.sight.game.players) else ():
-            heading = ink("Your ", BOLD) + item.heading.styled(BOLD)
-            if drawn := self._gallery(item, [owner], heading):
-                lines += drawn
-            elif item.is_private_to(owner) and (content := item.drawn([owner], "  ")):
-                lines.append(heading + ": " + content)
+        for content in contents:
+            heading = tr_ink("Your {zone}", zone=content.item.heading).styled(BOLD)
+            if has_shapes(content) and (content.is_private or self._in_full):
+                lines += gallery(content, heading, self._width, self._in_full)
+            elif content.is_private and content.text:
+                lines.append(heading + ink(": ") + content.text)
         return lines
 
 
-def _group(item: Item) -> str | None:
-    group: str | None = None if item.owners else item.get("group")
-    return group
+def _items(section: Section) -> list[Item]:
+    if isinstance(section, Loose):
+        return [content.item for content in section.contents]
+    return [item for each in (section, *getattr(section, "layers", ())) for item in each.items]
 
 
-def _ordered(items: list[Item], order: Sequence[str] | None) -> list[Item]:
-    names = order or ()
-    return sorted(items, key=lambda item: names.index(item.name) if item.name in names else len(names))
+def _without_extras(section: Section) -> Section:
+    def kept(contents: Sequence[Content]) -> tuple[Content, ...]:
+        return tuple(content for content in contents if not content.item.is_extra)
+
+    def of_board(board: Board) -> Board:
+        places = tuple(evolve(place, contents=kept(place.contents)) for place in board.places)
+        items = tuple(item for item in board.items if not item.is_extra)
+        return evolve(board, items=items, places=places, layers=tuple(map(of_board, board.layers)))
+
+    if isinstance(section, Loose):
+        return Loose(kept(section.contents))
+    if isinstance(section, Board):
+        return of_board(section)
+    return evolve(section, items=tuple(item for item in section.items if not item.is_extra))

@@ -79,7 +79,7 @@ def test_one_seed_gives_one_game_with_the_usual_bot():
         ("help", "undo"),
         ("help put", "put c3"),
         ("help frob", "or command called `frob`"),
-        ("help held", "slot of Mark"),
+        ("help held", "held has room for one mark. Each cell has one."),
         ("moves", "put b1"),
         ("hint", "Hint: put "),
         ("score", "no points"),
@@ -106,7 +106,7 @@ def test_an_action_with_no_legal_move_gives_the_rules_reason():
 
 def test_help_tells_of_a_piece_by_its_label():
     assert (
-        "fears: 생쥐"
+        "Fears: 생쥐"
         in run("frankszoo", "--variant", "korean", "--seats", "human,random,random,random", typed=["help 코끼리"]).out
     )
 

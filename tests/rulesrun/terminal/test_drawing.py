@@ -42,7 +42,7 @@ BARE = """
 
 
 def story(match):
-    return [line.text for line in scene(match).story]
+    return [line.text.text for line in scene(match).story]
 
 
 def test_a_game_with_no_display_shows_every_component(rules):

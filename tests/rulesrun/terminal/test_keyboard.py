@@ -18,6 +18,7 @@ COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|9[0-7])[;m]")
 def test_a_whole_game_from_the_keyboard(name, players):
     state, bot, hand = shipped(name, players).start(3), make_bot("random"), make_bot("greedy")
     seats = ",".join(["human"] + ["random"] * (players - 1))
+    hands = 0
     with Terminal(name, "--seed", 3, "--seats", seats, "--save", "game.yaml") as terminal:
         while not state.over:
             move = decide(hand if state.to_move == 0 else bot, state, 3)
@@ -26,6 +27,11 @@ def test_a_whole_game_from_the_keyboard(name, players):
                 assert shown.startswith(state.game.title)
                 terminal.type(f"{move}\r")
             state.apply(move)
+            if name == "frankszoo" and any(event.kind == "award" for event in state.events(0, 1)):
+                hands += 1
+                shown = terminal.until(f"End of hand {hands}", "Press Enter")
+                assert re.search(r"total +" + " +".join(map(str, state.scores)), shown) and "Your hand" not in shown
+                terminal.type("\r")
         assert terminal.ended() == 0
     assert re.search(r"total +" + " +".join(map(str, state.scores)), terminal.text)
     assert f"(p{state.winners[0] + 1})" in terminal.text and "Seed 3" in terminal.text

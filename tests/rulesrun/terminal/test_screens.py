@@ -8,8 +8,9 @@ import pytest
 from rich.cells import cell_len
 
 import rulesrun
-from rulesrun.terminal.drawing.table import table_in_full
-from rulesrun.terminal.scenes import composed, scene_of
+from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.staging import scene_of
+from rulesrun.presentation.tabling import table_of
 from tests.rulesrun.terminal.tables import at_each_prompt, match_of, screen, shipped
 
 SCREENS = Path(__file__).with_name("screens")
@@ -81,6 +82,6 @@ def test_wide_letters_align():
 def test_the_screen_is_the_same_whatever_the_seat_cannot_see(name):
     match = match_of(shipped(name))
     for _ in islice(at_each_prompt(match), 0, 12, 4):
-        scenes = [scene_of(match, state, 0, None) for state in (match.state, match.state.sample(0, 5))]
-        real, imagined = (composed(each, [], 200, 2000) + table_in_full(each.sight, 200) for each in scenes)
+        sights = [Sight(state, match.look, 0) for state in (match.state, match.state.sample(0, 5))]
+        real, imagined = ((scene_of(each, tight=True), table_of(each, in_full=True)) for each in sights)
         assert real == imagined

@@ -1,8 +1,10 @@
 """Shapes are drawn on the table and in the rulebook, and a placement is chosen cell by cell."""
 
+from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.tabling import table_of
 from rulesrun.rulebook.book import rulebook
 from rulesrun.rulebook.pages import as_markdown
-from rulesrun.terminal.choices import Choice
+from rulesrun.terminal.choices import reached_by
 from rulesrun.terminal.drawing.table import table_in_full
 from tests.rulesrun.terminal.tables import match_of, scene, screen
 
@@ -44,7 +46,10 @@ def test_shapes_are_drawn_with_no_display_where_the_viewer_sees_them(rules):
 def test_a_narrow_table_draws_the_first_shapes_and_look_draws_all(rules):
     game = rules(TILES + '    display:\n        Tile: explain "the shape is {shape}"\n')
     assert "offer (and 1 more)\nbar\nthe shape is XXX\n██████\n" in shown(game, 30)
-    in_full = "\n".join(line.text for line in table_in_full(scene(match_of(game)).sight, 30))
+    match = match_of(game)
+    in_full = "\n".join(
+        line.text for line in table_in_full(table_of(Sight(match.state, match.look, 0), in_full=True), 30)
+    )
     assert "██████\nell\nthe shape is X. / XX\n██\n████\n" in in_full
 
 
@@ -57,9 +62,9 @@ def test_rows_of_hexes_stand_half_a_cell_along(rules):
 
 
 def test_a_placement_is_chosen_cell_by_cell(rules):
-    root = Choice.of(scene(match_of(rules(TILES))).sight)
-    assert [each.word for each in root.reached_by("lay bar b1").onward()] == ["a1", "c1", "d1", "b2", "b3"]
-    assert [*map(str, root.reached_by("lay bar b3 b1 b2").moves)] == ["lay bar b1 b2 b3"]
+    root = scene(match_of(rules(TILES))).question
+    assert [each.word for each in reached_by(root, "lay bar b1").onward()] == ["a1", "c1", "d1", "b2", "b3"]
+    assert reached_by(root, "lay bar b3 b1 b2").offer.move == "lay bar b1 b2 b3"
 
 
 def test_the_rulebook_draws_each_shape(rules):

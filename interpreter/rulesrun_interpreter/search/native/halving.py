@@ -122,6 +122,19 @@ def think_at_most(simulations: int, work: int) -> bool:
     return think(work)
 
 
+def runner_up() -> int:
+    """Once the search is over. There are two moves at least."""
+    return SEARCH.order[1] if SEARCH.order[0] == SEARCH.best else SEARCH.order[0]
+
+
+def percent_for(at: int) -> int:
+    """What the search took the move to be worth, of 100 for a win; or -1 if it never played it out."""
+    edge = edge_of(SEARCH.root, at)
+    if edge.visits == 0 and not edge.proof:
+        return -1
+    return max(0, min(100, (_value_of(at) * 100 + WIN // 2) // WIN))
+
+
 def _begin_pass() -> None:
     """Every move of a pass meets the same deal and the same random numbers, so that luck cancels out."""
     new_sample()

@@ -1,0 +1,96 @@
+"""From a name as it stands in a scene, be it a label, a short name or a symbol, to what it names."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from attrs import frozen
+
+from rulesrun.presentation.look import DRAWN, SPOKEN, TIGHT, Look
+from rulesrun.presentation.things import heading_of
+from rulesrun_dsl.model.display import types_in
+from rulesrun_dsl.model.domains import Domain
+
+_MOST_WORDS = 8
+
+
+@frozen
+class Name:
+    """`category` is one of `display`'s, or `attribute`. A place has its `board`."""
+
+    category: str
+    name: str
+    board: Domain | None = None
+
+
+_known: WeakKeyDictionary[Look, dict[str, list[Name]]] = WeakKeyDictionary()
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
+
+
+def spellings(look: Look) -> dict[str, list[Name]]:
+    """By each folded spelling."""
+    if look not in _known:
+        found: dict[str, list[Name]] = {}
+        for name, texts in _names(look):
+            for spelling in dict.fromkeys(filter(None, (folded(text).strip() for text in texts))):
+                found.setdefault(spelling, []).append(name)
+        _known[look] = found
+    return _known[look]
+
+
+def names_for(look: Look, word: str) -> list[Name]:
+    """A count or a position before it, or a plural's ending, is passed over."""
+    known, word = spellings(look), folded(word).strip()
+    bare = re.sub(r"^\d+[ :×]\s*", "", word)
+    tries = (word, bare, bare.removesuffix("s"), bare.removesuffix("es"))
+    return next((known[each] for each in tries if each in known), [])
+
+
+def _names(look: Look) -> Iterator[tuple[Name, list[str]]]:
+    program, forms = look.game.program, (SPOKEN, DRAWN, TIGHT, ("short", "label"))
+    for name, (declared, _) in look.members.items():
+        if not isinstance(declared, Domain) or declared.name not in program.domains:
+            yield Name("thing", name), [name, *(look.thing(name, form).text for form in forms)]
+    for board in program.domains.values():
+        heading = look.heading("board", board.name).text
+        for name in board.names:
+            yield (
+                Name("thing", name, board),
+                [name, f"{heading} {name}", *(look.thing(name, form).text for form in forms)],
+            )
+    categories = {
+        "zone": [name for name, store in program.stores.items() if not getattr(store, "own", False)],
+        "note": list(look.display.notes),
+        "board": list(types_in(program)),
+        "phase": list(program.phase_docs),
+        "line": [line.name for line in program.scoring.lines],
+    }
+    for category, names in categories.items():
+        for name in names:
+            yield Name(category, name), [name, *(look.heading(category, name, form).text for form in forms)]
+    for name in dict.fromkeys(name for declared in types_in(program).values() for name in declared.attributes):
+        yield Name("attribute", name), [name, heading_of(look, name).text]
+
+
+def in_rules_names(look: Look, line: str) -> Iterator[str]:
+    """A typed move, with the table's names for things put as the rules spell them. One name may mean several."""
+    action, *words = line.replace(",", " ").split() or [""]
+    parts: list[list[str]] = []
+    while words:
+        for size in range(min(len(words), _MOST_WORDS), 0, -1):
+            spelling = " ".join(words[:size])
+            things = [each.name for each in spellings(look).get(folded(spelling), ()) if each.category == "thing"]
+            if things and not spelling.isdecimal():
+                break
+        else:
+            things = [re.sub(r"^\d+:", "", words[0])]
+        parts.append(list(dict.fromkeys(things)))
+        words = words[size:]
+    for choice in range(max(map(len, parts), default=0)):
+        yield " ".join([action, *(each[min(choice, len(each) - 1)] for each in parts)])
