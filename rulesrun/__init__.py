@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rulesrun_dsl.diagnostics import RulesError, SettingError
     from rulesrun_interpreter.game import Game
     from rulesrun_interpreter.knowledge.events import Event
+    from rulesrun_interpreter.play.batches import Playouts
     from rulesrun_interpreter.play.state import Outcome, State
     from rulesrun_interpreter.text.moves import IllegalMove, Move
 
@@ -27,6 +28,7 @@ __all__ = [
     "IllegalMove",
     "Move",
     "Outcome",
+    "Playouts",
     "RulesError",
     "SettingError",
     "State",
@@ -41,6 +43,7 @@ _HOMES = {
     "IllegalMove": "rulesrun_interpreter.text.moves",
     "Move": "rulesrun_interpreter.text.moves",
     "Outcome": "rulesrun_interpreter.play.state",
+    "Playouts": "rulesrun_interpreter.play.batches",
     "RulesError": "rulesrun_dsl.diagnostics",
     "SettingError": "rulesrun_dsl.diagnostics",
     "State": "rulesrun_interpreter.play.state",

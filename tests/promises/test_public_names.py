@@ -67,6 +67,7 @@ def test_every_name_is_there():
         "state": state,
         "move": state.moves()[0],
         "outcome": state.playout(0),
+        "playouts": state.game.playouts([0]),
         "event": state.events()[0],
         "verdict": state.verdict,
     }

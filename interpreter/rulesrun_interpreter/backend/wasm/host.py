@@ -63,6 +63,7 @@ class Instance:
 
     def __init__(self, module: Module, exports: Iterable[Routine]) -> None:
         self.module, self.lock = module, RLock()
+        self._view: memoryview | None = None
         with limits.room_to_recurse():
             functions = {each: compiled(module, each) for each in (*exports, arena.reserve)}
             self._arena, self._scratch = address_of(module, arena.ARENA), address_of(module, arena.SCRATCH_AREA)
@@ -75,7 +76,6 @@ class Instance:
             module.forget()
         start = module.end
         self.write(self._arena, [start, pages * PAGE, start + arena.MOST_BYTES, start])
-        self._recover()
 
     def _start(self, text: str, exports: Sequence[Routine]) -> None:
         try:
@@ -101,31 +101,26 @@ class Instance:
             function = found[str(number)]
             assert isinstance(function, wasmtime.Func)
             self._functions[each] = function
-        self._look_again()
 
-    def _look_again(self) -> None:
-        """The memory may have grown, and moved."""
-        self._memory = memoryview(self._linear.get_buffer_ptr(self._store)).cast("B").cast("q")
+    @property
+    def _memory(self) -> memoryview:
+        if self._view is None:
+            self._view = memoryview(self._linear.get_buffer_ptr(self._store)).cast("B").cast("q")
+        return self._view
 
     def call(self, routine: Routine, *args: int) -> int:
-        """Raises Fault if the function does."""
+        """Raises Fault if the function does. It starts afresh, since Ctrl-C may have cut the last call short."""
+        self._memory[FAILED // BYTES], self._memory[SCRATCH_TOP // BYTES] = 0, self._scratch
+        # The memory may grow, and move.
+        self._view = None
         try:
             result: int = self._functions[routine](self._store, *map(w.signed, args))
         except self._trap:
-            # Nothing is meant to trap, but large terms that call themselves could fill the stack.
-            self._look_again()
-            self._recover()
+            # Nothing is meant to trap, but large terms that use themselves could fill the stack.
             raise Fault from None
-        finally:
-            self._look_again()
         if self._memory[FAILED // BYTES]:
-            self._recover()
             raise Fault
         return result
-
-    def _recover(self) -> None:
-        self.write(FAILED, [0])
-        self.write(SCRATCH_TOP, [self._scratch])
 
     def place_of(self, pointer: Pointer) -> int:
         """The address of a static struct or a buffer that an exported function reaches."""
