@@ -170,3 +170,15 @@ def test_a_sample_keeps_what_an_onlooker_knows_though_the_seat_lost_track_of_it(
     """)
     assert state.memory(-1)["safe"]["p2"]["known"] == ["a"]
     assert all("a" in safe for safe in sampled(state, 0, lambda table: table["safe"]["p2"]))
+
+
+@pytest.mark.parametrize(
+    "sorting",
+    [
+        "for card in Card where card != c: move all card from box to deck",
+        "move all [a, b] from box to deck",
+    ],
+)
+def test_a_sample_keeps_a_deck_to_the_faces_that_were_sorted_into_it(after, sorting):
+    state = after(sorting + "\nshuffle deck\ndeal 1 from deck to p2.hand")
+    assert sampled(state, 0, lambda seen: seen["hand"]["p2"]) == {("a",), ("b",)}

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self, TypeVar, assert_never
 
 from attrs import evolve, field, frozen
 
-from rulesrun_dsl.model.expressions import Args, Expr, Message, Read, Var, VariableRead, ZoneRead, local
+from rulesrun_dsl.model.expressions import Args, Const, Expr, Message, Read, Var, VariableRead, ZoneRead, local
 from rulesrun_dsl.model.stores import Zone
 from rulesrun_dsl.source import NOWHERE, Span
 
@@ -438,6 +438,12 @@ class MovePieces(Statement):
     reason: Expr | None = None
     told: Audience = Audience.NOBODY
     veils: Veils = NO_VEILS
+
+    @property
+    def fixed_mask(self) -> Const | None:
+        """The faces that it may take, if the rules alone say."""
+        mask = self.amount if self.how is Take.MATCHING else self.among
+        return mask if isinstance(mask, Const) else None
 
     def expressions(self) -> Args:
         return tuple(filter(None, (self.amount, self.source, self.target, self.actor, self.among, self.reason)))

@@ -225,7 +225,7 @@ class _Reader:
             left = holding(family, known, gone)
             left, carried = Known(left.bag - gone, (), left.origins, left.lot), Carried(0, None)
         else:
-            among = move.among if isinstance(move.among, Const) else None
+            among = move.fixed_mask
             left, mask = _take_unseen(zone, known, len(pieces) if counted else None, among)
             carried = Carried(
                 0,

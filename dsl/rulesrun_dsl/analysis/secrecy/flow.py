@@ -503,7 +503,7 @@ class _Walker:
     def _move(self, move: MovePieces, known: Taint, branch: Secret | None, amount: Secret | None) -> None:
         secret = both(branch, amount)
         # What is there to be taken is itself a secret, unless the move names every piece.
-        if move.up_to or move.how not in NAMING:
+        if (move.up_to or move.how not in NAMING) and not _takes_all_of_one_face(move):
             told = Audience.NOBODY
         else:
             told = audience_of(secret, known.identity(move.actor))
@@ -523,6 +523,13 @@ class _Walker:
                         own = "zones" if isinstance(spend, MovePieces) else "variables"
                         title = f"`{action.name}` is chosen together, so it may spend only from the player's own {own}"
                         known.report(Diagnostic(title, source.span, others=(Label(choose.span, "chosen here"),)))
+
+
+def _takes_all_of_one_face(move: MovePieces) -> bool:
+    """Then whoever knows the face, and sees how many go, knows which pieces they are."""
+    is_counted = not (move.source.zone.count_hidden and move.target.zone.count_hidden)
+    is_one = move.how is Take.MATCHING and move.amount.op is Op.MASK and move.amount.args[0].op is Op.SINGLE
+    return is_one and is_counted and not move.source.zone.family.has_state
 
 
 def _deciding_values(statement: AnyStatement) -> tuple[Expr, ...]:

@@ -113,7 +113,12 @@ def check_spend(scope: Scope, node: s.Spend) -> list[Statement]:
 def check_move_matching(scope: Scope, node: s.MoveMatching) -> list[Statement]:
     lets: list[Let] = []
     likely = _likely_type(scope, *(node.sources or ()), node.destination.zone)
-    mask = shared(as_filter(scope, node.filter, likely or t.NO_ITEM), "which", lets, node.span)
+    mask = as_filter(scope, node.filter, likely or t.NO_ITEM)
+    if mask.op is Op.MASK and (face := mask.args[0]).op is Op.SINGLE:
+        # So that the secrecy check still sees that it is one face.
+        mask = mask.with_args(face.with_args(shared(face.args[0], "which", lets, node.span)))
+    else:
+        mask = shared(mask, "which", lets, node.span)
     target = pinned(zones.zone(scope, node.destination.zone, mask.type), lets)
     pieces = t.pieces_in(mask.type)
     assert pieces is not None

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from rulesrun_dsl import limits
-from rulesrun_dsl.model.expressions import Const
 from rulesrun_dsl.model.statements import NAMING, Pick, Restate, Rotate, Show, Shuffle, Swap, changed_zones
 from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.backend.wasm.generator.context import Listener
@@ -74,8 +73,8 @@ def _described(
     subject, layout = site.subject, site.layout
     detail: Row = ()
     if isinstance(subject, Transfer):
-        family, among = subject.source.zone.family, subject.among
-        allowed = mask_of(family, family.faces(as_int(among.value))) if isinstance(among, Const) else ANYTHING
+        family, among = subject.source.zone.family, subject.fixed_mask
+        allowed = mask_of(family, family.faces(as_int(among.value))) if among else ANYTHING
         detail = (
             *(TAKES.index(subject.how), subject.how in NAMING, subject.told, *subject.veils),
             *(subject.shared, subject.bottom, mask_words(layout.program, allowed)),
