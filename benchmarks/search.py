@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from statistics import fmean, stdev
+from statistics import fmean
 
 import rulesrun
 from benchmarks.against import FROZEN, ROOT, checkout_of, worker
@@ -44,7 +44,11 @@ def _ask(process: subprocess.Popen[str], work: Callable[..., object], *arguments
 
 
 def _share(wins: list[float]) -> str:
-    return f"{fmean(wins):.0%} ± {1.96 * stdev(wins) / len(wins) ** 0.5:.0%} of {len(wins)} games"
+    """With Wilson's 95% interval, which is a little wide where some games are ties."""
+    share, games, z = fmean(wins), len(wins), 1.96
+    middle, half = share + z**2 / (2 * games), z * (share * (1 - share) / games + z**2 / (4 * games**2)) ** 0.5
+    low, high = ((middle + sign * half) / (1 + z**2 / games) for sign in (-1, 1))
+    return f"{share:.0%} ({low:.0%} to {high:.0%}) of {games} games"
 
 
 def _cost(then: subprocess.Popen[str], now: subprocess.Popen[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 from rulesrun_dsl.diagnostics import RulesError
@@ -10,11 +11,15 @@ from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.profiling import profile
 from rulesrun_interpreter.search.judging import LONGEST_ROLLOUT, STRETCH, Horizon, judge_of
 
-_GAMES = 3
-# In microseconds: a counted operation, a decision of a game that is being recorded, and the recording itself.
-_OPERATION, _DECISION, _RECORD = 0.002, 5.0, 200.0
+_GAMES, _PROFILED_DECISIONS, _LONGEST_GAME = 3, 200, 3_000
+# In microseconds, as the shipped games take: a move, and each operation that is counted in it.
+_MOVE, _OPERATION = 0.075, 0.00048
+# A game's record, and a search's own set-up at each decision.
+_RECORD, _DECISION = 150.0, 12.0
+# The game's own move is narrated, remembered and scored, and the search looks once at each legal move.
+_MOVES_A_DECISION = 30
 # A simulation's sample and its way down the tree cost about as much as so many random moves.
-_MOVES_IN_THE_TREE = 8
+_MOVES_IN_THE_TREE = 2
 
 
 class Cost(NamedTuple):
@@ -27,10 +32,15 @@ class Cost(NamedTuple):
 @lru_cache(maxsize=16)
 def cost_of(game: Game) -> Cost:
     try:
-        counted = profile(game, games=_GAMES, max_moves=LONGEST_ROLLOUT)
-        decisions, move = counted.decisions / counted.games, _OPERATION * counted.work / max(1, counted.decisions)
+        counted = profile(game, games=_GAMES, max_moves=_PROFILED_DECISIONS)
+        operations = counted.work / max(1, counted.decisions)
+        decisions = fmean(game.playout(seed, _LONGEST_GAME).decisions for seed in range(_GAMES))
     except RulesError:
         # The games themselves will report the mistake.
-        decisions, move = LONGEST_ROLLOUT / 2, 1.0
-    rollout = {Horizon.NONE: 0, Horizon.SCORING: 2 * STRETCH, Horizon.END: decisions / 2}[judge_of(game).horizon]
-    return Cost(_RECORD + decisions * (_DECISION + move), decisions * move * (rollout + _MOVES_IN_THE_TREE))
+        decisions, operations = _PROFILED_DECISIONS, 500
+    judge, move = judge_of(game), _MOVE + _OPERATION * operations
+    rollouts = {Horizon.NONE: 0, Horizon.SCORING: max(STRETCH, judge.wait), Horizon.END: decisions / 2}
+    rollout = min(LONGEST_ROLLOUT, decisions / 2, rollouts[judge.horizon])
+    return Cost(
+        _RECORD + decisions * (_DECISION + _MOVES_A_DECISION * move), decisions * move * (rollout + _MOVES_IN_THE_TREE)
+    )

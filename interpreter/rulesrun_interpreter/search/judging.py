@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 
 from attrs import evolve, frozen
 
@@ -34,7 +34,8 @@ class Horizon(Enum):
 class Judge:
     """`sign` is 1 if points are good, -1 if they are bad, and 0 if the rules do not say.
 
-    `shared` scores are the same for everybody. `scale` is an ordinary lead at the end.
+    `shared` scores are the same for everybody. `scale` is an ordinary lead at the end, and `wait` the ordinary
+    number of decisions until the standing next changes.
     """
 
     sign: int
@@ -43,6 +44,7 @@ class Judge:
     shared: bool = False
     horizon: Horizon = Horizon.END
     scale: float = 1.0
+    wait: float = 0.0
 
     def standing(self, state: State) -> list[int]:
         """A number for each seat, where more is better."""
@@ -107,7 +109,15 @@ def judge_of(game: Game) -> Judge:
         sign = 1
     judge = evolve(judge, sign=sign, shared=shared)
     leads = [abs(lead) for probe in probes for lead in judge.leads(probe[-1 if sign else -2])]
-    return evolve(judge, horizon=_horizon(judge, probes), scale=max(1.0, sum(leads) / max(1, len(leads))))
+    scale = max(1.0, sum(leads) / max(1, len(leads)))
+    return evolve(judge, horizon=_horizon(judge, probes), scale=scale, wait=_wait(probes, standings))
+
+
+def _wait(probes: list[list[State]], standings: list[list[int]]) -> float:
+    """`standings` are those of all the probes' states, one after another."""
+    each = iter(standings)
+    stills = [len(list(same)) for probe in probes for _, same in groupby(islice(each, len(probe)))]
+    return _PROBE_STEP * sum(still * still / 2 for still in stills) / max(1, sum(stills))
 
 
 def _horizon(judge: Judge, probes: list[list[State]]) -> Horizon:
