@@ -112,21 +112,30 @@ def _offers(sight: Sight, moves: Sequence[Move], is_previewed: bool) -> Iterator
 def _argument(look: Look, type: t.Type, value: Any, is_second_bag: bool) -> Argument:
     if value is None:
         return Argument("", "", is_given=False)
-    words, plain = look.words, t.plain(type, value)
     if isinstance(type, t.Bag | t.List):
         ranks = type.family.unpack(value) if isinstance(type, t.Bag) else value
-        parts = tuple(Part(name, words.name("thing", name), rank) for name, rank in zip(plain, ranks, strict=True))
-        lead, counts = [BETWEEN_BAGS] * is_second_bag, Counter(parts).items()
-        name = " ".join([*lead, *(f"{count} " * (count > 1) + part.name for part, count in counts)])
-        return Argument(
-            name, " ".join([*lead, *(f"{count} " * (count > 1) + part.word for part, count in counts)]), parts
-        )
+        names = zip(t.plain(type, value), ranks, strict=True)
+        parts = tuple(Part(name, _word(look, type.item, name, in_a_bag=True), rank) for name, rank in names)
+        counts = [(f"{count} " if count > 1 else "", part) for part, count in Counter(parts).items()]
+        lead = [BETWEEN_BAGS] if is_second_bag else []
+        name = " ".join([*lead, *(count + part.name for count, part in counts)])
+        return Argument(name, " ".join([*lead, *(count + part.word for count, part in counts)]), parts)
     name = t.spell(type, value)
-    word = words.name("thing", name)
-    inside = word.removesuffix(")").partition("(")[2]
-    word = inside if inside.isdecimal() and isinstance(type, t.Piece) and len(type.types) == 1 else word
-    names = [t.spell(*each) for each in t.pair_parts(type, value)] if t.parts_of(type) else []
-    return Argument(name, word, tuple(Part(each, words.name("thing", each)) for each in names) or (Part(name, word),))
+    word = _word(look, type, name, in_a_bag=False)
+    halves = [t.spell(*each) for each in t.pair_parts(type, value)] if t.parts_of(type) else []
+    return Argument(
+        name, word, tuple(Part(each, look.words.name("thing", each)) for each in halves) or (Part(name, word),)
+    )
+
+
+def _word(look: Look, type: t.Type, name: str, in_a_bag: bool) -> str:
+    """`die(six)` is `six`, where it could be nothing else. In a bag a number would be read as a count."""
+    word = look.words.name("thing", name)
+    stem, _, inside = word.removesuffix(")").partition("(")
+    if not isinstance(type, t.Piece) or len(type.types) > 1 or not stem:
+        return word
+    is_its_name = inside.isidentifier() and stem == type.types[0].name.lower()
+    return inside if is_its_name or (inside.isdecimal() and not in_a_bag) else word
 
 
 def _pick_so_far(sight: Sight) -> Iterator[Ink]:

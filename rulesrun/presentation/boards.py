@@ -172,6 +172,8 @@ class Boards:
                     empty_for=self._empty_for(zones, place),
                 )
             )
+        if layout in (Layout.TABLE, Layout.STRIP) and sources and all(each.item.hides_when_empty for each in sources):
+            places = [place for place in places if any(content.text for content in place.contents)]
         way, breaks = look.display.get("board", name, "as"), look.display.get("board", name, "breaks")
         return Board(
             name,

@@ -58,14 +58,14 @@ class Changes:
             self._pending[where] = Change(variable, where, old, said.value)
 
     def _is_worth_telling(self, variable: Variable) -> bool:
-        """Lists and grids are left to the table, and so is what `display` hides or words in its own way."""
+        """Lists, bags and grids are left to the table, and so is what `display` hides or words in its own way."""
         display = self.sight.look.display
         is_left_out = display.get("zone", variable.name, "hide") is True or any(
             display.get("zone", variable.name, word) for word in ("quiet", "text")
         )
         board = variable.owners[-1].type if variable.owners else None
         is_left_out |= isinstance(board, t.Named) and board.domain.has_directions
-        return not (variable.own or is_left_out or isinstance(t.definite(variable.type), t.List))
+        return not (variable.own or is_left_out or isinstance(t.definite(variable.type), t.List | t.Bag))
 
     def taken(self, is_wanted: Callable[[Change], bool]) -> Iterator[Change]:
         for change in [each for each in self._pending.values() if is_wanted(each)]:

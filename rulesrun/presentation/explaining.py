@@ -8,7 +8,6 @@ from rulesrun.presentation.contents import PLAYER, Source
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.presentation.look import DRAWN, SPOKEN, Look
 from rulesrun.presentation.naming import Name, names_for
-from rulesrun.presentation.phrases import Phrases
 from rulesrun.presentation.second_person import capitalised
 from rulesrun.presentation.sentences import in_a_list, prose, tr_ink, trn_ink
 from rulesrun.presentation.sight import Sight
@@ -19,7 +18,6 @@ from rulesrun_dsl.model.domains import Domain
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.program import Order
 from rulesrun_dsl.model.stores import Store, Zone, ZoneKind
-from rulesrun_interpreter.text.words import ZoneName
 
 _MOST_LISTED, _MOST_ANSWERS = 16, 8
 
@@ -147,9 +145,9 @@ def _store(sight: Sight, store: Store) -> Iterator[Ink]:
     own = (f"p{sight.seat + 1}",) if owners == (PLAYER,) and sight.seat is not None and sight.seat >= 0 else ()
     if len(own) == len(owners):
         now = Source(sight, store.name, store, owners, DRAWN, True).text(own, ", ") or tr_ink("nothing")
-        yield tr_ink("Now {changes}.", changes=Phrases(look).variable(ZoneName(store.name, own)) + ": " + now).styled(
-            DIM
-        )
+        yield (
+            tr_ink("Yours now: {contents}.", contents=now) if own else tr_ink("Now: {contents}.", contents=now)
+        ).styled(DIM)
 
 
 def _holds(look: Look, zone: Zone, name: Ink) -> Ink:

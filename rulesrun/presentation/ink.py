@@ -101,7 +101,11 @@ class Ink:
                 line += gap + word
             begun = True
             while line.width > width:
-                head, rest = line.cut(width)
+                # What is glued together parts between its words before any word is split.
+                fitting = "".join(text for text, _ in line.cut(width + 1)[0].runs)
+                glue = cell_len(fitting[: max(0, fitting.rfind(GLUE))])
+                head, rest = line.cut(glue if glue > margin.width else width)
+                rest = rest.cut(1)[1] if glue > margin.width else rest
                 lines.append(head)
                 line = margin + rest
         return [*lines, line]

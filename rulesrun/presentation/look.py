@@ -219,9 +219,12 @@ class Look:
         stem, _, inside = name[:-1].partition("(")
         parts = joined((self.thing(each, form) for each in (inside.split(",") if "(" not in inside else [inside])), ",")
         alone = isinstance(declared, PieceType) and len(declared.family.types) == 1 and stem == declared.name.lower()
-        return (
-            parts if "symbol" in form and alone else self.display.labels.get(stem, stem) + "(" + parts + ")"
-        ).styled(colour)
+        noun = self.display.labels.get(stem, stem)
+        if alone and ("symbol" in form or (inside.isidentifier() and getattr(declared, "changing", ()))):
+            return parts.styled(colour)
+        if "symbol" not in form and inside.isidentifier() and not self.is_token(declared):
+            return joined([parts, noun]).styled(colour)
+        return (noun + "(" + parts + ")").styled(colour)
 
     def has_symbol(self, name: str) -> bool:
         drawn = self.thing(name, DRAWN)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 from attrs import frozen
 
+from rulesrun.presentation.choices import Action, Sort
 from rulesrun.presentation.look import DRAWN, SPOKEN, TIGHT, Look
+from rulesrun.presentation.sight import Sight
 from rulesrun.presentation.things import heading_of
 from rulesrun_dsl.model.display import types_in
 from rulesrun_dsl.model.domains import Domain
+from rulesrun_dsl.model.stores import Zone, ZoneKind
 
 _MOST_WORDS = 8
 
@@ -78,19 +81,38 @@ def _names(look: Look) -> Iterator[tuple[Name, list[str]]]:
         yield Name("attribute", name), [name, heading_of(look, name).text]
 
 
-def in_rules_names(look: Look, line: str) -> Iterator[str]:
-    """A typed move, with the table's names for things put as the rules spell them. One name may mean several."""
-    action, *words = line.replace(",", " ").split() or [""]
-    parts: list[list[str]] = []
+def in_rules_names(sight: Sight, action: Action, typed: str) -> Iterator[str]:
+    """Typed arguments, with what the table shows for a thing put as the rules spell it. One name may mean several."""
+    words, parts = typed.replace(",", " ").split(), list[list[str]]()
     while words:
-        for size in range(min(len(words), _MOST_WORDS), 0, -1):
-            spelling = " ".join(words[:size])
-            things = [each.name for each in spellings(look).get(folded(spelling), ()) if each.category == "thing"]
-            if things and not spelling.isdecimal():
-                break
-        else:
-            things = [re.sub(r"^\d+:", "", words[0])]
-        parts.append(list(dict.fromkeys(things)))
+        size, things = _longest_name(sight.look, words)
+        parts.append(things or _in_a_row(sight, action, words[0]) or [re.sub(r"^\d+:", "", words[0])])
         words = words[size:]
     for choice in range(max(map(len, parts), default=0)):
-        yield " ".join([action, *(each[min(choice, len(each) - 1)] for each in parts)])
+        yield " ".join(each[min(choice, len(each) - 1)] for each in parts)
+
+
+def _longest_name(look: Look, words: Sequence[str]) -> tuple[int, list[str]]:
+    """How many of the first words it is, and the things that it may mean."""
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        spelling = folded(" ".join(words[:size]))
+        things = [each.name for each in spellings(look).get(spelling, ()) if each.category == "thing"]
+        if things and not spelling.isdecimal():
+            return size, list(dict.fromkeys(things))
+    return 1, []
+
+
+def _in_a_row(sight: Sight, action: Action, word: str) -> list[str]:
+    """The piece at this position of the one row that the action takes pieces from."""
+    stores = sight.game.program.stores
+    zones = [
+        stores[name] for each in action.parameters if each.sort is Sort.PIECE for name in each.zones if name in stores
+    ]
+    rows = [zone for zone in zones if isinstance(zone, Zone) and zone.kind is ZoneKind.ROW]
+    has_numbers = any(each.sort in (Sort.NUMBER, Sort.PIECES) for each in action.parameters)
+    if len(rows) != 1 or has_numbers or not (word.isdecimal() and len(word) < 5 and int(word)):
+        return []
+    if not all(owner.is_player for owner in rows[0].owners):
+        return []
+    held = sight.content(rows[0].name, [f"p{(sight.seat or 0) + 1}"] if rows[0].owners else []) or []
+    return list(filter(None, held[int(word) - 1 : int(word)]))

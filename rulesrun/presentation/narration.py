@@ -72,7 +72,7 @@ class _Narrator(Teller):
     def _tell(self, run: list[Event]) -> None:
         event = run[0]
         if event.kind in (*MOVES, "turn", "phase", "say"):
-            self._tell_changes(all_of_them=event.kind in ("turn", "phase"))
+            self._tell_changes(all_of_them=event.kind in ("turn", "phase") and self.sight.since is None)
         match event.kind:
             case "played" | "chose" | "revealed":
                 self._played(event)
@@ -171,7 +171,7 @@ class _Narrator(Teller):
         self.changes.note(event, is_told=bool(event.cause) or not is_plain)
 
     def _tell_changes(self, *, all_of_them: bool) -> None:
-        """What players gain and lose is told with each move, and the rest once a turn."""
+        """What players gain and lose is told with each move, and the rest at the end, or in a log once a turn."""
         for change in self.changes.taken(lambda each: each.is_a_count or each.is_a_journey):
             seat = self.phrase.owner(change.where)
             assert seat is not None
@@ -184,8 +184,8 @@ class _Narrator(Teller):
             else:
                 name = self.look.heading("zone", variable.name)
                 entries.append(trn_ink("{name}: {count} change", "{name}: {count} changes", count, name=name))
-        if entries:
-            self.say(tr_ink("Now {changes}.", changes=joined(entries, "; ")).styled(DIM))
+        if changes := joined(entries, "; "):
+            self.say((tr_ink("Changed: {changes}.", changes=changes) if self._names_moves else changes).styled(DIM))
 
     def _clause(self, change: Change) -> Ink:
         if change.is_a_journey:
@@ -198,10 +198,8 @@ class _Narrator(Teller):
         return trc_ink("clause", "loses {count} {name}", count=-gain, name=name)
 
     def _entry(self, change: Change) -> Ink:
-        value = self.look.value(change.variable.type, change.new, separator="and") or tr_ink("nothing")
-        return trc_ink(
-            "a variable that has changed", "{name}: {value}", name=self.phrase.variable(change.where), value=value
-        )
+        old, new = (self.look.value(change.variable.type, each) for each in (change.old, change.new))
+        return joined([self.phrase.variable(change.where), old, "→", new])
 
     # Points
 

@@ -82,6 +82,8 @@ class Phrases:
 
     def what(self, pieces: Sequence[str] | None, count: int | None, zone: ZoneName) -> Ink:
         look, program = self.look, self.look.game.program
+        if pieces and len(set(pieces)) == 1 and (token := self._token(pieces[0], len(pieces))):
+            return token
         if pieces:
             if len(pieces) == 1 and self._is_plentiful(pieces[0]):
                 return look.with_count(look.thing(pieces[0]), 1)
@@ -92,6 +94,18 @@ class Phrases:
         store = program.stores.get(zone.name)
         types = store.holds.types if isinstance(store, Zone) else tuple(program.piece_types.values())
         return self._unnamed([each.name for each in types], count)
+
+    def _token(self, piece: str, count: int) -> Ink:
+        """`your worker`, unless `display` has a label for it."""
+        look, (declared, _) = self.look, self.look.members[piece]
+        if not look.is_token(declared) or look.template(piece, SPOKEN):
+            return Ink()
+        noun, [(_, owner)] = look.heading("board", declared.name), look.attributes(piece)
+        if count == 1:
+            return self._owned(noun, owner, None)
+        return tr_ink(
+            "{count} of {pieces}", count=count, pieces=self._owned(tr_ink("{type:plural}", type=noun), owner, None)
+        )
 
     def _unnamed(self, types: Sequence[str], count: int | None) -> Ink:
         """`3 coins`, by the name of their type."""

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from rulesrun.presentation.ink import Ink, joined
+from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun.presentation.narration import effects
 from rulesrun.presentation.scores import outcome
 from rulesrun.presentation.sentences import tr_ink, trn_ink
 from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.things import described
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.model import types as t
 from rulesrun_interpreter.knowledge.events import Event
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
@@ -25,7 +27,17 @@ def preview(sight: Sight, move: Move | str) -> Ink:
     """The `explain` of its action, if there is one. Empty if the move says it all. Raises IllegalMove."""
     move = sight.parse(move) if isinstance(move, str) else move
     template = sight.look.display.get("action", move.action, "explain")
-    return (sight.fill(template, move.raw[1:]) if template else Ink()) or consequences(sight, move)
+    return (sight.fill(template, move.raw[1:]) if template else Ink()) or consequences(sight, move) or _doc(sight, move)
+
+
+def _doc(sight: Sight, move: Move) -> Ink:
+    """The `##` text of the place that a move names. A piece that has zones of its own is a place too."""
+    look = sight.look
+    places = {t.bare_name(store.owners[-1].type) for store in look.game.program.stores.values() if store.owners}
+    things = [
+        described(look, each) for each in move.arguments.values() if isinstance(each, str) and each in look.members
+    ]
+    return ink(things[0].doc) if len(things) == 1 and things[0].type in places else Ink()
 
 
 def consequences(sight: Sight, move: Move) -> Ink:

@@ -11,7 +11,7 @@ from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun.presentation.look import DRAWN, TIGHT, Form
 from rulesrun.presentation.sentences import tr_ink
 from rulesrun.presentation.sight import Sight
-from rulesrun.presentation.table import Loose, Player, Players, Section, Table
+from rulesrun.presentation.table import Board, Loose, Player, Players, Section, Table
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import SCORE
 from rulesrun_dsl.model.stores import Variable
@@ -89,9 +89,10 @@ def _sections(sight: Sight, sources: Sequence[Source], form: Form, in_full: bool
         if is_loose:
             yield Loose(tuple(source.content() for name in run for source in loose if source.name == name))
         else:
-            yield from (
+            sections = (
                 _players(sight, owned, in_full) if each == PLAYER else boards.board(each, layers[each]) for each in run
             )
+            yield from (each for each in sections if not isinstance(each, Board) or each.places or each.left_out)
 
 
 def _players(sight: Sight, owned: Mapping[str, Sequence[Source]], in_full: bool) -> Players:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -105,6 +106,12 @@ def _is_unspoken(look: Look, declared: Domain | PieceType, attribute: Attribute)
         parts = [part for phrase in label.phrases for part in phrase.parts] if label else []
         if any(var.name == attribute.name for part in parts if isinstance(part, Expr) for var in part.free):
             return False
-    values = (t.plain(attribute.type, each) for each in attribute.values)
-    is_spelt = (isinstance(value, str) and value in name for name, value in zip(names, values, strict=True))
-    return not (all(is_spelt) or all(f"({attribute.values[at]})" in name for at, name in enumerate(names)))
+    return not all(
+        _spells(name, t.plain(attribute.type, value)) for name, value in zip(names, attribute.values, strict=True)
+    )
+
+
+def _spells(name: str, value: object) -> bool:
+    if isinstance(value, str):
+        return value in name
+    return type(value) is int and str(value) in re.findall(r"\d+", name)

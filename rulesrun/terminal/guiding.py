@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesrun.presentation.asking import meaning, why_none
+from rulesrun.presentation.asking import meaning, why_none, why_not
 from rulesrun.presentation.choices import Choice, Sort
 from rulesrun.presentation.ink import BOLD, ink
 from rulesrun.presentation.naming import folded, in_rules_names
@@ -34,10 +34,13 @@ def move_meant(console: Console, line: str) -> Move | None:
         return console.match.state.parse(line, console.match.look.words)
     except IllegalMove as refusal:
         begun = reached_by(console.question, line)
-        for respelt in in_rules_names(console.match.look, line):
-            if console.match.state.why_not(respelt) is None:
-                return console.match.state.parse(respelt)
-            begun = begun or reached_by(console.question, respelt)
+        for action, _ in after(console.question, folded(line.split()[0]) + " "):
+            for respelt in in_rules_names(console.sight, action.action, "".join(line.split(maxsplit=1)[1:])):
+                if why_not(console.sight, f"{action.name} {respelt}") is None:
+                    return console.sight.parse(f"{action.name} {respelt}")
+                begun = begun or reached_by(action, respelt)
+        if begun and len(begun.words) > 1 and len(begun.offers) == 1 and begun.open is not None:
+            return console.sight.parse(begun.offers[0].move)
         if begun and begun.open is not None and console.screen.is_interactive:
             return _guided(console, begun)
         console.refuse(_reason(console, line) or str(refusal))
@@ -89,7 +92,7 @@ def _guided(console: Console, choice: Choice) -> Move | None:
         line = console.screen.ask(f"{choice.text} > ", hint, _Completer(console.sight, choices)).strip()
         if not line:
             return None
-        respelt = (each.partition(" ")[2] for each in in_rules_names(console.match.look, f"_ {line}"))
+        respelt = () if line.isdigit() else in_rules_names(console.sight, choice.action, line)
         if picked := next(filter(None, (_picked(choice, choices, each) for each in (line, *respelt))), None):
             choice = picked
             continue

@@ -42,7 +42,13 @@ def _is_worth_previewing(action: Choice) -> bool:
 
 def _previewed(actions: Sequence[Choice], width: int) -> list[Ink]:
     ends = [each for action in actions for each in action.ends()]
-    moves = (ink("  ") + ink(each.action.word, BOLD) + each.text.removeprefix(each.action.word) for each in ends)
+    moves = (
+        ink("  ")
+        + ink(each.action.word, BOLD)
+        + each.text.removeprefix(each.action.word)
+        + ":" * bool(each.offers[0].preview)
+        for each in ends
+    )
     columns = [
         Column(Ink(), tuple(each.glued() for each in moves)),
         Column(Ink(), tuple(each.offers[0].preview.styled(DIM) for each in ends)),

@@ -102,7 +102,8 @@ def closing(scene: Scene, width: int, height: int, room_for_previews: int = 0) -
 
 def composed(scene: Scene, answer: Sequence[Ink], width: int, height: int) -> list[Ink]:
     """The rows above the prompt. There are more than `height` only if the table and the moves alone need more."""
-    top = table(scene, width, height + 1 - _BELOW_THE_TABLE)
+    below = max(_BELOW_THE_TABLE - 1, len(closing(scene, width, height)) + 1 if scene.ending else 0)
+    top = table(scene, width, height - below)
     said = fitted(answer, width)
     story = fitted(told(scene.story, width), width)
     spare = height - len(top) - min(len(story), _STORY_KEPT) - len(said)
@@ -113,9 +114,9 @@ def composed(scene: Scene, answer: Sequence[Ink], width: int, height: int) -> li
     room = height - len(top) - len(moves) - len(said)
     if len(story) > room:
         story = _squeezed(scene.story, width, room if said else max(room, 2))
-    above = [Ink()] if room > len(story) else []
-    below = [Ink()] if story and room > len(story) + 1 else []
-    return [*top, *above, *story, *below, *moves, *said]
+    gap_above = [Ink()] if room > len(story) else []
+    gap_below = [Ink()] if story and room > len(story) + 1 else []
+    return [*top, *gap_above, *story, *gap_below, *moves, *said]
 
 
 def _squeezed(story: Sequence[Told], width: int, room: int) -> list[Ink]:
@@ -134,6 +135,8 @@ def _squeezed(story: Sequence[Told], width: int, room: int) -> list[Ink]:
                 paragraphs[-1] = joined([paragraphs[-1], each.text])
         if len(lines := [line for each in paragraphs if each for line in each.wrapped(width)]) <= room:
             return lines
+    if story[-1].scores:
+        return [trn_ink("({count} more in `log`)", "({count} more in `log`)", len(story)).styled(DIM)]
     # Even the last line is too long, so its end is shown.
     lines = story[-1].text.wrapped(width - 2)[-room:]
     return ["… " + lines[0], *lines[1:]]

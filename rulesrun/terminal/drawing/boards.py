@@ -47,7 +47,7 @@ class Boards:
         if board.layout in _GRIDS and board.layers and (drawn := outlined(board, self._width)):
             return drawn
         is_drawn = board.layout is Layout.MAP and not (board.is_sketched and len(board.places) > _MOST_SKETCHED)
-        drawn = drawn_map(board, self._width) if is_drawn and self._cut < BAREST else []
+        drawn = drawn_map(board, self._width) if is_drawn else []
         alone = [each for each in (board, *board.layers) if each.items or any(at.thing.facts for at in each.places)]
         if drawn:
             is_enough = self._cut >= LISTED or any(each.asked_as == "map" for each in (board, *board.layers))
@@ -130,7 +130,7 @@ class Boards:
         elif place.is_offered and has_few_offers and not held:
             notes = [fact.heading + " " + fact.value for fact in place.thing.facts if fact.value]
         aside = ("(" + joined(notes, ", ") + ")").styled(DIM) if notes else Ink()
-        entry = joined([joined([place.thing.symbol.styled(BOLD), joined(parts)], ":"), aside])
+        entry = joined([joined([place.thing.label.styled(BOLD), joined(parts)], ":"), aside])
         return entry.glued() if entry.width < self._width // 2 else entry
 
 

@@ -13,6 +13,8 @@ from rulesrun.presentation.table import Board, Content, Kind, Loose, Piece, Tabl
 from rulesrun.terminal.drawing.columns import Column, folded
 from rulesrun.terminal.drawing.shapes import has_shapes
 
+_LONGEST_MERE_SYMBOL = 3
+
 
 @frozen
 class Card:
@@ -29,16 +31,17 @@ def cards_on(table: Table, offered: set[str]) -> list[Card]:
     found: dict[str, Card] = {}
     for content in _contents(table):
         for piece in _face_up(content):
-            thing = piece.thing
-            if (
-                thing
-                and thing.type not in legends
-                and (thing.doc or piece.explanation or any(f.value for f in thing.facts))
-            ):
-                found.setdefault(
-                    thing.label.text, Card(thing, piece.explanation, (thing.name not in offered, len(found)))
-                )
+            if (thing := piece.thing) and thing.type not in legends and _has_more_to_it(thing, piece.explanation):
+                card = Card(thing, piece.explanation, (thing.name not in offered, len(found)))
+                found.setdefault(thing.label.text, card)
     return list(found.values())
+
+
+def _has_more_to_it(thing: Thing, explanation: Ink) -> bool:
+    """A symbol that is longer than a few letters is taken to say what the `explain` does."""
+    if explanation:
+        return bool(thing.doc) or thing.symbol == thing.label or thing.symbol.width <= _LONGEST_MERE_SYMBOL
+    return bool(thing.doc) or any(fact.value for fact in thing.facts)
 
 
 def _contents(table: Table) -> Iterator[Content]:
@@ -84,8 +87,11 @@ def key_to(cards: Sequence[Card], width: int, height: int | None = None) -> list
 
 
 def _tables(cards: Sequence[Card], width: int) -> list[Ink]:
-    types = dict.fromkeys(card.thing.type for card in cards)
-    return [line for type in types for line in _table([card for card in cards if card.thing.type == type], width)]
+    """One for each type that has columns of facts, and one for all the rest."""
+    tables: dict[str, list[Card]] = {}
+    for card in cards:
+        tables.setdefault(card.thing.type if card.thing.facts and not card.explanation else "", []).append(card)
+    return [line for each in tables.values() for line in _table(each, width)]
 
 
 def _table(cards: Sequence[Card], width: int) -> list[Ink]:

@@ -32,6 +32,11 @@ class Column:
         return max(cell.width for cell in (self.heading, *self.cells))
 
 
+def marked(content: Content) -> Ink:
+    """Underlined if the last move changed it."""
+    return content.text.styled("bold underline") if content.is_marked else content.text
+
+
 def columns_of(item: Item, contents: Sequence[Content]) -> list[Column]:
     """One column with a cell for each owner, or one for each face. The viewer's own hand is only counted."""
     if item.way is Way.COLUMNS:

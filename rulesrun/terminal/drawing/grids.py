@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.presentation.table import Board, Layout
-from rulesrun.terminal.drawing.columns import NOTHING
+from rulesrun.terminal.drawing.columns import NOTHING, marked
 
 _PLAYABLE = ink("+", BOLD)
 
@@ -14,14 +14,11 @@ _PLAYABLE = ink("+", BOLD)
 def grid(board: Board, seat: int | None) -> list[Ink]:
     """`seat` is whose board it is, if it is a personal one."""
     places = {place.lattice[0]: place for place in board.places}
-    cells = {at: joined(each.text for each in place.seen_as(seat)) for at, place in places.items()}
+    cells = {at: joined(map(marked, place.seen_as(seat))) for at, place in places.items()}
     empty = {at for at, cell in cells.items() if not cell}
     playable = {at for at in empty if places[at].is_offered}
-    for at, place in places.items():
-        if at in playable and playable != empty and seat is None:
-            cells[at] = _PLAYABLE
-        elif any(each.is_marked for each in place.seen_as(seat)):
-            cells[at] = cells[at].styled("bold underline")
+    if playable != empty and seat is None:
+        cells |= dict.fromkeys(playable, _PLAYABLE)
     names = {column: place.thing.name for (column, _), place in sorted(places.items())}
     letters = [str(at) if board.is_numbered else "".join(takewhile(str.isalpha, name)) for at, name in names.items()]
     size = max(*(cell.width for cell in cells.values()), *map(len, letters))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.presentation.table import Board, Cell, Place
+from rulesrun.terminal.drawing.columns import marked
 from rulesrun.terminal.drawing.sheet import Sheet
 
 _WIDEST, _TALLEST, _TALLEST_SKETCH = 100, 20, 12
@@ -45,7 +46,7 @@ def drawn_map(board: Board, width: int) -> list[Ink]:
 
 
 def _held(place: Place) -> Ink:
-    return joined(content.text for content in place.seen_as(None))
+    return joined(map(marked, place.seen_as(None)))
 
 
 def _joins(board: Board) -> dict[tuple[int, int], Ink]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulesrun.presentation.ink import DIM, Ink, ink, joined
 from rulesrun.presentation.table import Board, Cell, Layout
-from rulesrun.terminal.drawing.columns import NOTHING
+from rulesrun.terminal.drawing.columns import NOTHING, marked
 from rulesrun.terminal.drawing.sheet import Sheet
 
 _MOST_CELLS = 400
@@ -19,13 +19,13 @@ def outlined(board: Board, width: int) -> list[Ink]:
         return []
     is_hex = board.layout is Layout.HEXES
     cells = {
-        (2 * column + row * is_hex, row): joined([ink(place.thing.name, DIM), *(each.text for each in place.contents)])
+        (2 * column + row * is_hex, row): joined([ink(place.thing.name, DIM), *map(marked, place.contents)])
         for place in board.places
         for column, row in place.lattice
     }
     held: dict[tuple[Cell, ...], Ink] = {}
     for place in (place for layer in board.layers for place in layer.places):
-        held[place.lattice] = joined([held.get(place.lattice, ""), *(each.text for each in place.contents)])
+        held[place.lattice] = joined([held.get(place.lattice, ""), *map(marked, place.contents)])
     rims = [[(x + across, y + up) for across, up in (_HEX if is_hex else _SQUARE)] for x, y in cells]
     corners = sorted({point for rim in rims for point in rim})
     edges = sorted({tuple(sorted((rim[at - 1], point))) for rim in rims for at, point in enumerate(rim)})

@@ -28,7 +28,8 @@ def _row(board: Board, item: Item, label: Ink, seat: int | None, is_tight: bool)
 
 
 def shared_rows(board: Board, is_tight: bool) -> list[Row]:
-    return [_row(board, item, item.heading, None, is_tight) for item in board.items if not item.is_personal]
+    rows = [(item, _row(board, item, item.heading, None, is_tight)) for item in board.items if not item.is_personal]
+    return [row for item, row in rows if any(row.cells) or not item.hides_when_empty]
 
 
 def personal_rows(board: Board, player: Player, is_tight: bool) -> list[Row]:

@@ -54,8 +54,9 @@ def table(scene: Scene, width: int, height: int) -> list[Ink]:
         if len(lines) + len(key) + bool(key) <= height and (not key or not density.is_tight):
             return [*lines, *[Ink()] * bool(key), *key]
     density = next((each for each in _DENSITIES[1:] if len(drawing.lines(each)) <= height), _DENSITIES[-1])
-    lines = drawing.lines(evolve(density, spaced=False) if key else density)
-    return [*lines, *key_to(cards, width, height - len(lines))]
+    density = evolve(density, spaced=False) if key else density
+    key = key_to(cards, width, height - len(drawing.lines(density)))
+    return [*drawing.lines(density, lacks_more=bool(cards) and not key), *key]
 
 
 def table_in_full(whole: Table, width: int) -> list[Ink]:
@@ -92,8 +93,14 @@ class _Drawing:
         self._cuts = dict.fromkeys(range(len(roomy.sections)), WHOLE)
         self._drawn: dict[object, list[list[Ink]]] = {}
 
-    def lines(self, density: Density) -> list[Ink]:
+    def lines(self, density: Density, *, lacks_more: bool = False) -> list[Ink]:
         table = self._tight if density.is_tight else self._roomy
+        items = [
+            *(content.item for content in table.header),
+            *(item for each in table.sections for item in _items(each)),
+        ]
+        if lacks_more or (not density.extras and any(item.is_extra for item in items)):
+            table = evolve(table, moment=table.moment + " " + tr_ink("(more in `look`)").styled(DIM))
         blocks = [block for at in self._cuts for block in self._section(at, density)]
         if density.parts > 1:
             blocks = self._beside_a_tall_board(blocks)
@@ -126,7 +133,13 @@ class _Drawing:
     def _section(self, at: int, density: Density) -> list[list[Ink]]:
         section = (self._tight if density.is_tight else self._roomy).sections[at]
         is_board, has_extras = isinstance(section, Board), any(item.is_extra for item in _items(section))
-        key = (at, self._cuts[at], density.is_tight, has_extras and density.extras, is_board and density.parts)
+        key = (
+            at,
+            self._cuts[at],
+            density.is_tight,
+            has_extras and density.extras,
+            density.parts if is_board else isinstance(section, Loose) and density.spaced,
+        )
         if key not in self._drawn:
             blocks = self._blocks(
                 _without_extras(section) if has_extras and not density.extras else section, at, density
@@ -141,18 +154,19 @@ class _Drawing:
                     section
                 )
             case Loose(contents):
-                yield self._loose(contents)
+                yield self._loose(contents, density.spaced)
             case Players() if not section.is_hidden:
                 tokens = tokens_on(self._roomy)
                 yield [*self._players(section), *(["  " + tokens] if tokens else [])]
                 yield self._hands([each for player in section.players if player.is_viewer for each in player.contents])
 
-    def _loose(self, contents: Sequence[Content]) -> list[Ink]:
-        plain = [content for content in contents if not has_shapes(content)]
-        lines = [
-            joined((_captioned(each, self._width) for each in plain if each.item.group == group), "   ")
-            for group in dict.fromkeys(each.item.group for each in plain)
-        ]
+    def _loose(self, contents: Sequence[Content], is_spaced: bool) -> list[Ink]:
+        """Where there is room, a long item has lines of its own."""
+        plain, lines = [content for content in contents if not has_shapes(content)], []
+        for group in dict.fromkeys(each.item.group for each in plain):
+            texts = [_captioned(each, self._width) for each in plain if each.item.group == group]
+            long = [text for text in texts if is_spaced and text.width >= self._width // 2]
+            lines += [joined((text for text in texts if text not in long), "   "), *long]
         for content in filter(has_shapes, contents):
             lines += gallery(content, content.item.heading.styled(DIM), self._width, self._in_full)
         return list(filter(None, lines))
