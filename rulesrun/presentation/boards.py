@@ -12,7 +12,7 @@ from rulesrun.presentation import geometry, sketching
 from rulesrun.presentation.contents import PLAYER, Source
 from rulesrun.presentation.cropping import cropped
 from rulesrun.presentation.geometry import Spot
-from rulesrun.presentation.ink import Ink, ink, joined
+from rulesrun.presentation.ink import Ink, joined
 from rulesrun.presentation.look import Form
 from rulesrun.presentation.sentences import prose
 from rulesrun.presentation.sight import Sight
@@ -24,7 +24,6 @@ from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_dsl.model.stores import Variable, Zone, growth_of
 from rulesrun_dsl.model.values import as_int
-from rulesrun_dsl.wording import trc
 
 _MOST_UNCROPPED = 400
 # Between the two closest places of a map.
@@ -208,7 +207,7 @@ class Boards:
         """Who stands at each place. Under the empty name is what the other places have."""
         if not (sources := self.pawns.get(board)):
             return {}
-        look, item = self.sight.look, Item(PAWNS, ink(trc("the players at a place", "here")), Kind.BAG, Way.PIECES)
+        look, item = self.sight.look, Item(PAWNS, sources[0].item.heading, Kind.BAG, Way.PIECES)
         is_grid = self.sight.game.program.domains[board].has_directions
         found = {"": Content(item, Ink(), count=0)}
         for source in sources:

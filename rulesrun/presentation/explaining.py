@@ -122,7 +122,7 @@ def _at(sight: Sight, board: Domain, place: str) -> Iterator[Ink]:
         and (text := (source := Source(sight, store.name, store, (board.name,), DRAWN, True)).text([place], " "))
     ]
     if held:
-        yield tr_ink("Now there: {contents}.", contents=joined(held, "; "))
+        yield tr_ink("Now: {contents}.", contents=joined(held, "; ")).styled(DIM)
 
 
 def _store(sight: Sight, store: Store) -> Iterator[Ink]:

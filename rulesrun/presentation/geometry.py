@@ -8,7 +8,6 @@ from math import cos, pi, sin, sqrt
 from attrs import evolve, frozen
 
 from rulesrun.presentation.table import Board, Cell, Place, Point
-from rulesrun_dsl.model.domains import Outline
 
 _HEX_RADIUS = 1 / sqrt(3)
 _HEX_ROW = 1.5 * _HEX_RADIUS
@@ -33,7 +32,7 @@ def cell_spot(cell: Cell, is_hex: bool) -> Spot:
     return Spot((x, y), tuple((x + across, y + down) for across, down in (_HEX if is_hex else _SQUARE)), (cell,))
 
 
-def outline_spot(outline: Outline, is_hex: bool) -> Spot:
+def outline_spot(outline: frozenset[Cell], is_hex: bool) -> Spot:
     """Of a corner or an edge."""
     bricks = tuple(sorted(outline))
     points = tuple(_brick_point(each, is_hex) for each in bricks)

@@ -220,7 +220,8 @@ class Look:
         parts = joined((self.thing(each, form) for each in (inside.split(",") if "(" not in inside else [inside])), ",")
         alone = isinstance(declared, PieceType) and len(declared.family.types) == 1 and stem == declared.name.lower()
         noun = self.display.labels.get(stem, stem)
-        if alone and ("symbol" in form or (inside.isidentifier() and getattr(declared, "changing", ()))):
+        is_a_die = isinstance(declared, PieceType) and bool(declared.changing) and inside.isidentifier()
+        if alone and ("symbol" in form or is_a_die):
             return parts.styled(colour)
         if "symbol" not in form and inside.isidentifier() and not self.is_token(declared):
             return joined([parts, noun]).styled(colour)

@@ -42,13 +42,14 @@ def story_of(sight: Sight) -> tuple[Told, ...]:
 
 def effects(sight: Sight, events: Sequence[Event]) -> list[Ink]:
     """What the move at the start of the events does, as its player is told: not as sentences, and without the move."""
-    found = []
+    found: list[Ink] = []
     for sentence in _Narrator(sight, events, names_moves=False).told(events):
-        if sentence.seats == [sight.seat]:
-            found.append(in_a_row(list(map(plural_verbs, without_repeats(list(filter(None, sentence.clauses)))))))
+        if sentence.seats == [sight.seat] and not found:
+            clauses = without_repeats([clause for clause in sentence.clauses if clause])
+            found += filter(None, [in_a_row([plural_verbs(clause) for clause in clauses])])
         else:
             found.append(uncapitalised(worded(sentence, sight.look).unstopped()))
-    return list(filter(None, found))
+    return found
 
 
 class _Narrator(Teller):

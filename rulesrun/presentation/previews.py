@@ -21,6 +21,7 @@ from rulesrun_interpreter.text.moves import Move
 # Where the rules may go by a secret, only what happens in all of these is told.
 _SAMPLES = 6
 _MOST_TOLD = 4
+_AND_SO_ON = ink("…")
 
 
 def preview(sight: Sight, move: Move | str) -> Ink:
@@ -56,7 +57,7 @@ def consequences(sight: Sight, move: Move) -> Ink:
             break
         agreed.append(parts[0])
     is_cut = len(agreed) > _MOST_TOLD or any(len(each) > len(agreed) for each in tries)
-    return joined([*agreed[:_MOST_TOLD], "…" if is_cut and agreed else ""], "; ")
+    return joined([*agreed[:_MOST_TOLD], _AND_SO_ON if is_cut and agreed else ""], "; ")
 
 
 def _tried(sight: Sight, sample: State, move: Move) -> list[Ink]:
@@ -68,6 +69,8 @@ def _tried(sight: Sight, sample: State, move: Move) -> list[Ink]:
     news = next((at for at, event in enumerate(after.events) if look.disclosure.is_news(event, seat)), None)
     known = after.events if news is None else [*after.events[:news], *_unseen(after.events[news], seat)]
     told = effects(after, _this_turn(known))
+    if news is not None and told and news + 1 < len(_this_turn(after.events)):
+        return [*told, _AND_SO_ON]
     if news is not None or state.slots[chance] != sample.slots[chance]:
         return told
     if (verdict := after.verdict) and not sight.game.has_secrets:

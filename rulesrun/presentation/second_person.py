@@ -61,7 +61,7 @@ def capitalised(line: Ink) -> Ink:
 
 
 def uncapitalised(line: Ink) -> Ink:
-    if line.text.startswith(("The ", "Your ", "Some ", "Each ", "Dealt ", "Back ", "Shown ")):
+    if line.text.startswith(("The ", "You ", "Your ", "Some ", "Each ", "Dealt ", "Back ", "Shown ")):
         (first, style), *rest = line.runs
         return Ink(((first[0].lower() + first[1:], style), *rest))
     return line
