@@ -10,7 +10,8 @@ from math import cos, hypot, sin
 from rulesrun.presentation.table import Point
 
 MOST_PLACES = 120
-_ROUNDS = 40
+# A small map can afford more rounds, and a chain needs them to straighten.
+_FEWEST_ROUNDS, _PLACES_SETTLED = 40, 2000
 
 
 @lru_cache(maxsize=16)
@@ -26,7 +27,7 @@ def sketched(count: int, joins: tuple[tuple[int, int], ...]) -> tuple[Point, ...
         ((row[west] - row[east]) / 2 + cos(at) / 10, (row[north] - row[south]) / 2 + sin(at) / 10)
         for at, row in enumerate(distances)
     ]
-    for _ in range(_ROUNDS if count > 1 else 0):
+    for _ in range(max(_FEWEST_ROUNDS, _PLACES_SETTLED // count) if count > 1 else 0):
         for at, row in enumerate(distances):
             points[at] = _settled(points[at], points, row)
     return tuple(points)

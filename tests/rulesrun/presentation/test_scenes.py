@@ -127,7 +127,7 @@ def test_a_map_with_no_coordinates_is_laid_out_by_its_joins_and_has_the_pawns(ru
     assert board.is_sketched and max(gaps[0, 1], gaps[1, 2], gaps[2, 3]) < min(gaps[0, 2], gaps[1, 3]) < gaps[0, 3]
     assert board.items[0].name == PAWNS
     assert [[piece.thing.owner for piece in each.contents[0].pieces] for each in board.places] == [[1], [0], [], []]
-    assert any("york:Bot ─" in line or "─ york:Bot" in line for line in screen(match))
+    assert {"york:Bot", "leeds:You"} <= set(" ".join(screen(match)).split())
 
 
 def test_a_huge_grid_is_cropped_round_what_is_in_play(rules):
