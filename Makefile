@@ -12,13 +12,17 @@ LOWEST_TESTS = tests/rulesrun/test_folders.py \
 	tests/rulesrun/lab/test_cluster.py::test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on \
 	tests/rulesrun/terminal/test_keyboard.py::test_completion_guidance_history_help_and_undo \
 	tests/rulesrun/editor/test_lsp.py::test_a_half_written_variant_file \
+	tests/rulesrun/web/test_guards.py \
 	tests/rulesrun/adapters/test_pettingzoo.py::test_pettingzoos_own_tests \
 	tests/rulesrun/adapters/test_openspiel.py::test_cfr_solves_kuhn_poker
 
-.PHONY: play test test-all test-lowest lint always
+.PHONY: play serve test test-all test-lowest lint lint-script always
 
 play: .venv/.can-play
 	.venv/bin/rulesrun finca
+
+serve: .venv/.can-serve
+	.venv/bin/rulesrun serve finca
 
 # The quick tier has an environment of its own, so that it can never come to lean on an extra.
 test: .venv-quick/.can-test
@@ -37,6 +41,10 @@ lint: .venv/.can-test
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
+# The one target that needs Node.js.
+lint-script:
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings rulesrun/web/static/table.js
+
 # Checked every time. An environment whose Python is too old or gone, or that was left without pip, is made again.
 $(ENVIRONMENTS:=/pyvenv.cfg): always
 	@if ! { $(@D)/bin/python $(IS_NEW_ENOUGH) && test -e $(@D)/bin/pip; }; then \
@@ -53,13 +61,17 @@ $(ENVIRONMENTS:=/pyvenv.cfg): always
 	.venv/bin/python $(INSTALL) .
 	touch $@
 
+.venv/.can-serve: pyproject.toml .venv/pyvenv.cfg
+	.venv/bin/python $(INSTALL) ".[web]"
+	touch $@ .venv/.can-play
+
 .venv-quick/.can-test: pyproject.toml .venv-quick/pyvenv.cfg
 	.venv-quick/bin/python $(INSTALL) ".[test]"
 	touch $@
 
 .venv/.can-test: pyproject.toml .venv/pyvenv.cfg
 	.venv/bin/python $(INSTALL) ".[dev]" --no-compile
-	touch $@ .venv/.can-play
+	touch $@ .venv/.can-play .venv/.can-serve
 
 .venv-lowest/.can-test: pyproject.toml .venv-lowest/pyvenv.cfg
 	.venv-lowest/bin/python scripts/lowest_versions.py > .venv-lowest/constraints.txt

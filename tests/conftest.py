@@ -51,6 +51,7 @@ SLOW_TIER = [
     "rulesrun/test_tables_in_use.py",
     "rulesrun/testing",
     "search",
+    "rulesrun/web",
 ]
 # A test that is made for each shipped game is quick for these few alone, so that the tier does not grow with them.
 QUICK_GAMES = {"tictactoe", "pig", "kuhn_poker", "goofspiel", "hearts", "embassy"}

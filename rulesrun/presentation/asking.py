@@ -15,7 +15,7 @@ from rulesrun.presentation.scene import Question
 from rulesrun.presentation.sentences import prose, tr_ink
 from rulesrun.presentation.sight import Sight
 from rulesrun.presentation.things import described
-from rulesrun_dsl.model import statements
+from rulesrun_dsl.model import program, statements
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.domains import Shape
 from rulesrun_dsl.model.stores import Zone
@@ -52,22 +52,38 @@ def question_of(sight: Sight, *, previews: bool = True, refusals: bool = True) -
 
 def action_of(look: Look, name: str, offers: tuple[Offer, ...] = (), refusal: str = "") -> Action:
     declared = look.game.program.actions[name]
-    parameters = tuple(_parameter(look, each) for each in declared.parameters)
+    parameters = tuple(_parameter(look, declared, each) for each in declared.parameters)
     return Action(name, look.words.name("action", name), prose(declared.doc), parameters, offers, refusal)
 
 
-def _parameter(look: Look, declared: statements.Parameter) -> Parameter:
+def _parameter(look: Look, action: program.Action, declared: statements.Parameter) -> Parameter:
     name, type = declared.var.name, t.definite(declared.var.type)
     board = t.board_of(type) or (type.domain if isinstance(type, t.Named) and type.domain.is_board else None)
-    zones = sorted(each.name for each in declared.domain.reads if isinstance(each, Zone)) if t.pieces_in(type) else ()
     return Parameter(
         name,
         look.words.word(name).replace("_", " "),
         _sort(type),
         board.name if board else None,
-        tuple(zones),
+        _zones(action, declared),
         bool(declared.when),
     )
+
+
+def _zones(action: program.Action, declared: statements.Parameter) -> tuple[str, ...]:
+    """Those that the action moves these pieces from, or else those that it lists them by."""
+    if (pieces := t.pieces_in(declared.var.type)) is None:
+        return ()
+    derived, sources = {declared.var}, []
+    for each in statements.walk(action.head + action.body):
+        if isinstance(each, statements.Let) and not derived.isdisjoint(each.value.free):
+            derived.add(each.var)
+        elif isinstance(each, statements.MovePieces) and not derived.isdisjoint(each.amount.free):
+            sources.append(each.source.zone)
+    listed = [each for each in declared.domain.reads if isinstance(each, Zone)]
+    for zones in (sources, listed):
+        if names := {zone.name for zone in zones if set(zone.holds.types) & set(pieces.types)}:
+            return tuple(sorted(names))
+    return ()
 
 
 def _sort(type: t.Type) -> Sort:

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulesrun.presentation.ink import DIM, Ink, ink
+from rulesrun.presentation.ink import BOLD, DIM, Ink, ink
+from rulesrun.presentation.remarks import told_mark, told_note
 from rulesrun.presentation.scene import Scene
 from rulesrun.saves import Save
 from rulesrun.saves.save import FAULT
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen, scene_of, story_at, told
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.wording import Language, marked, tr, tr_template, trc, trn
+from rulesrun_dsl.wording import Language, marked, tr, trc, trn
 from rulesrun_interpreter.game import Game
 
 SHORTCUTS = {"right": "next", "left": "back", "home": "0", "end": "end", "q": "quit"}
@@ -45,9 +46,12 @@ class Replay:
     def stories(self, seat: int | None, width: int = _USUAL_WIDTH) -> Iterator[list[Ink]]:
         """Of the setup, and of each move."""
         for decisions in range(self.length + 1):
-            yield told(
-                story_at(self.match, self.match.before(decisions), seat, decisions - 1 if decisions else None), width
-            )
+            story = story_at(self.match, self.match.before(decisions), seat, decisions - 1 if decisions else None)
+            yield [*told(story, width), *self.notes(decisions)]
+
+    def notes(self, decisions: int) -> list[Ink]:
+        names, notes = self.match.look.names, self.match.save.notes
+        return [ink(told_note(names[note.seat], note.text), BOLD) for note in notes if note.after == decisions]
 
     def last_words(self) -> list[Ink]:
         if self.stop:
@@ -59,15 +63,7 @@ class Replay:
         ends = trn("The save ends after {count:,} move.", "The save ends after {count:,} moves.", self.length)
         is_fault = self.save.status == FAULT
         why = tr("It was kept for a fault, or for not ending.") if is_fault else tr("The game is unfinished.")
-        return [ink(f"{ends} {why}"), *(ink(_told(mark), DIM) for mark in self.save.marks)]
-
-
-def _told(mark: str) -> str:
-    """A save keeps its marks in English."""
-    what, after, number = mark.rpartition(", after move ")
-    if not after:
-        return tr("Marked: {what}.", what=mark)
-    return tr("Marked: {what}, after move {number}.", what=tr_template(what), number=number)
+        return [ink(f"{ends} {why}"), *(ink(told_mark(mark), DIM) for mark in self.save.marks)]
 
 
 def print_through(replay: Replay, seat: int | None, screen: Screen) -> None:
@@ -83,8 +79,8 @@ def step_through(replay: Replay, seat: int | None, screen: Screen) -> None:
     at = 0
     while True:
         screen.show(replay.scene(at, seat))
-        if at == replay.length:
-            screen.answer(replay.last_words())
+        if remarks := [*replay.notes(at), *(replay.last_words() if at == replay.length else ())]:
+            screen.answer(remarks)
         try:
             line = (
                 screen.ask(tr("{move} of {moves}", move=at, moves=replay.length) + " > ", tr(_HINT)).strip().casefold()

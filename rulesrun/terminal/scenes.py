@@ -8,8 +8,9 @@ from typing import Protocol
 from attrs import evolve, frozen
 
 from rulesrun.presentation import staging
-from rulesrun.presentation.ink import BOLD, DIM, Ink, fitted, joined
+from rulesrun.presentation.ink import BOLD, DIM, Ink, fitted, ink, joined
 from rulesrun.presentation.narration import story_of
+from rulesrun.presentation.remarks import told_mark
 from rulesrun.presentation.scene import Scene, Told
 from rulesrun.presentation.sentences import tr_ink, trn_ink
 from rulesrun.presentation.sight import Sight
@@ -73,7 +74,7 @@ def scene_of(match: Match, state: State, seat: int | None, since: int | None, *,
         scene = evolve(scene, story=story_at(match, state, seat, since))
     if scene.ending:
         text = scene.ending.text + "  " + tr_ink("Seed {seed}.", seed=match.seed).styled(DIM)
-        notes = tuple(tr_ink("Marked: {mark}.", mark=mark).styled(DIM) for mark in match.marks)
+        notes = tuple(ink(told_mark(mark), DIM) for mark in match.marks)
         scene = evolve(scene, ending=evolve(scene.ending, text=text, notes=notes))
     return scene
 

@@ -32,7 +32,7 @@ def make(tmp_path):
     )
 
 
-@pytest.mark.parametrize("target", ["play", "test", "test-all", "test-lowest", "lint"])
+@pytest.mark.parametrize("target", ["play", "serve", "test", "test-all", "test-lowest", "lint"])
 def test_too_old_a_python_is_named_before_anything_is_made(make, tmp_path, target):
     done = make(target, f"PYTHON={old_python(tmp_path / 'old')}")
     assert done.returncode and "needs Python 3.11 or newer" in done.stderr and "Python 3.9.2" in done.stderr

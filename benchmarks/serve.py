@@ -1,0 +1,106 @@
+"""How long a move takes to reach every page of a served table, while a bot thinks. It needs the `web` extra.
+
+python benchmarks/serve.py [--moves 30]
+"""
+
+import argparse
+import asyncio
+import html
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+GAME, SEATS, ONLOOKERS, LIMIT_MS = "frankszoo", 7, 50, 250
+# Longer than any move takes, so that the hint's bot is thinking all through it.
+THINK = 2
+
+
+async def connect(link: str, query: dict[str, str], order: dict[str, str] | None = None):
+    parts, body = urlsplit(link), json.dumps(order) if order else ""
+    reader, writer = await asyncio.open_connection(parts.hostname, parts.port, limit=2**24)
+    head = f"{'POST' if order else 'GET'} {parts.path}?{urlencode(query)} HTTP/1.0\r\nHost: {parts.netloc}\r\n"
+    writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+    return reader, writer
+
+
+async def fetch(link: str, query: dict[str, str], order: dict[str, str] | None = None) -> str:
+    reader, writer = await connect(link, query, order)
+    answer = await reader.read()
+    writer.close()
+    return answer.decode()
+
+
+def data(view: str, name: str) -> str:
+    return html.unescape(re.search(f'data-{name}="([^"]*)"', view)[1])
+
+
+async def next_view(reader: asyncio.StreamReader, decisions: int) -> str:
+    while True:
+        event = (await reader.readuntil(b"\n\n")).decode()
+        if f'data-decisions="{decisions}"' in event:
+            return event
+
+
+async def a_move(link: str, view: str) -> str:
+    turn = data(view, "turn")
+    while not (ready := re.search(r'data-do="move" data-value="([^"]*)"', view)):
+        click = re.findall(r'<button class="lit" data-step="([^"]*)"', view)[-1]
+        view = await fetch(link, {"part": "view", "turn": turn, "steps": data(view, "steps"), "click": click})
+    return html.unescape(ready[1])
+
+
+async def measure(links: dict, moves: int) -> list[float]:
+    seats = list(links["seats"].values())
+    streams = [await connect(link, {"part": "events"}) for link in [*seats, *[links["watch"]] * ONLOOKERS]]
+    views, waits, hints = await asyncio.gather(*(next_view(reader, 0) for reader, _ in streams)), [], []
+    for decisions in range(1, moves + 1):
+        link, view = next((link, view) for link, view in zip(seats, views, strict=False) if data(view, "turn"))
+        move, turn = await a_move(link, view), data(view, "turn")
+        hints.append(asyncio.create_task(fetch(link, {}, {"do": "hint", "turn": turn})))
+        await asyncio.sleep(0.3)
+        start = time.perf_counter()
+        _, *views = await asyncio.gather(
+            fetch(link, {}, {"do": "move", "value": move, "turn": turn}),
+            *(next_view(reader, decisions) for reader, _ in streams),
+        )
+        waits.append(1000 * (time.perf_counter() - start))
+    for hint in hints:
+        hint.cancel()
+    return waits
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--moves", type=int, default=30)
+    moves = parser.parse_args().moves
+    with tempfile.TemporaryDirectory() as folder:
+        options = [
+            "--seats",
+            ",".join(["human"] * SEATS),
+            "--seed",
+            "1",
+            "--think",
+            str(THINK),
+            "--port",
+            "0",
+            "--json",
+        ]
+        command = [sys.executable, "-m", "rulesrun", "serve", GAME, *options, "--save", str(Path(folder) / "game.yaml")]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+            try:
+                waits = asyncio.run(measure(json.loads(server.stdout.readline()), moves))
+            finally:
+                server.terminate()
+    print(f"{GAME}, {SEATS} seats and {ONLOOKERS} onlookers, {moves} moves, each to the last page to get it:")
+    print(f"median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms")
+    sys.exit(max(waits) > LIMIT_MS)
+
+
+if __name__ == "__main__":
+    main()
