@@ -15,7 +15,7 @@ from rulesrun_interpreter.play.uses import Leaning
 HUMAN = "human"
 BEST = "mcts"
 SIMULATIONS = 200
-SIMULATIONS_AT_THE_TABLE = 2_000
+SIMULATIONS_AT_THE_TABLE = 20_000
 MOST_SIMULATIONS = 1_000_000
 _CHOICES = "The bots are `random`, `greedy`, `mcts`, `mcts:200` (simulations a decision) and `file.py:Name`."
 _LEANING = re.compile(r"(random|greedy|mcts|mcts:\w+)([+-].*)", re.IGNORECASE)

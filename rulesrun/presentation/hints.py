@@ -5,7 +5,6 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulesrun.bots.decision import best_two
-from rulesrun.bots.seats import SIMULATIONS_AT_THE_TABLE
 from rulesrun.bots.simple import GreedyBot
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
 from rulesrun.presentation.previews import consequences, preview
@@ -15,6 +14,7 @@ from rulesrun_interpreter.backend.wasm.faults import CannotCompile
 from rulesrun_interpreter.text.moves import Move
 
 # Of 100. A smaller lead is within the luck of the trials.
+_SIMULATIONS = 2_000
 _CLEAR_LEAD = 3
 
 
@@ -33,7 +33,7 @@ def hint(sight: Sight, seconds: float | None = None) -> Hint:
         line = tr_ink("Hint: {move}", move=_shown(sight, sight.moves[0]))
         return Hint(str(sight.moves[0]), None, (line, tr_ink("It is your only move.")))
     try:
-        (best, worth), (second, its_worth) = best_two(sight.decision(), SIMULATIONS_AT_THE_TABLE, seconds)
+        (best, worth), (second, its_worth) = best_two(sight.decision(), _SIMULATIONS, seconds)
     except CannotCompile:
         best = sight.parse(str(GreedyBot().choose(sight.decision())))
         why = tr_ink("Why: it gains the most at once. The search that looks further cannot run here.")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from rulesrun_interpreter.backend.wasm.engine import Engine
 from rulesrun_interpreter.backend.wasm.slices import Slices
 from rulesrun_interpreter.backend.wasm.words import BYTES
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.digest import holdable_faces
+from rulesrun_interpreter.search.engines import compiled_for
 from rulesrun_interpreter.search.handing import leaning_words
 from rulesrun_interpreter.search.judging import judge_of
 from rulesrun_interpreter.search.native import counts, games, listening
@@ -19,7 +19,8 @@ from rulesrun_interpreter.search.outcomes import Finished, Order, Unfinished
 class Batches:
     def __init__(self, game: Game, searches: bool) -> None:
         """Raises CannotCompile. Unless it `searches`, every bot plays at random."""
-        self._game, self._columns = game, counts.columns_of(game.unit)
+        self._program, self._players, self._uses = game.program, game.players, game.uses
+        self._columns = counts.columns_of(game.unit)
         self._triggers, self._effects = counts.trigger_names(game.unit), counts.effect_names(game.unit)
         self._faces = holdable_faces(game.program)
         listener = listening.listener_for(game.unit)
@@ -57,11 +58,11 @@ class Batches:
 
     def _write(self, orders: Sequence[Order]) -> None:
         numbers = {bot: at for at, bot in enumerate(dict.fromkeys(bot for order in orders for bot in order.bots))}
-        if len(numbers) > self._game.players:
+        if len(numbers) > self._players:
             raise ValueError("a batch has more different bots than seats")
         bots: list[int] = []
         for bot in numbers:
-            bots += [bot.simulations, bool(bot.leaning), *leaning_words(self._game, bot.leaning)]
+            bots += [bot.simulations, bool(bot.leaning), *leaning_words(self._uses, bot.leaning)]
         self.engine.write(self.engine.place_of(games.BOTS), bots)
         words = [word for order in orders for word in (order.seed, *map(numbers.__getitem__, order.bots))]
         self.engine.write(self.engine.place_of(games.ORDERS), words)
@@ -70,7 +71,7 @@ class Batches:
         return self.engine.get(address | count << 32)
 
     def _finished(self, row: list[int], has_course: bool) -> Finished:
-        at, program, players = self._columns, self._game.program, self._game.players
+        at, program, players = self._columns, self._program, self._players
 
         def seats(mask: int) -> list[int]:
             return [seat for seat in range(players) if mask >> seat & 1]
@@ -101,12 +102,12 @@ class Batches:
             lines=dict(zip([line.name for line in program.scoring.lines], by_seat(at.lines, at.measures), strict=True)),
             measures=dict(zip(program.scoring.measures, by_seat(at.measures, at.end), strict=True)),
             turns=row[at.turns : at.effects],
-            uses={name: uses[3 * n : 3 * n + 3] for n, name in enumerate(self._game.uses.names) if any(uses[3 * n])},
+            uses={name: uses[3 * n : 3 * n + 3] for n, name in enumerate(self._uses.names) if any(uses[3 * n])},
             effects=counted(self._effects, at.effects, at.uses),
             course=by_seat(at.course, at.scores) if has_course else [],
             sides=[seats(mask) for mask in dict.fromkeys(row[at.sides : at.lines])],
         )
 
 
-# A study often has many arms of one game, which differ only in their bots.
-batches_of = lru_cache(maxsize=2)(Batches)
+def batches_of(game: Game, searches: bool) -> Batches:
+    return compiled_for(game, Batches, searches)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from rulesrun_interpreter.backend.wasm.engine import Engine
 from rulesrun_interpreter.knowledge.memory import Memory
-from rulesrun_interpreter.play.compiled import CompiledGame
-from rulesrun_interpreter.play.uses import Leaning
+from rulesrun_interpreter.play.uses import Leaning, Uses
 from rulesrun_interpreter.runtime.layout import Layout, Slots
 from rulesrun_interpreter.search.native.masks import mask_words
 from rulesrun_interpreter.search.native.uses import FORBIDDEN, PREFERRED
@@ -34,6 +33,5 @@ class Handover:
         return self._engine.put(masks), self._engine.put(words)
 
 
-def leaning_words(game: CompiledGame, leaning: Leaning) -> list[int]:
-    names = game.uses.names
-    return [FORBIDDEN * (name in leaning.forbidden) + PREFERRED * (name in leaning.preferred) for name in names]
+def leaning_words(uses: Uses, leaning: Leaning) -> list[int]:
+    return [FORBIDDEN * (name in leaning.forbidden) + PREFERRED * (name in leaning.preferred) for name in uses.names]

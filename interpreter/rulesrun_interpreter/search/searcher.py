@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from rulesrun_interpreter.backend.wasm.subset.names import Routine
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import Outcome, State
 from rulesrun_interpreter.play.uses import NO_LEANING, Leaning
+from rulesrun_interpreter.search.engines import compiled_for
 from rulesrun_interpreter.search.handing import Handover, leaning_words
 from rulesrun_interpreter.search.judging import judge_of
 from rulesrun_interpreter.search.native import halving, stepping
@@ -44,7 +44,7 @@ class Searcher:
         with engine.lock:
             try:
                 memory = self._handover.load(state.slots, known)
-                leans = engine.put(leaning_words(state.game, leaning)) if leaning else 0
+                leans = engine.put(leaning_words(state.game.uses, leaning)) if leaning else 0
             except Fault:
                 raise CannotCompile("this position has a number, or more pieces, than the engine can hold") from None
             try:
@@ -96,4 +96,5 @@ class Searcher:
             _ = after.verdict, after.scores
 
 
-searcher_of = lru_cache(maxsize=4)(Searcher)
+def searcher_of(game: Game) -> Searcher:
+    return compiled_for(game, Searcher)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rulesrun.bots import Bot, is_from_file, make_bot
@@ -34,9 +33,9 @@ class Natively:
         self._bots = {spec: bot for spec in specs if not is_from_file(spec) and (bot := _native(make_bot(spec)))}
         self._has_every_bot = len(self._bots) == len(set(specs))
         self._searches = any(bot.simulations for bot in self._bots.values())
+        self._can_compile = True
         self.decisions_in_python = 0
 
-    @cached_property
     def _batches(self) -> Batches | None:
         from rulesrun_interpreter.search.batches import batches_of
 
@@ -45,16 +44,17 @@ class Natively:
         except CannotCompile as reason:
             if self._searches:
                 raise NoEngine.because(reason) from None
+            self._can_compile = False
             return None
 
     def play(self, numbers: Sequence[int], counts_leads: bool) -> list[Finished | Unfinished] | None:
         """None if Python is to play the first of them."""
         is_worth_it = self._searches or self.decisions_in_python >= _DECISIONS_WORTH_COMPILING
-        if not (self._has_every_bot and is_worth_it and self._batches):
+        if not (self._has_every_bot and is_worth_it and self._can_compile and (batches := self._batches())):
             return None
         method, players = self._arm.method, self._arm.game.players
         orders = [
             Order(method.seed_of(number), [self._bots[spec] for spec in method.bots_of(number, players)])
             for number in numbers
         ]
-        return self._batches.play(orders, method.max_moves, counts_leads)
+        return batches.play(orders, method.max_moves, counts_leads)

@@ -6,7 +6,7 @@ It goes a step at a time, a step being one move of the field on the present samp
 from __future__ import annotations
 
 from rulesrun_interpreter.backend.wasm.library.arena import allocate, copied, mark, release
-from rulesrun_interpreter.backend.wasm.library.primitives import Struct, Words, leading_zeros, static
+from rulesrun_interpreter.backend.wasm.library.primitives import Fault, Struct, Words, leading_zeros, static
 from rulesrun_interpreter.backend.wasm.library.rules import STATE_WORDS, is_over, legal_moves, restore, save, to_move
 from rulesrun_interpreter.search.native.draws import DRAWS, draw, shuffle
 from rulesrun_interpreter.search.native.endgames import best_ending
@@ -66,9 +66,7 @@ def begin(seed: int, simulations: int, moves: Words, leaning: Words, memory: Wor
     SEARCHER.seat = to_move()
     SEARCHER.leaning = leaning
     DRAWS.seed = seed
-    SEARCH.best = 0
     SEARCH.simulations = 0
-    note_position()
     SEARCH.stage = LOOKING
     SEARCH.left = simulations
     SEARCH.moves = moves
@@ -83,6 +81,8 @@ def begin(seed: int, simulations: int, moves: Words, leaning: Words, memory: Wor
     SEARCH.best = SEARCH.order[0]
     clear_tree(simulations)
     SEARCH.root = new_node(len(moves))
+    if not SEARCH.root:
+        raise Fault
     RANGE.lowest = -_NO_VALUE
     RANGE.highest = _NO_VALUE
     RECURRENCE.is_kept = False
@@ -111,6 +111,9 @@ def think(work: int) -> bool:
 
 def search(seed: int, simulations: int, leaning: Words, bits: Words, memory: Words, work: int) -> bool:
     """Begin with a memory from Python, and think."""
+    SEARCH.best = 0
+    SEARCH.simulations = 0
+    note_position()
     moves = narrowed(copied(legal_moves()), leaning)
     begin(seed, simulations, moves, leaning, handed_memory(bits, memory) if HAS_SECRETS else memory)
     return think(work)

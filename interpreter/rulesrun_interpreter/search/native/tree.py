@@ -24,7 +24,7 @@ from rulesrun_interpreter.search.native.worth import RESULT, SIGN, WORTH
 
 _EXPLORATION = 0.4
 # Once this is full the tree stops growing, and the search goes on.
-_ROOM = buffer(lambda _: 6 << 20)
+_ROOM = buffer(lambda _: 3 << 20)
 _MOST_BUCKETS = 1 << 17
 _BUCKETS = buffer(lambda _: _MOST_BUCKETS)
 
