@@ -13,8 +13,8 @@ from rulesrun.presentation.sight import Sight
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile
 from rulesrun_interpreter.text.moves import Move
 
-# Of 100. A smaller lead is within the luck of the trials.
 _SIMULATIONS = 2_000
+# Of 100. A smaller lead is within the luck of the trials.
 _CLEAR_LEAD = 3
 
 
