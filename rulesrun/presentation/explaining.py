@@ -106,9 +106,11 @@ def _thing(sight: Sight, name: str, board: Domain | None) -> Iterator[Ink]:
 def _facts(look: Look, declared: Domain | PieceType, index: int) -> Iterator[Ink]:
     for attribute in declared.attributes.values():
         name, value = heading_of(look, attribute.name), fact_of(look, attribute, index, SPOKEN, "and")
-        if name.text.endswith("s") or not value or attribute.type is t.TRUTH:
+        if not value:
+            continue
+        if name.text.endswith("s") or attribute.type is t.TRUTH:
             # Such a name is as often a verb as a plural: `fears`, `points`.
-            yield tr_ink("{attribute:capital}: {value}.", attribute=name, value=value or tr_ink("none"))
+            yield tr_ink("{attribute:capital}: {value}.", attribute=name, value=value)
         else:
             yield tr_ink("Its {attribute} is {value}.", attribute=name, value=value)
 

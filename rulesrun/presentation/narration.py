@@ -90,6 +90,8 @@ class _Narrator(Teller):
             case "shuffled" | "rolled" | "turned" | "shown" | "pointed":
                 tell_handling(self, run)
             case _:
+                # What a trigger says is no part of the move.
+                self.is_listing = self.is_listing and not event.cause
                 self.say(self.phrase.message(event.message), is_said=True)
                 self.explained = event.cause
 

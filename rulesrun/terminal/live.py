@@ -91,7 +91,8 @@ class LiveScreen:
 
     def pause(self, story: Sequence[Told]) -> None:
         self._scene, self._scroll = None, 0
-        self._answer = fitted([*told(story, self.width), Ink()], self.width)[-self._height :]
+        lines = [*told(story[:-1], self.width), Ink(), *told(story[-1:], self.width), Ink()]
+        self._answer = fitted(lines, self.width)[-self._height :]
         self.ask(tr("Press Enter to go on."))
 
     def answer(self, lines: Sequence[Ink], *, from_the_end: bool = False) -> None:
