@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from rulesrun.rulebook import choices, clauses, definitions, handling, overview
+from rulesrun.rulebook import bookkeeping, choices, clauses, definitions, handling, overview
 from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.appendix import appendix
 from rulesrun.rulebook.changes import differences
@@ -22,19 +22,22 @@ from rulesrun.rulebook.document import (
     table,
     text,
 )
+from rulesrun.rulebook.drawing import styles
 from rulesrun.rulebook.endings import score_lines, who_wins
 from rulesrun.rulebook.facts import Facts
 from rulesrun.rulebook.instructions import instructions
 from rulesrun.rulebook.names import label
+from rulesrun.rulebook.pages import as_html
 from rulesrun.rulebook.phrasing import tr, trn
 from rulesrun.rulebook.placing import Placer
 from rulesrun.rulebook.voice import Voice
+from rulesrun.rulebook.worked import worked_examples
 from rulesrun_dsl import limits
 from rulesrun_dsl import syntax as s
 from rulesrun_interpreter.game import Game
 
 # Importing these registers how each kind of node is put.
-__all__ = ["clauses", "handling", "rulebook"]
+__all__ = ["bookkeeping", "clauses", "handling", "rulebook"]
 
 _START, _END = (s.Boundary(edge, s.Name("game"), None) for edge in ("start", "end"))
 
@@ -43,6 +46,7 @@ def rulebook(game: Game) -> list[Block]:
     facts = Facts(game.checked)
     placer = Placer(facts)
     with limits.room_to_recurse():
+        examples = worked_examples(game)
         listed, long_lists = components(facts)
         blocks = [
             *_opening(facts),
@@ -51,16 +55,21 @@ def rulebook(game: Game) -> list[Block]:
             *listed,
             *_setup(placer),
             *_play(placer),
-            *_actions(placer),
+            *_actions(placer, examples),
             *_faces(placer),
             *_triggers(placer),
             *_scoring(placer),
+            *examples.get(None, ()),
             *placer.leftovers(Heading(2, tr("Other terms"), "terms")),
             *_options(facts),
             *long_lists,
         ]
         aid = overview.aid(facts)
         return [*blocks, *appendix(facts, [*blocks, *aid]), *aid]
+
+
+def web_page(game: Game) -> str:
+    return as_html(rulebook(game), styles(game, "page.css"))
 
 
 def _opening(facts: Facts) -> Iterator[Block]:
@@ -95,7 +104,7 @@ def _play(placer: Placer) -> list[Block]:
     return placer.section(Heading(2, tr("How to play"), "play"), *items, *windows)
 
 
-def _actions(placer: Placer) -> Iterator[Block]:
+def _actions(placer: Placer, examples: Mapping[str | None, Sequence[Block]]) -> Iterator[Block]:
     facts = placer.facts
     if facts.rules.actions:
         yield Heading(2, tr("Actions"), "actions")
@@ -121,6 +130,7 @@ def _actions(placer: Placer) -> Iterator[Block]:
         yield from placer.section(
             Heading(3, facts.title("action", name) + facts.change_mark(node), f"action-{name}"), *blocks
         )
+        yield from examples.get(name, ())
 
 
 def _faces(placer: Placer) -> list[Block]:

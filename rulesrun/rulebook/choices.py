@@ -69,6 +69,8 @@ def _selection(voice: Voice, pieces: s.Node, size: s.Node | None) -> str:
             return tr("from {low} to {high} of the {things}", low=low, high=high, things=found.many)
     if voice.known(size) is not None:
         return quantity(voice, size, found)
+    if any(isinstance(each, s.Call) and each.name.text in ("min", "max") for each in s.descendants(size)):
+        raise NotPlain
     return tr("some of the {things}, as many as {number}", things=found.many, number=voice.value(size))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.components import piece_table
-from rulesrun.rulebook.document import Block, Heading, Item, Panel, Paragraph, link, listing, strong
+from rulesrun.rulebook.document import Block, Heading, Item, Panel, Paragraph, lines_of, link, listing, strong
 from rulesrun.rulebook.endings import aim, reachable, score_lines, ways_to_end, who_wins
 from rulesrun.rulebook.facts import Facts
 from rulesrun.rulebook.instructions import offered, phase_link
@@ -16,6 +16,8 @@ from rulesrun_dsl import syntax as s
 
 # An aid has room for so many rows about pieces, and so many reminders.
 _FACES_ON_THE_AID, _REMINDERS_ON_THE_AID = 14, 8
+# Past this, the aid is set in smaller type.
+_LETTERS_ON_A_PAGE = 5000
 
 
 def offered_by(facts: Facts, body: s.Body) -> list[str]:
@@ -138,14 +140,16 @@ def aid(facts: Facts) -> list[Block]:
         *_small_tables(facts),
     ]
     blocks = [block for title, inside in parts if inside for block in (Paragraph(strong(title)), *inside)]
-    return [Panel("aid", [Heading(2, tr("Player aid"), "aid"), *blocks])]
+    is_dense = sum(map(len, lines_of(blocks))) > _LETTERS_ON_A_PAGE
+    return [Panel("aid dense" if is_dense else "aid", [Heading(2, tr("Player aid"), "aid"), *blocks])]
 
 
 def _small_tables(facts: Facts) -> Iterator[tuple[str, list[Block]]]:
-    """Those of pieces that a player has to look up, as far as there is room."""
+    """Those of pieces that a player has to look up, as far as there is room. A card with text speaks for itself."""
     room = _FACES_ON_THE_AID
     for name, piece in facts.program.piece_types.items():
+        is_read = 2 * sum(bool(face.doc) for face in piece.faces) > len(piece.faces)
         is_listed = not any(isinstance(row, s.EveryFace) for row in facts.rules.rows[name].values())
-        if is_listed and len(piece.faces) <= room and (piece.attributes or any(face.doc for face in piece.faces)):
+        if is_listed and len(piece.faces) <= room and piece.attributes and not is_read:
             room -= len(piece.faces)
             yield e.capital(e.plural(facts.word("piece", name))), piece_table(facts, piece)

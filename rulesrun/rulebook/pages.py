@@ -5,13 +5,13 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
 from rulesrun.rulebook import document as d
 from rulesrun_dsl import wording
 
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _Styles = dict[str, Callable[[str, str], str]]
 
 
@@ -148,23 +148,26 @@ def _html_block(block: d.Block) -> str:
             return "<pre>" + "\n".join(lines) + "</pre>"
         case d.Picture():
             caption = _element("figcaption", block.caption) if block.caption else ""
-            return f"<figure>{caption}{block.html}</figure>"
+            return f'<figure>{caption}<div class="pictured">{block.html}</div></figure>'
         case d.Panel():
             return "\n".join([f'<section class="{block.kind}">', *map(_html_block, block.blocks), "</section>"])
 
 
-def as_html(blocks: Sequence[d.Block]) -> str:
-    """A page that loads nothing and runs nothing."""
+def as_html(blocks: Sequence[d.Block], styles: str = "") -> str:
     title, *sections = (block for block in d.unpacked(blocks) if isinstance(block, d.Heading) and block.level <= 2)
     contents = _element("nav", " ".join(d.link(each.anchor, each.line) for each in sections))
-    body = [_html_block(blocks[0]), contents, *map(_html_block, blocks[1:])]
+    return page(title.line, styles, [_html_block(blocks[0]), contents, *map(_html_block, blocks[1:])])
+
+
+def page(title: str, styles: str, body: Sequence[str]) -> str:
+    """A page that loads nothing and runs nothing."""
     return "\n".join(
         [
             f'<!DOCTYPE html>\n<html lang="{wording.current().code}">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-            _element("title", d.unstyled(title.line)),
-            f"<style>\n{files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            _element("title", d.unstyled(title)),
+            f"<style>\n{styles}</style>",
             "</head>\n<body>",
             *body,
             "</body>\n</html>\n",

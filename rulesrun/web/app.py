@@ -17,13 +17,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from rulesrun.pictures.images import IMAGE_POLICY
 from rulesrun.pictures.kit import own_colours, stylesheet
 from rulesrun.presentation.hints import Hint
-from rulesrun.rulebook.book import rulebook
-from rulesrun.rulebook.pages import as_html
+from rulesrun.rulebook.book import web_page
 from rulesrun.web import guards
 from rulesrun.web.guards import Allowance
-from rulesrun.web.images import IMAGE_POLICY
 from rulesrun.web.keys import Visitor
 from rulesrun.web.pages import Pages
 from rulesrun.web.room import STALE, Refused, Room, Stopping, Wish
@@ -172,7 +171,7 @@ class Site:
     def _rulebook(self) -> Response:
         game = self._room.match.game
         if current() not in self._rulebooks or self._rulebooks[current()][0] is not game:
-            self._rulebooks[current()] = game, as_html(rulebook(game))
+            self._rulebooks[current()] = game, web_page(game)
         page = self._rulebooks[current()][1]
         digests = (hashlib.sha256(style.encode()).digest() for style in re.findall(r"(?s)<style>(.*?)</style>", page))
         styles = " ".join(f"'sha256-{base64.b64encode(each).decode()}'" for each in digests)

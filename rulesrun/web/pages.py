@@ -10,6 +10,7 @@ from attrs import define, evolve
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulesrun.bots import HUMAN
+from rulesrun.pictures.images import Images
 from rulesrun.pictures.kit import Kit
 from rulesrun.pictures.markup import Html, tag
 from rulesrun.pictures.pieces import Painter
@@ -24,7 +25,6 @@ from rulesrun.presentation.sight import Sight
 from rulesrun.presentation.staging import scene_of
 from rulesrun.saves.save import Note
 from rulesrun.terminal.match import Match
-from rulesrun.web.images import Images
 from rulesrun.web.keys import Visitor
 from rulesrun.web.lighting import Lighting, reasons_against
 from rulesrun.web.notices import notices
@@ -81,7 +81,7 @@ class Pages:
         room = self._room
         if self._match is not room.match:
             self._match, self._looks = room.match, {}
-            self.images = Images(room.match.look, room.match.save)
+            self.images = Images(room.match.look, room.match.save.recipe, room.match.save.folder)
             if self.images.missing:
                 room.report(tr("These images cannot be shown: {files}.", files=listed(self.images.missing, most=5)))
         if self._count != self._changes.count:

@@ -27,6 +27,8 @@ from rulesrun_interpreter.text.moves import IllegalMove
 
 # Loads the example's file with these players, option settings and variants.
 Loader = Callable[[int | None, dict[str, s.Node], list[str]], Game]
+# Is shown each line that has passed, with the position before it, if play had begun, and the one after.
+Watcher = Callable[[s.Node, State | None, State], None]
 
 _IN_THE_SETUP = (
     "This draw comes before the first move. To leave it to the seed, put `chance` after a `given` or a move."
@@ -60,11 +62,12 @@ def run_examples(game: Game) -> Iterator[ExampleResult]:
             yield run_example(node, load)
 
 
-def run_example(example: s.Example, load: Loader) -> ExampleResult:
+def run_example(example: s.Example, load: Loader, watcher: Watcher | None = None) -> ExampleResult:
     run, failures = None, tuple[Diagnostic, ...]()
     try:
         run = _Run(*_settings(example, load))
         for done, line in enumerate(example.body):
+            before = run.started.copy() if watcher and run.started else None
             try:
                 # What an example says is said must not hang on who runs it.
                 with speaking(run.game.checked.display.language):
@@ -74,6 +77,8 @@ def run_example(example: s.Example, load: Loader) -> ExampleResult:
                 known = {each.span for each in met}
                 more = [each for rest in example.body[done:] for each in run.miswritten(rest) if each.span not in known]
                 raise RulesError([*met, *more]) from None
+            if watcher and run.started:
+                watcher(line, before, run.started.copy())
         if run.outcomes:
             raise mistake("chance never came to this outcome", run.outcomes[0].span)
         if not any(isinstance(line, s.Expect | s.Play | s.Refused | s.OnlyMoves | s.Told) for line in example.body):

@@ -22,7 +22,9 @@ from rulesrun.files import replace_bytes
 from rulesrun_dsl.diagnostics import mistake, wrong_setting
 from rulesrun_dsl.files import SUFFIX
 
+_PAGES = (".html", ".htm")
 _OUTPUT_HELP = "Write to this file. A name that ends in .html gives a web page."
+_COMPONENTS_HELP = "Instead of the rules, a web page of the cards, tiles and boards, to print and cut out."
 
 
 def command(
@@ -31,24 +33,31 @@ def command(
     assignments: SetOption = None,
     variants: VariantOption = None,
     html: Annotated[bool, typer.Option("--html", help="One web page that needs no other file.")] = False,
+    components: Annotated[bool, typer.Option("--components", help=_COMPONENTS_HELP)] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)] = None,
     json: JsonOption = False,
 ) -> None:
     """Write the rules in plain English, as Markdown or a web page, with changes marked."""
     from rulesrun.rulebook import pages
-    from rulesrun.rulebook.book import rulebook
+    from rulesrun.rulebook.book import rulebook, web_page
+    from rulesrun.rulebook.sheets import sheets
 
+    if components and (json or (output and output.suffix.lower() not in _PAGES)):
+        raise wrong_setting("`--components` writes a web page", "Give `--output` a name that ends in .html.")
     if json and (html or output):
         raise wrong_setting("`--json` is printed, and does not go with `--html` or `--output`")
     if output and SUFFIX in (output.suffix.lower(), output.resolve().suffix.lower()):
         raise wrong_setting(f"a rulebook is not written over `{output}`", "Give a name that ends in .md or .html.")
     loaded = load_game(game, players, assignments, variants)
-    blocks = rulebook(loaded)
     if json:
-        print_json({"title": loaded.title, "players": loaded.players, "blocks": pages.as_data(blocks)})
+        print_json({"title": loaded.title, "players": loaded.players, "blocks": pages.as_data(rulebook(loaded))})
         return
-    as_page = html or (output is not None and output.suffix.lower() in (".html", ".htm"))
-    data = (pages.as_html(blocks) if as_page else pages.as_markdown(blocks)).encode()
+    if components:
+        data = sheets(loaded).encode()
+    elif html or (output and output.suffix.lower() in _PAGES):
+        data = web_page(loaded).encode()
+    else:
+        data = pages.as_markdown(rulebook(loaded)).encode()
     if output is None:
         sys.stdout.buffer.write(data)
         return

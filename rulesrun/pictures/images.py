@@ -1,4 +1,4 @@
-"""The images that `display` names. Nothing else on the disk is ever served."""
+"""The images that `display` names. Nothing else on the disk is ever read."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from rulesrun.loading import games_folder, shipped_games
 from rulesrun.presentation.look import Look
 from rulesrun.presentation.things import described
-from rulesrun.saves import Save
+from rulesrun_dsl.compiler import Recipe
 from rulesrun_dsl.files import is_rules_file
 
 LARGEST_IMAGE = 2_000_000
@@ -27,10 +27,11 @@ _TYPES = {
 
 
 class Images:
-    def __init__(self, look: Look, save: Save) -> None:
+    def __init__(self, look: Look, recipe: Recipe, folder: str) -> None:
+        """The names of the recipe's files start from the folder."""
         has_images = any("image" in each for each in look.display.looks.values())
         self._named = {described(look, name).image for name in look.members if has_images} - {""}
-        self._folders = _folders(save)
+        self._folders = _folders(recipe, folder)
         self.usable = {name for name in self._named if self.read(name)}
 
     @property
@@ -51,12 +52,12 @@ class Images:
         return None
 
 
-def _folders(save: Save) -> list[Path]:
+def _folders(recipe: Recipe, folder: str) -> list[Path]:
     """A save says where its rules were. Only a folder that really holds them is believed."""
     shipped = {f"games/{path.name}" for path in shipped_games().values()}
     found = []
-    for name in save.recipe.bundle.texts:
-        path = os.path.join(save.folder, name)
+    for name in recipe.bundle.texts:
+        path = os.path.join(folder, name)
         if is_rules_file(name) and os.path.isfile(path):
             found.append(Path(path).parent.resolve())
         elif name in shipped:
