@@ -8,10 +8,25 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import CHANCE, Apply, Bind, Expr, Loop, Read, Var, is_clause, local
-from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.expressions import CHANCE, Apply, Bind, Expr, Loop, Memoised, Read, Var, is_clause, local
+from rulesrun_dsl.model.operations import Cost, Op
+from rulesrun_interpreter.passes.inputs import are_few
 
 _SMALLEST = 12
+
+
+def _is_worth_it(part: Expr) -> bool:
+    if part.op is Op.RANGE:
+        # A loop goes through one without building it, so it may be longer than a list.
+        return False
+    if part.size >= _SMALLEST and part.reads and not isinstance(part.type, t.List):
+        return True
+    return any(_is_slow(each) for each in part.walk())
+
+
+def _is_slow(expr: Expr) -> bool:
+    """A memo with many inputs has to hash them."""
+    return not are_few(expr.memo.inputs) if isinstance(expr, Memoised) else expr.op.traits.cost >= Cost.SLOW
 
 
 def lazily_hoisted(expr: Expr) -> Expr:
@@ -21,16 +36,17 @@ def lazily_hoisted(expr: Expr) -> Expr:
     cells: dict[Hashable, Var] = {}
 
     def once(part: Expr) -> Expr:
-        if part.size < _SMALLEST or not part.reads or part.op is Op.ONCE:
+        if part.op is Op.ONCE or not part.args:
             return part
         # None stands for "not yet", and a `read` may name a zone, not only its contents.
-        is_value = isinstance(part.type, t.Number | t.Bag) or part.type == t.TRUTH
+        is_value = isinstance(part.type, t.Number | t.Bag | t.List) or part.type == t.TRUTH
         if (
             not is_value
             or isinstance(part, Read)
             or is_clause(part)
             or not part.free <= outside
             or CHANCE in part.reads
+            or not _is_worth_it(part)
         ):
             return part.map(once)
         cell = cells.setdefault(part.key(), Var("cell", t.Maybe(part.type)))

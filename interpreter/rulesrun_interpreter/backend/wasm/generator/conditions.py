@@ -134,12 +134,11 @@ def _are_values(*exprs: Expr) -> bool:
 
 def write_once(code: Code, expr: Expr) -> Held:
     cell, costly = code.held(expr.args[0]), expr.args[1]
-    if bag_in(code, costly.type):
-        # It would lie in a part of the arena that a pass of its loop gives back.
-        return code.held(costly)
     assert isinstance(cell, w.Local)
     with code.out.when(w.equal(cell, NONE)), code.out.scope():
         code.out.set(cell, value(code, costly))
+        if not code.forms.is_plain(costly.type):
+            code.keep_arena(since=cell)
     return cell
 
 

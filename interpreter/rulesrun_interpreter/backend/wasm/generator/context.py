@@ -117,7 +117,8 @@ class Code:
         self.gathering: Local | None = None
         self.calls = 0
         # How often something was written that may take room in the arena.
-        self.allocations = 0
+        self.allocations = self.keepings = 0
+        self._marks: list[Local] = []
         # Inside a value that is known not to fail, whose parts may be worked out though they are not needed.
         self.is_sure = False
         # For each action that the listing under way has been through: its player, and whether it has a move.
@@ -176,13 +177,23 @@ class Code:
         if not is_safe:
             yield
             return
-        marked = self.out.local()
+        marked, kept = self.out.local(), self.keepings
+        self._marks.append(marked)
         with self.out.apart() as body:
             yield
+        self._marks.pop()
         if self.allocations > before:
             body = [w.Set(marked, self.arena_top), *body, w.Set(self.arena_top, marked)]
         self.out.body += body
-        self.allocations = before
+        self.allocations = before + self.keepings - kept
+
+    def keep_arena(self, since: Local) -> None:
+        """What is in the arena now is not given back by any `releasing` that began after this local was made."""
+        self.keepings += 1
+        self.allocations += 1
+        for marked in self._marks:
+            if marked.number > since.number:
+                self.out.set(marked, self.arena_top)
 
     def tell(self, kind: type, site: Site[Subject], *values: Word) -> None:
         listener = self.game.listener

@@ -141,7 +141,7 @@ def for_all(code: Code, items: Expr, take: Callable[[Held], None], is_plain: boo
 def write_reach(code: Code, expr: Reach) -> Word:
     out, places = code.out, ends_of(item_type(expr))[1] + 1
     start = code.reserve(places + 1)
-    end, at = out.local(start), out.local(start)
+    end, at, keepings = out.local(start), out.local(start), code.keepings
     seen = out.local(0 if places <= 64 else code.library(arena.zeroed, places // 64 + 1))
 
     def visit(place: Word, holds: Word = 1) -> None:
@@ -162,7 +162,8 @@ def write_reach(code: Code, expr: Reach) -> Word:
                 for_items(code, expr.body, lambda place, _: visit(as_word(code, place)))
         out.set(at, at + BYTES)
         out.branch(again, w.less(at, end))
-    out.set(code.arena_top, end)
+    if code.keepings == keepings:
+        out.set(code.arena_top, end)
     return handle_between(start, end)
 
 

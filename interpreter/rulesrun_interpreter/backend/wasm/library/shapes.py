@@ -76,11 +76,16 @@ def are_alike(shape: Shape, one: int, other: int) -> bool:
         return case == _case(shape, other) and are_alike(
             Shape(shape.parts[case]), one >> shape.size, other >> shape.size
         )
-    ones, others, is_flat = _words_of(shape, one), _words_of(shape, other), _is_flat(shape)
+    ones, others = _words_of(shape, one), _words_of(shape, other)
     if len(ones) != len(others):
         return False
+    if _is_flat(shape):
+        differences = 0
+        for at in range(len(ones)):
+            differences |= ones[at] ^ others[at]
+        return differences == 0
     for at, word in enumerate(ones):
-        if word != others[at] and (is_flat or not are_alike(_part(shape, at), word, others[at])):
+        if word != others[at] and not are_alike(_part(shape, at), word, others[at]):
             return False
     return True
 
@@ -98,9 +103,17 @@ def with_value(key: int, shape: Shape, value: int) -> int:
     if shape.kind == _ONE_OF:
         case = _case(shape, value)
         return with_value(with_word(key + GAMMA, case), Shape(shape.parts[case]), value >> shape.size)
-    words, is_flat = _words_of(shape, value), _is_flat(shape)
-    for at, word in enumerate(words):
-        key = with_word(key, word) if is_flat else with_value(key, _part(shape, at), word)
+    words = _words_of(shape, value)
+    if _is_flat(shape):
+        # No word waits for the one before it.
+        total, place = 0, GAMMA
+        for word in words:
+            total += with_word(place, word)
+            place += GAMMA
+        key = with_word(key, total)
+    else:
+        for at, word in enumerate(words):
+            key = with_value(key, _part(shape, at), word)
     return with_word(key + GAMMA, len(words))
 
 
