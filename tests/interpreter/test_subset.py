@@ -166,7 +166,7 @@ def test_structs_slices_and_tables():
     assert instance().call(tabled) == 45_081
 
 
-def test_the_arena_grows_to_its_limit_and_works_after_a_fault():
+def test_the_arena_has_a_limit_and_works_after_a_fault():
     assert instance().call(filled, 1_000_000) == 7
     with pytest.raises(Fault):
         instance().call(filled, MOST_BYTES)

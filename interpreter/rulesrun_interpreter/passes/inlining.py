@@ -56,12 +56,14 @@ def inline(unit: Unit) -> None:
         for each in expr.walk()
         if isinstance(each, Address)
     ]
-    done = set()
+    # Short segments that lead to each other would else be written in at every way into them.
+    done, left = set(), _MOST_GROWTH + sum(sizes.values())
     for segment in waiting:
         if segment not in done:
             done.add(segment)
-            room = _MOST_GROWTH
+            room = allowed = min(_MOST_GROWTH, left)
             segment.body = expanded(bodies[segment], (segment,), False)
+            left -= allowed - room
             waiting += [each for statement in walk(segment.body) for each in successors(statement)]
 
 

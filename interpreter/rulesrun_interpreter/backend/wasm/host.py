@@ -17,7 +17,7 @@ from rulesrun_interpreter.backend.wasm.assembly import SCRATCH_TOP, Module
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile, Fault
 from rulesrun_interpreter.backend.wasm.library import arena
 from rulesrun_interpreter.backend.wasm.library.primitives import Pointer, Row
-from rulesrun_interpreter.backend.wasm.printer import FAILED, PAGE, module_text
+from rulesrun_interpreter.backend.wasm.printer import FAILED, functions_text, module_text
 from rulesrun_interpreter.backend.wasm.subset import address_of, compiled
 from rulesrun_interpreter.backend.wasm.subset.names import Routine, word_for
 from rulesrun_interpreter.backend.wasm.words import BYTES, LOW_HALF
@@ -45,8 +45,7 @@ def _engine(is_roomy: bool) -> wasmtime.Engine:
     config.wasm_tail_call = True
     if not is_roomy:
         config.signals_based_traps = False
-        config.memory_reservation = config.memory_guard_size = 0
-        config.memory_reservation_for_growth = 16 << 20
+        config.memory_reservation = config.memory_guard_size = config.memory_reservation_for_growth = 0
     engine = wasmtime.Engine(config)
     atexit.register(engine.close)
     return engine
@@ -63,19 +62,15 @@ class Instance:
 
     def __init__(self, module: Module, exports: Iterable[Routine]) -> None:
         self.module, self.lock = module, RLock()
-        self._view: memoryview | None = None
         with limits.room_to_recurse():
-            functions = {each: compiled(module, each) for each in (*exports, arena.reserve)}
+            functions = {each: compiled(module, each) for each in exports}
             self._arena, self._scratch = address_of(module, arena.ARENA), address_of(module, arena.SCRATCH_AREA)
             module.finish()
-            pages = module.end // PAGE + 2
-            self._start(module_text(module.functions, list(functions.values()), pages), list(functions))
+            self._start(functions_text(module.functions, list(functions.values())), list(functions))
             for address, data in module.data:
                 self._memory[address // BYTES : (address + len(data)) // BYTES] = array("q", data)
             # While the collector is still off, which would go through all of it.
             module.forget()
-        start = module.end
-        self.write(self._arena, [start, pages * PAGE, start + arena.MOST_BYTES, start])
 
     def _start(self, text: str, exports: Sequence[Routine]) -> None:
         try:
@@ -84,9 +79,12 @@ class Instance:
             raise CannotCompile(f"wasmtime cannot be loaded: {error}") from None
         refusal, self._trap = "", wasmtime.Trap
         for is_roomy in (True, False) if _has_addresses_to_spare() else (False,):
+            end = self.module.end + (arena.MOST_BYTES if is_roomy else arena.BYTES_IF_CRAMPED)
             try:
                 self._store = wasmtime.Store(_engine(is_roomy))
-                instance = wasmtime.Instance(self._store, wasmtime.Module(self._store.engine, text), [])
+                # An empty list at the very end still has an address that can be read.
+                module = wasmtime.Module(self._store.engine, module_text(text, end + BYTES))
+                instance = wasmtime.Instance(self._store, module, [])
                 break
             except wasmtime.WasmtimeError as error:
                 refusal = " ".join(str(error).split())[:300]
@@ -96,23 +94,17 @@ class Instance:
         found = instance.exports(self._store)
         memory = found["memory"]
         assert isinstance(memory, wasmtime.Memory)
-        self._linear, self._functions = memory, dict[Routine, wasmtime.Func]()
+        self._memory = memoryview(memory.get_buffer_ptr(self._store)).cast("B").cast("q")
+        self.write(self._arena, [self.module.end, end, self.module.end])
+        self._functions = dict[Routine, wasmtime.Func]()
         for number, each in enumerate(exports):
             function = found[str(number)]
             assert isinstance(function, wasmtime.Func)
             self._functions[each] = function
 
-    @property
-    def _memory(self) -> memoryview:
-        if self._view is None:
-            self._view = memoryview(self._linear.get_buffer_ptr(self._store)).cast("B").cast("q")
-        return self._view
-
     def call(self, routine: Routine, *args: int) -> int:
         """Raises Fault if the function does. It starts afresh, since Ctrl-C may have cut the last call short."""
         self._memory[FAILED // BYTES], self._memory[SCRATCH_TOP // BYTES] = 0, self._scratch
-        # The memory may grow, and move.
-        self._view = None
         try:
             result: int = self._functions[routine](self._store, *map(w.signed, args))
         except self._trap:
@@ -138,12 +130,12 @@ class Instance:
         return self._memory[address // BYTES : address // BYTES + words].tobytes()
 
     def put(self, row: Row) -> int:
-        """The handle of a copy in the arena, laid out as a `table` is."""
+        """The handle of a copy in the arena, laid out as a `table` is. Raises Fault if there is no room."""
         words = [word_for(each, self.put) for each in row]
         at = self._arena // BYTES
         start, limit = self._memory[at : at + 2]
         if start + len(words) * BYTES > limit:
-            self.call(arena.reserve, len(words))
+            raise Fault
         self._memory[at] = start + len(words) * BYTES
         self.write(start, words)
         return start | len(words) << 32

@@ -13,17 +13,22 @@ from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.words import COMPARISONS, Function, Kind, Word
 
 FAILED = 8
-PAGE = 65_536
+_PAGE = 65_536
 _FAILED = f"i32.const {FAILED}"
 
 
-def module_text(functions: Sequence[Function], exports: Sequence[Function], pages: int) -> str:
+def functions_text(functions: Sequence[Function], exports: Sequence[Function]) -> str:
     printer = _Printer(_failing(functions))
-    printer.lines.append(f'(module (memory (export "memory") {pages})')
     for function in functions:
         printer.function(function)
     printer.lines += [f'(export "{number}" (func ${each.name}))' for number, each in enumerate(exports)]
-    return "\n".join([*printer.lines, ")"])
+    return "\n".join(printer.lines)
+
+
+def module_text(functions: str, size: int) -> str:
+    """With a memory of at least so many bytes, which never grows."""
+    pages = size // _PAGE + 1
+    return f'(module (memory (export "memory") {pages} {pages}) {functions})'
 
 
 def _failing(functions: Sequence[Function]) -> set[Function]:
@@ -143,7 +148,5 @@ class _Printer:
                 write(f"{_half(target)} {_half(source)} {_half(size)} memory.copy")
             case w.Clear(target, size):
                 write(f"{_half(target)} i32.const 0 {_half(size)} memory.fill")
-            case w.Grow(pages, result):
-                write(f"{_half(pages)} memory.grow i64.extend_i32_s local.set {result.number}")
             case _:
                 assert_never(statement)

@@ -327,15 +327,7 @@ class Clear:
     size: Word
 
 
-@define(eq=False)
-class Grow:
-    """Add pages to the memory. The result is below 0 if there are none to be had."""
-
-    pages: Word
-    result: Local
-
-
-Statement = Set | Call | If | Block | Loop | Branch | Switch | Return | Fail | Try | Copy | Clear | Grow
+Statement = Set | Call | If | Block | Loop | Branch | Switch | Return | Fail | Try | Copy | Clear
 Body: TypeAlias = list[Statement]
 
 

@@ -96,7 +96,7 @@ def handle(code: Code, statement: Handling) -> None:
                 tell(raw_events.Pointed, *slots, matching, code.library(zones.positions_among, *slots, matching))
         case ShowNone():
             matching = out.kept(value(code, effect.matching))
-            out.fail(w.length_of(code.library(zones.positions_among, *slots, matching)))
+            out.fail(code.library(zones.holds_any, *slots, matching))
             tell(raw_events.Denied, *slots, matching)
         case _:
             assert_never(effect)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Const, Expr, Part, Random, known_int
+from rulesrun_dsl.model.expressions import Apply, Const, Expr, Part, Random, known_int
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import as_int, as_items
 from rulesrun_interpreter.backend.wasm import words as w
@@ -81,7 +81,10 @@ def write_length(code: Code, expr: Expr) -> Word:
 
 
 def write_end_item(code: Code, expr: Expr) -> Word:
-    items = code.out.kept(value(code, expr.args[0]))
+    listed = expr.args[0]
+    if expr.op is Op.FIRST and listed.op is Op.RANKED:
+        listed = Apply(Op.BEST, listed.args, listed.type)
+    items = code.out.kept(value(code, listed))
     length = w.length_of(items)
     is_there = w.equal(length, 1) if expr.op is Op.SOLE else length
     position = length - w.unequal(length, 0) if expr.op is Op.LAST else 0

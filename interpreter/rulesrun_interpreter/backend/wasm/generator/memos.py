@@ -26,6 +26,7 @@ from rulesrun_interpreter.backend.wasm.library import shapes, tidying
 from rulesrun_interpreter.backend.wasm.subset import address_of
 from rulesrun_interpreter.backend.wasm.words import BYTES, Load, Word
 from rulesrun_interpreter.passes.metering import counts_steps, metered
+from rulesrun_interpreter.runtime.chance import mixed
 
 # An answer is kept with these bits turned over, so that 0 stands for none yet.
 _TURNED = 0x5A5A_5A5B
@@ -95,7 +96,7 @@ def write_memoised(code: Code, expr: Memoised) -> Held:
             for var, arg in zip(memo.inputs, expr.args, strict=True)
         ]
         key = [word for each in spreads for word in each]
-        return code.call(code.function(memo, "cached", len(key), partial(_cached, memo, table)), *key)
+        return _from_cache(code, memo, table, [out.kept(each) for each in key])
     inputs = [out.kept(value(code, each)) for each in expr.args]
     index: Word = 0
     for var, arg, given in zip(memo.inputs, expr.args, inputs, strict=True):
@@ -160,29 +161,39 @@ def _tabulated(memo: Memo, table: int, code: Code, index: Word, *inputs: Word) -
     return answer
 
 
-def _cached(memo: Memo, table: int, code: Code, *words: Word) -> Word:
-    out, key = code.out, list[tuple[int, Word]]()
-    for var in memo.inputs:
-        own, packing = words[len(key) :][: _words_for(code, var.type)], bag_in(code, var.type)
-        code.locals[var] = of_words(packing, own) if packing and len(own) > 1 else own[0]
-        key += [(0 if len(own) > 1 else code.game.shape_if_any(var.type), word) for word in own]
-    hashed: Word = 1
-    for shape, word in key:
-        hashed = (
-            code.library(shapes.with_value, hashed, shape, word)
-            if shape
-            else code.library(shapes.with_word, hashed, word)
-        )
+def _shapes_of_key(code: Code, memo: Memo) -> list[int]:
+    counts = [_words_for(code, var.type) for var in memo.inputs]
+    pairs = zip(memo.inputs, counts, strict=True)
+    return [code.game.shape_if_any(var.type) if count == 1 else 0 for var, count in pairs for _ in range(count)]
+
+
+def _from_cache(code: Code, memo: Memo, table: int, words: list[Word]) -> Word:
+    out, key, allocations = code.out, [*zip(_shapes_of_key(code, memo), words, strict=True)], code.allocations
+    hashed: Word = 0
+    for at, (shape, word) in enumerate(key):
+        hashed += (code.library(shapes.with_value, 0, shape, word) if shape else word) * (mixed(at + 1) | 1)
     entry = out.local(w.shifted_right(hashed, 64 - _CACHE_BITS) * ((1 + len(key)) * BYTES))
-    with out.block() as missing:
-        out.branch(missing, w.equal(Load(entry, table), 0))
-        for at, (shape, word) in enumerate(key, 1):
-            there = Load(entry, table + at * BYTES)
-            out.branch(
-                missing,
-                w.negated(code.library(shapes.are_alike, shape, there, word) if shape else w.equal(there, word)),
-            )
-        out.leave(Load(entry, table) ^ _TURNED)
-    answer = out.kept(value(code, memo.body))
-    _keep(code, memo, answer, Load(entry, table), key)
+    answer = out.local(Load(entry, table) ^ _TURNED)
+    with out.block() as found:
+        with out.block() as missing:
+            out.branch(missing, w.equal(answer, _TURNED))
+            for at, (shape, word) in enumerate(key, 1):
+                there = Load(entry, table + at * BYTES)
+                is_same = code.library(shapes.are_alike, shape, there, word) if shape else w.equal(there, word)
+                out.branch(missing, w.negated(is_same))
+            out.branch(found)
+        fill = code.function(memo, "cached", 1 + len(words), partial(_cached, memo, table))
+        out.set(answer, code.call(fill, entry, *words))
+    if code.forms.is_plain(memo.original.type):
+        code.allocations = allocations
+    return answer
+
+
+def _cached(memo: Memo, table: int, code: Code, entry: Word, *words: Word) -> Word:
+    left = words
+    for var in memo.inputs:
+        count, packing = _words_for(code, var.type), bag_in(code, var.type)
+        code.locals[var], left = of_words(packing, left[:count]) if packing and count > 1 else left[0], left[count:]
+    answer = code.out.kept(value(code, memo.body))
+    _keep(code, memo, answer, Load(entry, table), [*zip(_shapes_of_key(code, memo), words, strict=True)])
     return answer

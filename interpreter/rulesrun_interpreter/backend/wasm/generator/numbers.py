@@ -57,9 +57,12 @@ def write_arithmetic(code: Code, expr: Expr) -> Word:
 
 def write_division(code: Code, expr: Expr) -> Word:
     out, (left, right) = code.out, (code.out.kept(value(code, each)) for each in expr.args)
-    (low, _), (least_divisor, _) = (ends_of(each.type) for each in expr.args)
+    (low, high), (least_divisor, _) = (ends_of(each.type) for each in expr.args)
     if least_divisor <= 0:
         out.fail(w.equal(right, 0) | w.equal(right, -1) & w.equal(left, _SMALLEST))
+    if low >= 0 and isinstance(right, int) and right > 0 and right.bit_count() > 1 and high * right < 2**31:
+        quotient = out.kept(w.shifted_right(left * (2**32 // right + 1), 32))
+        return quotient if expr.op is Op.DIVIDE else left - quotient * right
     if low >= 0 and least_divisor > 0 and not (isinstance(right, int) and right.bit_count() == 1):
         return w.apply(Kind.DIVIDE_UNSIGNED if expr.op is Op.DIVIDE else Kind.REMAINDER_UNSIGNED, left, right)
     result = out.kept(out.divided(left, right)[expr.op is Op.REMAINDER])

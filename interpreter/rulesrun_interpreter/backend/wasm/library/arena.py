@@ -9,23 +9,21 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     buffer,
     clear,
     copy,
-    grow_memory,
     inline,
     static,
     words_at,
 )
-from rulesrun_interpreter.backend.wasm.printer import PAGE
 
-MOST_BYTES = 160 << 20
-_GROWTH, _FEW_WORDS = 1 << 20, 24
+# A page takes no memory until it is touched, but it does take addresses. To grow would put a call in every loop.
+MOST_BYTES, BYTES_IF_CRAMPED = 128 << 20, 32 << 20
+_FEW_WORDS = 24
 
 
 class Arena(Struct):
-    """It may grow from `limit` as far as `end`. While values are being copied, those below `floor` stay put."""
+    """While values are being copied, those below `floor` stay put."""
 
     top: int
     limit: int
-    end: int
     start: int
     floor: int
 
@@ -36,21 +34,13 @@ SCRATCH_WORDS = 1 << 21
 SCRATCH_AREA = buffer(lambda _: SCRATCH_WORDS + 1)
 
 
-def grow() -> None:
-    pages = (ARENA.top - ARENA.limit + _GROWTH) // PAGE
-    if ARENA.top > ARENA.end or grow_memory(pages) < 0:
-        ARENA.top = ARENA.limit
-        raise Fault
-    ARENA.limit += pages * PAGE
-
-
 @inline
 def reserve(count: int) -> int:
     """The address of so many words, which may hold anything."""
     start = ARENA.top
+    if start + (count << 3) > ARENA.limit:
+        raise Fault
     ARENA.top = start + (count << 3)
-    if ARENA.top > ARENA.limit:
-        grow()
     return start
 
 

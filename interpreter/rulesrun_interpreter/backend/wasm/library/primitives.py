@@ -191,8 +191,3 @@ def copy(target: Words, source: Words) -> None:
 
 def clear(target: Words) -> None:
     raise NotImplementedError
-
-
-def grow_memory(pages: int) -> int:
-    """Below 0 if there is no more."""
-    raise NotImplementedError

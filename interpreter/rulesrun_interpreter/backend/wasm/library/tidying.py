@@ -89,17 +89,17 @@ def _move_state_up() -> None:
 
 def lasting(shape: Shape, value: int) -> int:
     """The same value, kept until the next `reset` at least. It is a fault if there is no room."""
-    top, limit, end = ARENA.top, ARENA.limit, ARENA.end
+    top, limit = ARENA.top, ARENA.limit
     ARENA.top = address(_ANSWERS) + _USE.answers
-    ARENA.limit = ARENA.end = address(_ANSWERS) + _ANSWER_BYTES
+    ARENA.limit = address(_ANSWERS) + _ANSWER_BYTES
     ARENA.floor = ARENA.start
     fits = True
     try:
         value = moved_up(shape, value)
     except Fault:
         fits = False
-    _USE.answers = ARENA.top - address(_ANSWERS)
-    ARENA.top, ARENA.limit, ARENA.end = top, limit, end
+    _USE.answers = ARENA.top - address(_ANSWERS) if fits else _ANSWER_BYTES
+    ARENA.top, ARENA.limit = top, limit
     if not fits:
         raise Fault
     return value

@@ -185,6 +185,14 @@ def positions_among(slot: int, pieces: Words) -> Words:
     return positions_matching(slot, mask)
 
 
+def holds_any(slot: int, pieces: Words) -> bool:
+    zone = _zone_at(slot)
+    bag, found = _bag_at(zone, slot) if zone.is_bag else packed(zone.fields, pieces_in(slot)), 0
+    for piece in pieces:
+        found |= tally(zone.fields, bag, piece)
+    return found != 0
+
+
 def positions_of(slot: int, wanted: Words, up_to: bool) -> Words:
     """The first position of each wanted piece."""
     held, found, count = copied(pieces_in(slot)), allocate(len(wanted)), 0

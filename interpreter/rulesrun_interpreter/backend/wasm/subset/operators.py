@@ -91,12 +91,6 @@ def _done(out: Writer, statement: w.Statement) -> Typed:
     return Typed(0)
 
 
-def _grown(out: Writer, pages: Typed) -> Typed:
-    result = out.local()
-    out.body.append(w.Grow(pages.word, result))
-    return Typed(result)
-
-
 def _direct(kind: Kind) -> Callable[..., Typed]:
     return lambda _, *args: Typed(w.apply(kind, *(each.word for each in args)))
 
@@ -117,5 +111,4 @@ BUILT_IN: dict[object, Callable[..., Typed]] = {
     p.words_at: lambda _, start, length: Typed(w.handle(start.word, length.word), p.Words),
     p.copy: lambda out, target, source: _done(out, w.Copy(target.word, source.word, w.length_of(source.word) << 3)),
     p.clear: lambda out, target: _done(out, w.Clear(target.word, w.length_of(target.word) << 3)),
-    p.grow_memory: _grown,
 }
