@@ -14,7 +14,7 @@ from tests.language.cases import all_cases
 # Those that are met in play.
 IN_PLAY = [
     *("a sum", "a product", "a range kept as a list", "a list that grows", "a query's list", "moves"),
-    *("items in lists of lists", "parts of a bag", "effects in effects"),
+    *("items in lists of lists", "parts of a bag"),
     *(name for name in LIMITS if name.startswith("steps in a ") or name == "steps in scoring"),
 ]
 

@@ -88,9 +88,9 @@ def _is_packed(code: Code, move: Expr) -> bool:
 
 
 def _is_cheap_move(code: Code, move: Expr) -> bool:
-    return move.is_atom or (
-        move.op is Op.RECORD and all(each.is_atom or is_cheap_item(code, each) for each in move.args)
-    )
+    if move.op is not Op.RECORD:
+        return move.is_atom
+    return _is_packed(code, move) and all(is_cheap_item(code, each) for each in move.args)
 
 
 def list_moves(names: tuple[str, ...], code: Code) -> Word:
