@@ -39,6 +39,11 @@ def side_by_side(commands: list[list[str]]) -> float:
     return time.perf_counter() - start
 
 
+def peak_memory(command: list[str]) -> float:
+    """In MB. A child starts with its parent's peak, and so a small process stands between."""
+    return float(subprocess.check_output([sys.executable, "-c", _PEAK, *command]))
+
+
 def measure() -> None:
     ways = {
         "one": [simulating("finca", 6_000, 1)],
@@ -48,7 +53,7 @@ def measure() -> None:
     seconds = dict.fromkeys(ways, 0.0)
     for way in (*ways, *reversed(ways)):
         seconds[way] += side_by_side(ways[way]) / 2
-    peak = float(subprocess.check_output([sys.executable, "-c", _PEAK, *simulating("tictactoe", 100_000, 2)]))
+    peak = peak_memory(simulating("tictactoe", 100_000, 2))
     rows = [
         [
             "6,000 games of Finca, two jobs against one",

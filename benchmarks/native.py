@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -10,11 +12,19 @@ from statistics import geometric_mean, median
 import pyspiel
 
 import rulesrun
+from benchmarks.growth import long_file
+from benchmarks.jobs import peak_memory
 from benchmarks.play import GAMES, openspiel
 from benchmarks.timing import Contender, interleaved, ratio, table
 from benchmarks.workloads import batches
 
 _GAMES_MEASURED = 300
+_THOUSANDS = """
+import sys, rulesrun
+game = rulesrun.load("frankszoo")
+for thousand in range(int(sys.argv[1])):
+    game.playouts(range(thousand * 1000, (thousand + 1) * 1000)).scores
+"""
 
 
 def in_its_own_loop(name: str) -> dict[str, Contender]:
@@ -51,6 +61,19 @@ def _compiling(name: str, players: int | None) -> tuple[float, float]:
     return loaded - start, time.process_time() - loaded
 
 
+def _growth() -> list[list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder) / f"long{actions}.rules" for actions in (100, 1000)]
+        for path, actions in zip(paths, (100, 1000), strict=True):
+            path.write_text(long_file(actions), encoding="utf-8")
+        usual, large = (_compiling(str(path), None)[1] for path in paths)
+    few, many = (peak_memory([sys.executable, "-c", _THOUSANDS, games]) for games in ("10", "100"))
+    return [
+        ["Compiling a file of 400 and of 4,000 lines", f"{usual:.2f} s", f"{large:.2f} s"],
+        ["Peak memory, over 10,000 and 100,000 games of Frank's Zoo", f"{few:.0f} MB", f"{many:.0f} MB"],
+    ]
+
+
 def measure(names: list[str], seconds: float) -> None:
     rulesrun.load(Path(__file__).parents[1] / "rulesrun/cli/starter.rules").playouts([0])
     costs = {name: _compiling(name, GAMES[name][0]) for name in dict.fromkeys(["finca", *names])}
@@ -83,3 +106,5 @@ def measure(names: list[str], seconds: float) -> None:
         rows.append(["geometric mean", "", "", f"{geometric_mean(classics):.1f}×", "", "", ""])
     header = ["Game", "Million decisions a second", "Beside `playout`", "Beside OpenSpiel", "Beside Finca"]
     table("Native playouts", [*header, "Loading", "Compiling"], rows)
+    if len(names) == len(GAMES):
+        table("Native growth", ["What", "Usual", "Ten times"], _growth())

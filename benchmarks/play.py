@@ -34,6 +34,8 @@ GAMES: dict[str, tuple[int | None, str, float | None]] = {
     "craters": (None, "connect_four", None),
     "stowage": (None, "connect_four", None),
     "fenland": (None, "connect_four", None),
+    "levees": (None, "connect_four", None),
+    "eyrie": (None, "connect_four", None),
 }
 
 
