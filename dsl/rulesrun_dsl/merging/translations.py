@@ -68,7 +68,9 @@ class Translations:
             if first is not line:
                 others = (Label(first.original.span, "first translated here"),)
                 self.problems.append(Diagnostic("this is translated twice", line.original.span, others=others))
-            (self.names if is_name else self.texts)[key] = line
+            # An empty one is still to be written.
+            if line.text.strip():
+                (self.names if is_name else self.texts)[key] = line
 
     def text(self, original: str) -> str:
         found = self.texts.get(key_of(original))
