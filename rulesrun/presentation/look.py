@@ -87,6 +87,7 @@ class Look:
             is_labelled = self.template(name, SPOKEN) or self._face(name) in self.display.labels
             if is_labelled or declared is self.game.program.players:
                 labels["thing", name] = self.thing(name).text
+            labels["counter", name] = self.counter(declared.name)
         labels |= {("word", name): word for name, word in self.display.names.items()}
         for category, name in _BUILT_IN_NAMES:
             if (word := trc("built-in name", name)) != name:
@@ -247,12 +248,21 @@ class Look:
         if count > 1 and thing.text[:1].isdigit():
             return f"{count}×" + thing
         if count > 1 and "symbol" in form:
-            return f"{count}{GLUE}" + thing
-        return self.with_count(thing, count) if count > 1 else thing
+            return trc_ink("on the table, kept short", "{count}\xa0{piece}", count=count, piece=thing)
+        return self.with_count(name, count, form) if count > 1 else thing
 
-    def with_count(self, thing: Ink, count: int) -> Ink:
-        counted = trc_ink("so many pieces of one face", "{count} {piece}", count=count, piece=thing)
+    def with_count(self, name: str, count: int, form: Form = SPOKEN) -> Ink:
+        thing, counter = self.thing(name, form), self.counter(self.members[name][0].name)
+        if counter:
+            counted = tr_ink("{count} {counter} {piece}", count=count, counter=counter, piece=thing)
+        else:
+            counted = tr_ink("{count} {piece}", count=count, piece=thing)
         return counted.glued() if thing.width <= 16 else counted
+
+    def counter(self, type_name: str) -> str:
+        """The word that a type's pieces are counted in, if `display` gives one."""
+        template = self.display.get("piece", type_name, "counter")
+        return self.fill(template, {}).text if template else ""
 
     def value(self, type: t.Type, value: Any, form: Form = SPOKEN, separator: str = " ") -> Ink:
         type = t.definite(type)

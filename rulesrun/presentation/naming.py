@@ -48,10 +48,10 @@ def spellings(look: Look) -> dict[str, list[Name]]:
 
 
 def names_for(look: Look, word: str) -> list[Name]:
-    """A count or a position before it, or a plural's ending, is passed over."""
+    """A count, a position before it, or a plural's ending, is passed over."""
     known, word = spellings(look), folded(word).strip()
     bare = re.sub(r"^\d+[ :×]\s*", "", word)
-    tries = (word, bare, bare.removesuffix("s"), bare.removesuffix("es"))
+    tries = (word, bare, bare.removesuffix("s"), bare.removesuffix("es"), re.sub(r" ?\d+[가-힣]{0,2}$", "", word))
     return next((known[each] for each in tries if each in known), [])
 
 

@@ -86,7 +86,7 @@ class Phrases:
             return token
         if pieces:
             if len(pieces) == 1 and self._is_plentiful(pieces[0]):
-                return look.with_count(look.thing(pieces[0]), 1)
+                return look.with_count(pieces[0], 1)
             declared, _ = look.members[pieces[0]]
             if len(pieces) == 1 or set(pieces) != {declared.name.lower()} or look.thing(pieces[0]).text != pieces[0]:
                 return look.pieces(pieces, separator="and")
@@ -116,6 +116,8 @@ class Phrases:
         one = many[:-1] if plural and many.endswith("s") and len(types) > 1 else noun if many.isascii() else many
         if not count:
             return tr_ink("some {pieces}", pieces=many)
+        if counter := look.counter(types[0]):
+            return tr_ink("{count} {counter} {piece}", count=count, counter=counter, piece=many)
         return trc_ink("pieces by their type", "{count} {pieces}", count=count, pieces=one if count == 1 else many)
 
     def _is_plentiful(self, piece: str) -> bool:

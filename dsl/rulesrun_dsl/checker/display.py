@@ -209,7 +209,7 @@ class _Checker:
             yield from (Var(t.bare_name(owner.type).lower(), owner.type) for owner in owners)
         elif word == "text" and (owner := self.display.notes[name]):
             yield Var(owner.lower(), t.of_declared(self.types[owner]))
-        elif (category == "piece" and word != "plural") or (category, word) == ("board", "symbol"):
+        elif (category == "piece" and word not in ("plural", "counter")) or (category, word) == ("board", "symbol"):
             declared = self.types[name]
             yield Var(name.lower(), t.of_declared(declared))
             yield from (Var(each.name, each.type) for each in declared.attributes.values())

@@ -26,7 +26,7 @@ _PLACING = ("text", "hide", "extra", "group")
 
 PROPERTIES = {
     "thing": (*_NAMING, "alias", "symbol", "emoji", "image"),
-    "piece": (*_NAMING, "symbol", "emoji", "image", "plural", "explain"),
+    "piece": (*_NAMING, "symbol", "emoji", "image", "plural", "counter", "explain"),
     "board": ("label", "symbol", "order", "as", "breaks", "numbered", "facing", "hide"),
     "zone": (*_NAMING, *_PLACING, "emoji", "as", "told", "quiet"),
     "note": (*_NAMING, *_PLACING, "emoji"),

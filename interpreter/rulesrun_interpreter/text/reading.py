@@ -32,7 +32,8 @@ _PART = re.compile(r"[0-9]+|[^\W\d_]+")
 # A word this short may be a name's initials even where it also begins another name.
 _SHORTHAND = 2
 _NUMBER = re.compile(r"[-+]?[0-9]+")
-# Korean puts a count after the name, with a counting word: `사자 2장`.
+# Korean puts a count after the name, as in `사자 2장` and `사자2`.
+_NAME_AND_COUNT = re.compile("([가-힣_]+)([0-9]+)[가-힣]{0,2}")
 _COUNT_AFTER = re.compile("([0-9]+)[가-힣]{1,2}")
 _MOST_READINGS, _MOST_TRIES = 500, 100_000
 
@@ -96,7 +97,7 @@ class Reader:
     def _split(self, text: str) -> list[str]:
         words = ["".join(word.split()) for word in _WORD.findall(_folded(text[: 40 * limits.PIECES]))]
         joined = f" {' '.join(words)} "
-        labels = [label for (category, _), label in self.words.labels.items() if category != "word"]
+        labels = [label for (category, _), label in self.words.labels.items() if category not in ("word", "counter")]
         labels += [alias for aliases in self.words.aliases.values() for alias in aliases]
         phrases = {" ".join(_WORD.findall(_folded(label))) for label in labels}
         for phrase in sorted((each for each in phrases if " " in each), key=lambda each: (-len(each), each)):
@@ -209,9 +210,12 @@ class Reader:
             is_piece = typed[at] in known and (following.isdecimal() or following == BETWEEN_BAGS)
             if typed[at].isdecimal() and following and not is_piece:
                 count, at = int(typed[at][: limits.DIGITS]), at + 1 + (typed[at + 1] == "of" and at + 2 < len(typed))
-            pieces = self._named(type.item, known, typed, at)
-            if count == 1 and (after := _COUNT_AFTER.fullmatch(following)) and following not in known:
-                count, at = int(after[1][: limits.DIGITS]), at + 1
+            if typed[at] not in known and (joined := _NAME_AND_COUNT.fullmatch(typed[at])) and joined[1] in known:
+                pieces, count = known[joined[1]], int(joined[2][: limits.DIGITS])
+            else:
+                pieces = self._named(type.item, known, typed, at)
+                if count == 1 and (after := _COUNT_AFTER.fullmatch(following)) and following not in known:
+                    count, at = int(after[1][: limits.DIGITS]), at + 1
             if pieces and family.size(bags[0]) + count > family.total:
                 self._failed(at + 1, tr("that is more pieces than the game has"))
                 break

@@ -54,7 +54,8 @@ def names_in_pair(name: str) -> tuple[str, str]:
 class Words:
     """`labels` are by category and name: thing (a piece, place, value or player), zone, action, phase or line.
 
-    Those of the category `word` are for any other name. `aliases` are further words that may be typed.
+    Those of the category `word` are for any other name, and those of `counter` are the words that pieces are counted
+    in. `aliases` are further words that may be typed.
     """
 
     labels: Mapping[tuple[str, str], str] = Factory(dict)
@@ -74,9 +75,13 @@ class Words:
 
     def pieces(self, names: Iterable[str], in_order: bool = False) -> str:
         counts = [(name, 1) for name in names] if in_order else Counter(names).items()
-        labels = ((self.name("thing", name), count) for name, count in counts)
-        parts = [tr("{count} {piece}", count=count, piece=label) if count > 1 else label for label, count in labels]
-        return listed(parts, "and", 100) or tr("nothing")
+        return listed((self._counted(name, count) for name, count in counts), "and", 100) or tr("nothing")
+
+    def _counted(self, name: str, count: int) -> str:
+        piece, counter = self.name("thing", name), self.labels.get(("counter", name))
+        if count > 1 and counter:
+            return tr("{count} {counter} {piece}", count=count, counter=counter, piece=piece)
+        return tr("{count} {piece}", count=count, piece=piece) if count > 1 else piece
 
     def value(self, type: t.Type, value: Value) -> str:
         type = t.definite(type)
