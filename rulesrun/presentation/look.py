@@ -10,11 +10,12 @@ from typing import Any
 from attrs import Factory, define
 
 from rulesrun.presentation.disclosure import Disclosure
-from rulesrun.presentation.ink import GLUE, Ink, ink, joined
+from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun.presentation.second_person import YOU
-from rulesrun.presentation.sentences import in_a_list, tr_ink, trc_ink
+from rulesrun.presentation.sentences import in_a_list, prose, tr_ink, trc_ink
 from rulesrun.presentation.table import Thing
 from rulesrun_dsl.diagnostics import RulesError
+from rulesrun_dsl.merging.variants import RESULT
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import COLOURS, SCORE, Display, Template
 from rulesrun_dsl.model.domains import DIRECTIONS, Attribute, Domain, Shape
@@ -89,6 +90,9 @@ class Look:
                 labels["thing", name] = self.thing(name).text
             labels["counter", name] = self.counter(declared.name)
         labels |= {("word", name): word for name, word in self.display.names.items()}
+        for name in self.game.program.domains if self.display.names else ():
+            if label := self.display.get("board", name, "label"):
+                labels.setdefault(("word", name), self.fill(label, {}).text)
         for category, name in _BUILT_IN_NAMES:
             if (word := trc("built-in name", name)) != name:
                 labels.setdefault((category, name), word)
@@ -115,6 +119,12 @@ class Look:
         return trc_ink(
             "a phase that comes again", "{phase} {number}", phase=self.heading("phase", phase), number=number
         )
+
+    @property
+    def tie_rule(self) -> str:
+        """The `##` text of the line that says who wins."""
+        line = self.game.checked.rules.scoring.get(RESULT)
+        return prose(line.doc) if line else ""
 
     def colour(self, category: str, name: str) -> str:
         return self.display.get(category, name, "colour") or ""
@@ -240,6 +250,8 @@ class Look:
             are_tokens = all(self.is_token(self.members[name][0]) for name in counts)
             return joined(symbols, "" if are_tokens and all(len(each.runs) == 1 for each in symbols) else " ")
         parts = [self.counted(name, count, form) for name, count in counts.items()]
+        if separator == " " and any(" " in self.thing(name, form).text for name in counts):
+            separator = ", "
         return in_a_list(parts) if separator == "and" else joined(parts, separator)
 
     def counted(self, name: str, count: int, form: Form = SPOKEN) -> Ink:

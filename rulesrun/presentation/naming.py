@@ -59,7 +59,8 @@ def _names(look: Look) -> Iterator[tuple[Name, list[str]]]:
     program, forms = look.game.program, (SPOKEN, DRAWN, TIGHT, ("short", "label"))
     for name, (declared, _) in look.members.items():
         if not isinstance(declared, Domain) or declared.name not in program.domains:
-            yield Name("thing", name), [name, *(look.thing(name, form).text for form in forms)]
+            aliases = look.words.aliases.get(("thing", name), ())
+            yield Name("thing", name), [name, *aliases, *(look.thing(name, form).text for form in forms)]
     for board in program.domains.values():
         heading = look.heading("board", board.name).text
         for name in board.names:
@@ -79,6 +80,14 @@ def _names(look: Look) -> Iterator[tuple[Name, list[str]]]:
             yield Name(category, name), [name, *(look.heading(category, name, form).text for form in forms)]
     for name in dict.fromkeys(name for declared in types_in(program).values() for name in declared.attributes):
         yield Name("attribute", name), [name, heading_of(look, name).text]
+
+
+def action_spellings(look: Look) -> dict[str, str]:
+    """The name of each action, by each folded way to type it in full."""
+    words, actions = look.words, look.game.program.actions
+    aliases = {folded(each): name for name in actions for each in words.aliases.get(("action", name), ())}
+    labels = {folded(words.name("action", name)): name for name in actions}
+    return aliases | labels | {folded(name): name for name in actions}
 
 
 def in_rules_names(sight: Sight, action: Action, typed: str) -> Iterator[str]:

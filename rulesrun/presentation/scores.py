@@ -23,7 +23,9 @@ def scores_of(sight: Sight) -> Scores | None:
 
 def ending_of(look: Look, verdict: Verdict) -> Ending:
     names = [look.player(at) + f" (p{at + 1})" * (look.names[at] != f"p{at + 1}") for at in verdict.winners]
-    tie_break = tr_ink("The tie is broken by `{rule}`.", rule=verdict.tie_break) if verdict.tie_break else Ink()
+    tie_break = Ink()
+    if verdict.tie_break:
+        tie_break += look.tie_rule or tr_ink("The tie is broken by `{rule}`.", rule=verdict.tie_break)
     return Ending(joined([outcome(look, verdict, names).styled(BOLD), tie_break]), tuple(verdict.winners))
 
 

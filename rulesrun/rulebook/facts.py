@@ -61,6 +61,8 @@ class Facts:
                 return words
         if category == "thing" and name in self.checked.display.labels:
             return text(self.checked.display.labels[name])
+        if name in self.checked.display.names:
+            return text(self.checked.display.names[name])
         return text(self.program.title if category == "game" else e.spoken(name))
 
     def title(self, category: str, name: str) -> str:
@@ -226,7 +228,7 @@ class Facts:
         return list(dict.fromkeys(each.text for each in names if self.category(each) == "option"))
 
     def variant_name(self, layer: Layer) -> str:
-        return text(layer.title.replace("_", " "))
+        return text(self.checked.display.names.get(layer.title) or layer.title.replace("_", " "))
 
 
 def file_stem(name: str) -> str:

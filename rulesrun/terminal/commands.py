@@ -11,7 +11,7 @@ from attrs import frozen
 from rulesrun.presentation.asking import why_none
 from rulesrun.presentation.hints import hint
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.presentation.naming import folded
+from rulesrun.presentation.naming import action_spellings, folded
 from rulesrun.presentation.naming import spellings as names_shown
 from rulesrun.presentation.scores import scores_of
 from rulesrun.presentation.tabling import table_of
@@ -54,8 +54,7 @@ def command_called(word: str) -> Command | None:
 
 def named(console: Console, word: str) -> Command | None:
     """An action on offer wins over the command of its name, which a colon always reaches."""
-    name, words = folded(word), console.match.look.words
-    if any(name in (folded(each), folded(words.name("action", each))) for each in console.match.state.offered):
+    if action_spellings(console.match.look).get(folded(word)) in console.match.state.offered:
         return None
     return command_called(word)
 
@@ -84,8 +83,7 @@ def completions(console: Console, word: str) -> Iterator[Completion]:
 
 
 def _action_called(console: Console, word: str, *, in_full: bool = False) -> str | None:
-    words, actions = console.match.look.words, console.match.game.program.actions
-    spellings = {folded(each): name for name in actions for each in (name, words.name("action", name))}
+    spellings = action_spellings(console.match.look)
     begun = {name for spelling, name in spellings.items() if spelling.startswith(folded(word))}
     return spellings.get(folded(word)) or (begun.pop() if len(begun) == 1 and not in_full else None)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from rulesrun.presentation import explaining
 from rulesrun.presentation.asking import action_of
 from rulesrun.presentation.ink import BOLD, DIM, Ink, ink, joined
-from rulesrun.presentation.look import DRAWN
+from rulesrun.presentation.look import DRAWN, Look
 from rulesrun.presentation.naming import names_for
 from rulesrun.presentation.sentences import prose, tr_ink
 from rulesrun.presentation.sight import Sight
@@ -16,7 +16,7 @@ from rulesrun.terminal import offers
 from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.shapes import shape_of
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.program import Order, Scoring
+from rulesrun_dsl.model.program import Option, Order, Scoring
 from rulesrun_dsl.wording import listed, tr
 
 
@@ -54,9 +54,10 @@ def rules(sight: Sight) -> list[Ink]:
     faces = [(look.thing(face.name), face.doc) for each in program.piece_types.values() for face in each.faces]
     boards = [(look.heading("board", name), each.doc) for name, each in program.domains.items()]
     zones = [(look.heading("zone", name), each.doc) for name, each in program.stores.items()]
-    options = [(ink(f"{name} = {t.spell(each.type, each.value)}"), each.doc) for name, each in program.options.items()]
+    options = [(_setting(look, each), each.doc) for each in program.options.values()]
+    title = look.heading("game", "game") if look.display.get("game", "game", "label") else ink(program.title)
     return [
-        ink(program.title, BOLD),
+        title.styled(BOLD),
         *([ink(prose(program.doc))] if program.doc else []),
         *_section(tr("Phases"), ((look.heading("phase", name), doc) for name, doc in program.phase_docs.items())),
         *_section(
@@ -64,19 +65,26 @@ def rules(sight: Sight) -> list[Ink]:
         ),
         *_section(tr("What happens by itself"), ((Ink(), doc) for doc in program.trigger_docs.values())),
         *_section(tr("Scoring"), ((look.heading("line", line.name), line.doc or " ") for line in scoring.lines)),
-        *(["  " + _who_wins(scoring)] if scoring.order else []),
+        *(["  " + _who_wins(look, scoring)] if scoring.order else []),
         *_section(tr("Components"), [*pieces, *faces, *boards, *zones]),
         *_section(tr("Options"), options),
-        *_section(tr("Variants in play"), [(Ink(), listed(sight.game.recipe.variants, "and"))]),
+        *_section(tr("Variants in play"), [(Ink(), listed(map(look.words.word, sight.game.recipe.variants)))]),
         Ink(),
         tr_ink("`rulesrun rulebook` writes the rules out in full.").styled(DIM),
     ]
 
 
-def _who_wins(scoring: Scoring) -> Ink:
+def _setting(look: Look, option: Option) -> Ink:
+    """As `--set` takes it, unless its name is translated."""
+    if option.name in look.display.names:
+        return f"{look.display.names[option.name]} = " + look.value(option.type, option.value, separator=", ")
+    return ink(f"{option.name} = {t.spell(option.type, option.value)}")
+
+
+def _who_wins(look: Look, scoring: Scoring) -> Ink:
     first = tr_ink("The highest score wins.") if scoring.order is Order.HIGHEST else tr_ink("The lowest score wins.")
     ties = joined((f"`{each.span.text}`" for each in scoring.tie_breaks), ", ")
-    return joined([first, tr_ink("A tie is broken by {rules}.", rules=ties) if ties else ""])
+    return joined([first, look.tie_rule or (tr_ink("A tie is broken by {rules}.", rules=ties) if ties else "")])
 
 
 def _section(title: str, entries: Iterable[tuple[Ink, str]]) -> list[Ink]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesrun.presentation.asking import meaning, why_none, why_not
 from rulesrun.presentation.choices import Choice, Sort
 from rulesrun.presentation.ink import BOLD, ink
-from rulesrun.presentation.naming import folded, in_rules_names
+from rulesrun.presentation.naming import action_spellings, folded, in_rules_names
 from rulesrun.presentation.sight import Sight
 from rulesrun.terminal import commands, offers
 from rulesrun.terminal.choices import after, begins_with, reached_by
@@ -50,9 +50,7 @@ def move_meant(console: Console, line: str) -> Move | None:
 def _reason(console: Console, line: str) -> str | None:
     """A better one than the reader's, if there is one."""
     state, words, sight = console.match.state, console.match.look.words, console.sight
-    spellings = {
-        folded(each): name for name in state.game.program.actions for each in (name, words.name("action", name))
-    }
+    spellings = action_spellings(console.match.look)
     action = spellings.get(folded(line))
     if action in state.offered and all(move.action != action for move in sight.moves):
         return why_none(sight, action)

@@ -11,14 +11,15 @@ from rulesrun_dsl.merging.translations import TRANSLATIONS, key_of, paragraphs_o
 from rulesrun_dsl.model.display import Display
 from rulesrun_dsl.syntax.binding import binders_in
 
-_NO_WORDS = ("alias", "color", "colour", "emoji", "image", "language", "symbol")
+_NO_WORDS = ("alias", "color", "colour", "emoji", "image", "language")
 
 
 def untranslated_texts(stack: Stack) -> list[str]:
     """In reading order, each as a line of `translations` must give it."""
     own = _translators_display(stack)
     texts = (key_of(text) for line in _lines(stack) for text in _texts(line, own))
-    worded = (text for text in texts if re.search(r"[^\W\d_]", re.sub(r"\{[^{}]*\}", "", text)))
+    # One letter is a symbol.
+    worded = (text for text in texts if re.search(r"[^\W\d_]{2}", re.sub(r"\{[^{}]*\}", "", text)))
     return [text for text in dict.fromkeys(worded) if text not in stack.translations.texts]
 
 

@@ -303,9 +303,10 @@ def _could_be(word: str, names: Iterable[str]) -> str:
 
 
 def _did_you_mean(word: str) -> str:
-    return tr("did you mean `{word}`?", word=word)
+    return tr("did you mean `{word}`?", word=_shown(word))
 
 
 def _shown(*words: str) -> str:
-    word = " ".join(words)
+    # A label was read as one word, with underscores for its spaces.
+    word = " ".join(each if each.isascii() else each.replace("_", " ") for each in words)
     return printable(word if len(word) <= 40 else word[:40] + "…")
