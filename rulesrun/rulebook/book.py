@@ -43,7 +43,7 @@ _START, _END = (s.Boundary(edge, s.Name("game"), None) for edge in ("start", "en
 
 
 def rulebook(game: Game) -> list[Block]:
-    facts = Facts(game.checked)
+    facts = Facts(game)
     placer = Placer(facts)
     with limits.room_to_recurse():
         examples = worked_examples(game)
@@ -176,7 +176,7 @@ def _scoring(placer: Placer) -> list[Block]:
 def _options(facts: Facts) -> Iterator[Block]:
     rows = [
         [
-            code(text(name)),
+            e.sentences(facts.word("", name) if facts.is_translated else "", code(text(name))),
             facts.said(option.type, option.value) + facts.option_mark(name),
             facts.doc(facts.rules.options[name]),
         ]

@@ -102,7 +102,7 @@ def _ask_for_pieces(voice: Voice, node: s.AskForPieces) -> str:
 
 def typed(facts: Facts, name: str) -> str:
     """How an action is typed at the table."""
-    words, bags = [name], 0
+    words, bags = [facts.word("action", name) if facts.is_translated else name], 0
     for parameter in facts.program.actions[name].parameters:
         is_bag = isinstance(t.definite(parameter.var.type), t.Bag | t.List)
         bags += is_bag

@@ -90,7 +90,7 @@ def _row_mark(facts: Facts, owner: str, name: str) -> str:
 def _labelled(facts: Facts, name: str) -> str:
     """With its name in the rules, where the label does not give that away."""
     words = facts.word("thing", name)
-    return words if words.lower() == e.spoken(name) else f"{words} ({code(text(name))})"
+    return words if facts.is_translated or words.lower() == e.spoken(name) else f"{words} ({code(text(name))})"
 
 
 def _piece(facts: Facts, piece: PieceType) -> Iterator[Block]:

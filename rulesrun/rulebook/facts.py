@@ -7,20 +7,21 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
+from rulesrun.presentation.look import Look
 from rulesrun.rulebook import phrasing as e
 from rulesrun.rulebook.document import drawing, link, mark, prose, strong, text
 from rulesrun.rulebook.phrasing import tr, trc
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl import wording
-from rulesrun_dsl.compiler import Checked
 from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import Template
 from rulesrun_dsl.model.domains import Domain, Shape
 from rulesrun_dsl.model.index import Reference
-from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.pieces import PieceType, maker_name
 from rulesrun_dsl.model.shapes import picture
 from rulesrun_dsl.source import Span
+from rulesrun_interpreter.game import Game
 
 
 def item_of(type: t.Type | None) -> t.Type | None:
@@ -40,11 +41,14 @@ def pictured(cells: Iterable[int], board: Domain) -> str:
 class Facts:
     """`cited` gathers the parts of the rules that have been pointed to, by their anchors."""
 
-    def __init__(self, checked: Checked) -> None:
+    def __init__(self, game: Game) -> None:
+        checked = game.checked
         self.checked, self.program, self.index = checked, checked.program, checked.index
         self.rules = checked.rules
         self.variants = [layer for layer in checked.stack.layers if layer.kind == "variant"]
         self.cited: dict[str, list[s.Node]] = {}
+        self.is_translated = checked.display.language != wording.ENGLISH
+        self._labels = Look(game, self.program.players.names).words.labels if self.is_translated else {}
 
     def doc(self, node: s.Node) -> str:
         return prose(node.doc)
@@ -55,14 +59,16 @@ class Facts:
         In English only a thing goes by its label, since the others' are headings for a screen: `left`, `to beat`.
         """
         label = self.checked.display.get(category, name, "label")
-        if isinstance(label, Template) and (category in ("thing", "game") or wording.current() != wording.ENGLISH):
+        if isinstance(label, Template) and (category in ("thing", "game") or self.is_translated):
             parts = [part for phrase in label.phrases for part in phrase.parts]
             if all(isinstance(part, str) for part in parts) and (words := text("".join(map(str, parts)))):
                 return words
         if category == "thing" and name in self.checked.display.labels:
             return text(self.checked.display.labels[name])
-        if name in self.checked.display.names:
-            return text(self.checked.display.names[name])
+        # A piece is made by its type's name in lower case.
+        made = (each for each in self.program.piece_types if category == "piece" and maker_name(each) == name)
+        if translated := self._labels.get((category, name)) or self.checked.display.names.get(next(made, name)):
+            return text(translated)
         return text(self.program.title if category == "game" else e.spoken(name))
 
     def title(self, category: str, name: str) -> str:

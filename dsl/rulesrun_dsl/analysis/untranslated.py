@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.merging.layers import Stack
 from rulesrun_dsl.merging.translations import TRANSLATIONS, key_of, paragraphs_of
-from rulesrun_dsl.model.display import Display
+from rulesrun_dsl.model.display import Display, Template
 from rulesrun_dsl.syntax.binding import binders_in
 
 _NO_WORDS = ("alias", "color", "colour", "emoji", "image", "language")
@@ -24,9 +24,15 @@ def untranslated_texts(stack: Stack) -> list[str]:
 
 
 def untranslated_names(stack: Stack, display: Display) -> list[str]:
-    labelled = {name for (category, name), look in display.looks.items() if "label" in look and category != "piece"}
+    labels = ((name, look.get("label")) for (category, name), look in display.looks.items() if category != "piece")
+    # An empty label leaves out a heading on the table, and the name is still needed elsewhere.
+    labelled = {name for name, label in labels if isinstance(label, Template) and _says(label)}
     names = (name for line in _lines(stack) for name in _names(line, display, labelled))
     return [name for name in dict.fromkeys(names) if name not in display.names]
+
+
+def _says(label: Template) -> bool:
+    return any(phrase.parts for phrase in label.phrases)
 
 
 def _lines(stack: Stack) -> Iterator[s.Node]:

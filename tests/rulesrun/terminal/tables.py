@@ -14,6 +14,7 @@ from rulesrun.cli import main
 from rulesrun.saves import Save
 from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import composed, scene_of
+from rulesrun_dsl.wording import speaking
 
 
 @cache
@@ -41,7 +42,8 @@ def scene(match):
 
 
 def screen(match, width=80, height=24):
-    return [line.text for line in composed(scene(match), [], width, height - 1)]
+    with speaking(match.language):
+        return [line.text for line in composed(scene(match), [], width, height - 1)]
 
 
 @frozen
