@@ -22,11 +22,16 @@ def scores_of(sight: Sight) -> Scores | None:
 
 
 def ending_of(look: Look, verdict: Verdict) -> Ending:
-    names = [look.player(at) + f" (p{at + 1})" * (look.names[at] != f"p{at + 1}") for at in verdict.winners]
+    names = [_with_seat(look, seat) for seat in verdict.winners]
     tie_break = Ink()
     if verdict.tie_break:
         tie_break += look.tie_rule or tr_ink("The tie is broken by `{rule}`.", rule=verdict.tie_break)
     return Ending(joined([outcome(look, verdict, names).styled(BOLD), tie_break]), tuple(verdict.winners))
+
+
+def _with_seat(look: Look, seat: int) -> Ink:
+    name = look.player(seat)
+    return name if name.text == f"p{seat + 1}" else tr_ink("{name} (p{number})", name=name, number=seat + 1)
 
 
 def outcome(look: Look, verdict: Verdict, names: list[Ink]) -> Ink:

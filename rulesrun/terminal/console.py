@@ -73,7 +73,7 @@ class Console:
             return decide(bot, self.match.state, seed)
         except NoEngine as error:
             if not self._has_said_no_engine:
-                self._news = f"{error.diagnostics[0].title}. So `greedy` plays in its place."
+                self._news = tr("{reason}. So `greedy` plays in its place.", reason=error.diagnostics[0].title)
             self._has_said_no_engine = True
             if not self.match.humans:
                 self._tell_news()

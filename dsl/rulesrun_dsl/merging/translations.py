@@ -6,6 +6,7 @@ has been edited since is shown as it now stands, and never in a translation that
 
 from __future__ import annotations
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,7 @@ from attrs import Factory, define, evolve, fields
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.diagnostics import Diagnostic, Label, RulesError, closest, mistake
 from rulesrun_dsl.english import listed
-from rulesrun_dsl.source import Span, composed
+from rulesrun_dsl.source import composed
 
 TRANSLATIONS = "translations"
 _VALUE = re.compile(r"\{([^{}]*)\}|[{}]")
@@ -41,11 +42,9 @@ def written(node: s.Node) -> str | None:
     return None
 
 
-def texts_in(body: Iterable[s.Node]) -> Iterator[tuple[str, Span]]:
-    """Every text that can be translated, as its key."""
-    for node in (inner for top in body for inner in s.descendants(top)):
-        texts = [*paragraphs_of(node.doc), written(node) or ""]
-        yield from ((key_of(text), node.span) for text in texts if text.strip())
+def _nodes_in(files: Iterable[s.File]) -> Iterator[s.Node]:
+    for top in (node for file in files for node in file.body):
+        yield from [top] if isinstance(top, s.Example) else s.descendants(top)
 
 
 @define
@@ -81,17 +80,21 @@ class Translations:
 
     def _applied(self, item: Any) -> Any:
         if isinstance(item, tuple):
-            return tuple(map(self._applied, item))
+            applied = tuple(map(self._applied, item))
+            return item if all(map(operator.is_, applied, item)) else applied
         if not isinstance(item, s.Node) or isinstance(item, s.Translation | s.Name):
             return item
         if isinstance(item, s.Message):
             return self._message(item)
-        changes = {each.name: self._applied(getattr(item, each.name)) for each in fields(type(item))}
+        # An example's own lines hold nothing for a player to read.
+        inside = [] if isinstance(item, s.Example) else [each.name for each in fields(type(item)) if not each.kw_only]
+        parts = ((name, getattr(item, name)) for name in inside)
+        changes = {name: new for name, old in parts if (new := self._applied(old)) is not old}
         if item.doc:
             changes["doc"] = "\n\n".join(map(self.text, paragraphs_of(item.doc)))
         if isinstance(item, s.Example | s.Header):
             changes["title"] = evolve(item.title, value=self.text(item.title.value))
-        return evolve(item, **changes)
+        return evolve(item, **changes) if changes else item
 
     def _message(self, message: s.Message) -> s.Message:
         found = self.texts.get(key_of(message.span.text[1:-1]))
@@ -103,8 +106,8 @@ class Translations:
 
     def unused(self, files: Iterable[s.File]) -> Iterator[Diagnostic]:
         """A warning for each line that translates nothing, whichever variants are in play."""
-        body = [node for file in files for node in file.body]
-        texts = dict(texts_in(body))
+        nodes = list(_nodes_in(files))
+        texts = {key_of(text) for node in nodes for text in (*paragraphs_of(node.doc), written(node)) if text}
         for key, line in self.texts.items():
             if key not in texts:
                 near = closest(key, [each for each in texts if each not in self.texts])
@@ -112,8 +115,7 @@ class Translations:
                 yield Diagnostic(
                     "the rules have no such text to translate", line.original.span, hint, severity="warning"
                 )
-        own = {id(node.original) for top in body for node in s.descendants(top) if isinstance(node, s.Translation)}
-        nodes = (node for top in body for node in s.descendants(top))
+        own = {id(node.original) for node in nodes if isinstance(node, s.Translation)}
         names = {node.text for node in nodes if isinstance(node, s.Name) and id(node) not in own}
         for name, line in self.names.items():
             if name not in names:

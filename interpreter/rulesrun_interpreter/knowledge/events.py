@@ -11,6 +11,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.statements import Pick, changed_zones
 from rulesrun_dsl.model.stores import Store, Zone
 from rulesrun_dsl.source import Span
+from rulesrun_dsl.wording import marked
 from rulesrun_interpreter.ir.topics import BranchTaken, LineRuns, PhaseBegins, TriggerRuns
 from rulesrun_interpreter.knowledge.sight import (
     Observer,
@@ -41,7 +42,7 @@ from rulesrun_interpreter.runtime.raw_events import (
     decode,
 )
 from rulesrun_interpreter.text.moves import Move, MoveTable
-from rulesrun_interpreter.text.words import Said, Utterance, ZoneName, message_of
+from rulesrun_interpreter.text.words import Said, Utterance, ZoneName, message_of, utterance
 
 # Plain strings, since programs compare and store them.
 EventKind = Literal[
@@ -150,7 +151,8 @@ def _told(event: Happening, watcher: Watcher, moves: MoveTable) -> Iterator[Even
         case Scored():
             yield Event("award", event.seat, event.site.subject.line, count=event.points)
         case Drawn():
-            yield Event("random", message=("Chance picks ", Said(event.site.subject.item, event.item), "."))
+            picked = Said(event.site.subject.item, event.item)
+            yield Event("random", message=utterance(marked("Chance picks {value}."), {"value": picked}))
         case Exchanged():
             yield from _exchanged(event, watcher)
         case Shuffled():

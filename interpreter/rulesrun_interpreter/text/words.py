@@ -146,5 +146,10 @@ def message_of(expr: Message, values: Iterable[Value], words: Words = PLAIN) -> 
     for key, name in stock.names.items():
         # A placeholder called `zone` or `thing` takes that category's label.
         parts[key] = words.labels.get((key, name.replace(" ", "_"))) or words.word(name)
-    pieces = re.split(r"\{(\w+)\}", tr_template(stock.message))
+    return utterance(stock.message, parts)
+
+
+def utterance(message: str, parts: Mapping[str, str | Said]) -> Utterance:
+    """A message of the catalogues, in the language in force. Its values are worded by whoever tells it."""
+    pieces = re.split(r"\{(\w+)\}", tr_template(message))
     return tuple(parts[piece] if at % 2 else piece for at, piece in enumerate(pieces) if piece)

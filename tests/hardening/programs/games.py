@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from random import Random
 
 from attrs import Factory, define, evolve
@@ -31,6 +32,13 @@ def game_text(seed: int) -> str:
     plan.players, plan.pieces = plan.pick([1, 2, 2, 2, 3, 3, 4]), tuple(plan.some(PIECES, 3))
     plan.intricacy = plan.pick([0.75, 0.05])
     return "\n".join(_Game(plan).lines()) + "\n"
+
+
+def _translations(lines: Lines) -> Lines:
+    """Of each reason and announcement, with its values the other way round."""
+    texts = dict.fromkeys(re.findall(r'(?:say|because) "([^"]+)"', "\n".join(lines)))
+    values = {text: "이(가) ".join(re.findall("{.*?}", text)[::-1]) for text in texts}
+    return [f'"{text}": "번역 {values[text]}"' for text in texts]
 
 
 @define
@@ -78,6 +86,8 @@ class _Game:
         if plan.odds(0.2) and "turn" not in self.ends:
             points = f", and before {plan.pick(plan.steps)[0]}" if plan.steps and plan.odds(0.5) else ""
             sections[f"actions quick at any time{points}"] = self._interruption()
+        if plan.odds(0.2):
+            sections["translations"] = _translations([line for lines in sections.values() for line in lines])
         header = ['game "Generated"', f"players {plan.players}"]
         return header + [line for name, lines in sections.items() if lines for line in under(name, lines)]
 

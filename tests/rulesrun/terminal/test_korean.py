@@ -89,10 +89,12 @@ def test_a_count_is_typed_after_its_piece(rules):
         components:
             piece Card: 3 each of lion, fox
             pen: bag of Card
+        setup:
+            move all Card to pen
         flow:
-            choose keep
+            as p1: choose keep
         actions:
-            keep(cards in parts(box)): move cards from box to pen
+            keep(cards in parts(pen)): move cards from pen to box
         display:
             lion: label "사자"
             fox: label "여우"
@@ -104,9 +106,7 @@ def test_a_count_is_typed_after_its_piece(rules):
 
 def test_the_language_is_the_readers_own_choice(tmp_path):
     save = tmp_path / "game.yaml"
-    played = run(
-        "tictactoe", "--language", "ko", "--seats", "human,random", "--save", save, typed=["mark z9", "나가기"]
-    )
+    played = run("tictactoe", "--language", "ko", "--seats", "human,random", "--save", save, typed=["put z9", "나가기"])
     assert "안 됩니다: `z9`는 Cell이 아닙니다" in played.out
     assert played.out.endswith(f"rulesrun resume {save} --language ko\n")
     assert "Your move" in run("resume", save).out
@@ -145,5 +145,5 @@ def test_the_rules_own_verbs_agree_with_you(rules):
             veto: told "vetoes the bill"
             untie: told "unties the knot"
         """)
-    assert "You veto the bill." in screen(match_of(game, "veto"))[0]
-    assert "You untie the knot." in screen(match_of(game, "untie"))[0]
+    assert "You veto the bill." in screen(match_of(game, "veto"))
+    assert "You untie the knot." in screen(match_of(game, "untie"))
