@@ -90,6 +90,15 @@ def action_spellings(look: Look) -> dict[str, str]:
     return aliases | labels | {folded(name): name for name in actions}
 
 
+def action_and_rest(look: Look, line: str) -> tuple[str, str]:
+    """A typed move's first word, or the name of the action that its first words spell in full; and what follows."""
+    words, actions = line.split(), action_spellings(look)
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        if name := actions.get(folded(" ".join(words[:size]))):
+            return name, " ".join(words[size:])
+    return "".join(words[:1]), " ".join(words[1:])
+
+
 def in_rules_names(sight: Sight, action: Action, typed: str) -> Iterator[str]:
     """Typed arguments, with what the table shows for a thing put as the rules spell it. One name may mean several."""
     words, parts = typed.replace(",", " ").split(), list[list[str]]()

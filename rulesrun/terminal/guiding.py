@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesrun.presentation.asking import meaning, why_none, why_not
 from rulesrun.presentation.choices import Choice, Sort
 from rulesrun.presentation.ink import BOLD, ink
-from rulesrun.presentation.naming import action_spellings, folded, in_rules_names
+from rulesrun.presentation.naming import action_and_rest, action_spellings, folded, in_rules_names
 from rulesrun.presentation.sight import Sight
 from rulesrun.terminal import commands, offers
 from rulesrun.terminal.choices import after, begins_with, reached_by
@@ -34,11 +34,13 @@ def move_meant(console: Console, line: str) -> Move | None:
         return console.match.state.parse(line, console.match.look.words)
     except IllegalMove as refusal:
         begun = reached_by(console.question, line)
-        for action, _ in after(console.question, folded(line.split()[0]) + " "):
-            for respelt in in_rules_names(console.sight, action.action, "".join(line.split(maxsplit=1)[1:])):
+        first, rest = action_and_rest(console.match.look, line)
+        for action, _ in after(console.question, folded(first) + " "):
+            for respelt in in_rules_names(console.sight, action.action, rest):
                 if why_not(console.sight, f"{action.name} {respelt}") is None:
                     return console.sight.parse(f"{action.name} {respelt}")
                 begun = begun or reached_by(action, respelt)
+            begun = begun or reached_by(action, rest)
         if begun and len(begun.words) > 1 and len(begun.offers) == 1 and begun.open is not None:
             return console.sight.parse(begun.offers[0].move)
         if begun and begun.open is not None and console.screen.is_interactive:

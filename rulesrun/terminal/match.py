@@ -13,7 +13,7 @@ from rulesrun.terminal.course import Course
 from rulesrun.terminal.reveals import Reveals
 from rulesrun.terminal.seating import names_at
 from rulesrun_dsl.diagnostics import RulesError
-from rulesrun_dsl.wording import Language, speaking, tr, tr_template
+from rulesrun_dsl.wording import Language, speaking
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
 from rulesrun_interpreter.text.moves import Move
@@ -95,11 +95,3 @@ class Match:
             if made.seat in wanted and (forced_too or not made.was_forced):
                 return decision
         return None
-
-
-def told_mark(mark: str) -> str:
-    """A save keeps its marks in English."""
-    what, after, number = mark.rpartition(", after move ")
-    if not after:
-        return tr("Marked: {what}.", what=mark)
-    return tr("Marked: {what}, after move {number}.", what=tr_template(what), number=number)

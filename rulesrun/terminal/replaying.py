@@ -11,7 +11,7 @@ from rulesrun.presentation.remarks import told_mark, told_note
 from rulesrun.presentation.scene import Scene
 from rulesrun.saves import Save
 from rulesrun.saves.save import FAULT
-from rulesrun.terminal.match import Match, told_mark
+from rulesrun.terminal.match import Match
 from rulesrun.terminal.scenes import Screen, scene_of, story_at, told
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.wording import Language, marked, tr, trc, trn

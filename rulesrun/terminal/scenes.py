@@ -18,7 +18,7 @@ from rulesrun.terminal import offers
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table
 from rulesrun.terminal.drawing.trace import trace
-from rulesrun.terminal.match import Match, told_mark
+from rulesrun.terminal.match import Match
 from rulesrun_interpreter.play.state import State
 
 # Rows that the table leaves for the narration, the moves, an answer and the prompt.

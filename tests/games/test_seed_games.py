@@ -164,7 +164,7 @@ def test_options_and_moves_have_their_names_and_each_option_and_variant_an_examp
     lines = [line for node in file.body if isinstance(node, s.Example) for line in node.body]
     assert {line.target.span.text for line in lines if isinstance(line, s.WithOption)} == set(options)
     variants = game.checked.stack.variants.items()
-    of_rules = {name for name, variant in variants if any(section.kind != "display" for section in variant.body)}
+    of_rules = {name for name, each in variants if {part.kind for part in each.body} - {"display", "translations"}}
     assert {line.name.text for line in lines if isinstance(line, s.WithVariant)} >= of_rules and len(of_rules) >= 3
 
 
@@ -221,8 +221,8 @@ def test_a_game_s_own_variants_can_all_be_used_together(name):
     [
         ("mixed_wilds", {"any": "{} any fruit"}),
         ("both_wilds", {"any": "{} any fruit", "same": "{} alike"}),
-        ("korean mixed_wilds", {"any": "아무 과일 {}"}),
-        ("both_wilds korean", {"any": "아무 과일 {}", "same": "같은 과일 {}"}),
+        ("korean mixed_wilds", {"any": "아무 과일 {}개"}),
+        ("both_wilds korean", {"any": "아무 과일 {}개", "same": "같은 종류 과일 {}개"}),
     ],
 )
 def test_a_wild_order_is_labelled_as_it_is_paid(variants, labels):
@@ -231,7 +231,7 @@ def test_a_wild_order_is_labelled_as_it_is_paid(variants, labels):
         match = match_of(game, seed=seed)
         wanted = [order for (order,) in match.state.snapshot()["wanted"].values()]
         wilds = [(order[:-1], order[-1]) for order in wanted if re.fullmatch(r"(any|same)\d", order)]
-        shown = re.findall(r"\d alike|\d any fruit|(?:아무|같은) 과일 \d", "\n".join(screen(match, 160, 50)))
+        shown = re.findall(r"\d alike|\d any fruit|(?:아무|같은 종류) 과일 \d개", "\n".join(screen(match, 160, 50)))
         assert sorted(shown) == sorted(labels[sort].format(number) for sort, number in wilds)
         found |= {sort for sort, _ in wilds}
     assert found == set(labels) and not game.warnings

@@ -8,6 +8,7 @@ import pytest
 
 import rulesrun
 from tests.docs.test_pages import blocks_of
+from tests.rulesrun.terminal.tables import at_each_prompt, match_of
 from tests.rulesrun.testing.helpers import written
 
 ROOT = Path(__file__).parents[2]
@@ -203,3 +204,15 @@ def test_a_variant_may_add_the_names_that_a_designer_would_pick(name, tmp_path):
     added = dict.fromkeys(LIKELY_NAMES[name].split(), 3)
     text = f'variant "Names" of {name}\noptions:\n' + "".join(f"    {each} = 3\n" for each in added)
     assert rulesrun.load(written(tmp_path, text)).options.items() >= added.items()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["finca", "frankszoo"])
+def test_the_released_korean_labels_are_still_typed(name):
+    old, new = (match_of(rulesrun.load(game, 4, variants=["korean"])) for game in (RELEASED / f"{name}.rules", name))
+    actions = set()
+    for _ in at_each_prompt(new):
+        for move in {move.action: move for move in new.state.moves()}.values():
+            assert new.state.parse(move.spelt(old.look.words), new.look.words) == move
+            actions.add(move.action)
+    assert len(actions) >= 6

@@ -122,11 +122,11 @@ def test_hands_in_franks_zoo_are_shown_only_after_the_hand_over():
 def test_korean_in_a_narrow_window_that_is_then_widened():
     with Terminal(*FINCA, "--variant", "korean", size=(44, 20)) as terminal:
         terminal.until("PgUp")
-        terminal.type("놓기 3\r", "You: 놓기 3")
-        terminal.type("\x1b[5~", "핀카 · 배치")
+        terminal.type("놓기 3\r", "당신: 3번 날개에")
+        terminal.type("\x1b[5~", "핀카 · 도입 단계")
         terminal.screen.resize(40, 120)
         terminal.child.setwinsize(40, 120)
-        terminal.until("핀카 · 배치", "공급처", PROMPT)
+        terminal.until("핀카 · 도입 단계", "공급처", "행동을 입력하세요")
     assert read_save("game.yaml").moves[0] == "place 3"
 
 

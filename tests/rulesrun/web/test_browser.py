@@ -144,4 +144,5 @@ def test_names_labels_and_notes_stay_text_and_the_page_speaks_korean(serve, visi
     assert MARKUP in ann.inner_text("#log .note")
     assert ann.locator("img").count() == bo.locator("img").count() == 0 and MARKUP in ann.title()
     assert (ann.get_attribute("html", "lang"), bo.get_attribute("html", "lang")) == ("en", "ko")
+    assert bo.get_by_role("button", name="메모").count() == 1
     assert "<img src=x" not in table.watch.get("rules")
