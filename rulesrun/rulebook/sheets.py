@@ -39,7 +39,7 @@ _LONG_TEXT, _MOST_NOTES = 170, 12
 def sheets(game: Game) -> str:
     """One web page. Raises RulesError if the game cannot be set up."""
     look, painter = painter_of(game)
-    state, facts = game.start(seed=0), Facts(game.checked)
+    state, facts = game.start(seed=0), Facts(game)
     sections = table_of(Sight(state, look, None, is_asked=False), in_full=True).sections
     boards = [each for each in sections if isinstance(each, Board) and not each.is_legend and not _grows(game, each)]
     cells = [_cell_size(each) for each in boards if each.layout in (Layout.SQUARES, Layout.HEXES) and not each.layers]

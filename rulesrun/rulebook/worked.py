@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from attrs import evolve, frozen
@@ -34,9 +35,12 @@ from rulesrun.rulebook.document import (
 from rulesrun.rulebook.drawing import painter_of
 from rulesrun.rulebook.phrasing import tr, trn
 from rulesrun_dsl import syntax as s
+from rulesrun_dsl.wording import ENGLISH
 from rulesrun_interpreter.examples.runner import run_example
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.state import State
+from rulesrun_interpreter.text.moves import IllegalMove
+from rulesrun_interpreter.text.reading import Reader
 
 
 @frozen
@@ -65,12 +69,18 @@ def worked_examples(game: Game) -> dict[str | None, list[Block]]:
     for example in (node for file in game.checked.stack.files.values() for node in file.body):
         if isinstance(example, s.Example) and example.doc and _is_about(game, example):
             moments: list[_Moment] = []
-            result = run_example(example, load, lambda *seen: moments.append(_Moment(*seen)))  # noqa: B023
+            result = run_example(_in_any_words(example), load, lambda *seen: moments.append(_Moment(*seen)))  # noqa: B023
             if moments and not result.failures:
                 found.setdefault(_action_of(game, example), []).append(
                     _told(game, games[moments[0].after.game.players], example, moments)
                 )
     return found
+
+
+def _in_any_words(example: s.Example) -> s.Example:
+    """Without its checks of wording, which a translation does not meet."""
+    lines = (evolve(line, saying=None) if isinstance(line, s.Refused) else line for line in example.body)
+    return evolve(example, body=tuple(line for line in lines if not isinstance(line, s.Told)))
 
 
 def _is_about(game: Game, example: s.Example) -> bool:
@@ -145,12 +155,21 @@ def _lines(look: Look, moment: _Moment) -> Iterator[str]:
             yield tr(
                 "{player} may not choose {move}: {reason}.",
                 player=player,
-                move=code(text(move.value)),
+                move=_typed(look, state, move.value),
                 reason=reason.rstrip("."),
             )
         case s.OnlyMoves(_, moves):
-            choices = e.series((code(text(move.value)) for move in moves), "or")
+            choices = e.series((_typed(look, state, move.value) for move in moves), "or")
             yield tr("{player} may choose only {moves}.", player=player, moves=choices)
+
+
+def _typed(look: Look, state: State, move: str) -> str:
+    """As the example has it, or in the labels of a translation."""
+    if look.display.language != ENGLISH:
+        with suppress(IllegalMove):
+            raw = Reader(look.game.program, look.words).readings(move, state.offered)[0]
+            move = look.game.move_for(raw).spelt(look.words)
+    return code(text(move))
 
 
 def _scores(scores: Scores) -> list[Block]:

@@ -8,7 +8,7 @@ import pytest
 
 import rulesrun
 from tests.docs.test_pages import blocks_of
-from tests.rulesrun.terminal.tables import at_each_prompt, match_of
+from tests.rulesrun.terminal.tables import match_of
 from tests.rulesrun.testing.helpers import written
 
 ROOT = Path(__file__).parents[2]
@@ -149,7 +149,14 @@ def assert_plays_as_released(name, players, variants=(), seeds=(1,)):
     )
     for seed in seeds:
         for now, then in zip(course(shipped, seed), course(released, seed), strict=True):
-            assert now == then
+            assert (but_for_korean(now, then) if "korean" in variants else now) == then
+
+
+def but_for_korean(now, then):
+    """What the rules `say` is now translated too. Each such line of a log must stand where its original did."""
+    if not isinstance(now, list):
+        return now
+    return [old if re.search("[가-힣]", str(new)) else new for new, old in zip(now, then, strict=True)]
 
 
 def variant_files(texts):
@@ -207,12 +214,16 @@ def test_a_variant_may_add_the_names_that_a_designer_would_pick(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["finca", "frankszoo"])
-def test_the_released_korean_labels_are_still_typed(name):
-    old, new = (match_of(rulesrun.load(game, 4, variants=["korean"])) for game in (RELEASED / f"{name}.rules", name))
+@pytest.mark.parametrize(("name", "players"), [("finca", 3), ("frankszoo", 5)])
+def test_the_released_korean_labels_are_still_typed(name, players):
+    old, new = (
+        match_of(rulesrun.load(game, players, variants=["korean"])) for game in (RELEASED / f"{name}.rules", name)
+    )
     actions = set()
-    for _ in at_each_prompt(new):
-        for move in {move.action: move for move in new.state.moves()}.values():
-            assert new.state.parse(move.spelt(old.look.words), new.look.words) == move
+    state, picker = new.state.copy(), random.Random(1)
+    while not state.over:
+        for move in {move.action: move for move in state.moves()}.values():
+            assert state.parse(move.spelt(old.look.words), new.look.words) == move
             actions.add(move.action)
-    assert len(actions) >= 6
+        state.apply(picker.choice(state.moves()))
+    assert actions == set(new.game.program.actions)

@@ -11,16 +11,19 @@ import typer
 from rulesrun.cli.common import (
     GameArgument,
     JsonOption,
+    LanguageOption,
     PlayersOption,
     SetOption,
     VariantOption,
     complain,
+    language_for,
     load_game,
     print_json,
 )
 from rulesrun.files import replace_bytes
 from rulesrun_dsl.diagnostics import mistake, wrong_setting
 from rulesrun_dsl.files import SUFFIX
+from rulesrun_dsl.wording import speaking
 
 _PAGES = (".html", ".htm")
 _OUTPUT_HELP = "Write to this file. A name that ends in .html gives a web page."
@@ -36,8 +39,9 @@ def command(
     components: Annotated[bool, typer.Option("--components", help=_COMPONENTS_HELP)] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)] = None,
     json: JsonOption = False,
+    language: LanguageOption = None,
 ) -> None:
-    """Write the rules in plain English, as Markdown or a web page, with changes marked."""
+    """Write the rules in plain words, as Markdown or a web page, with changes marked."""
     from rulesrun.rulebook import pages
     from rulesrun.rulebook.book import rulebook, web_page
     from rulesrun.rulebook.sheets import sheets
@@ -49,15 +53,16 @@ def command(
     if output and SUFFIX in (output.suffix.lower(), output.resolve().suffix.lower()):
         raise wrong_setting(f"a rulebook is not written over `{output}`", "Give a name that ends in .md or .html.")
     loaded = load_game(game, players, assignments, variants)
-    if json:
-        print_json({"title": loaded.title, "players": loaded.players, "blocks": pages.as_data(rulebook(loaded))})
-        return
-    if components:
-        data = sheets(loaded).encode()
-    elif html or (output and output.suffix.lower() in _PAGES):
-        data = web_page(loaded).encode()
-    else:
-        data = pages.as_markdown(rulebook(loaded)).encode()
+    with speaking(language_for(loaded, language)):
+        if json:
+            print_json({"title": loaded.title, "players": loaded.players, "blocks": pages.as_data(rulebook(loaded))})
+            return
+        if components:
+            data = sheets(loaded).encode()
+        elif html or (output and output.suffix.lower() in _PAGES):
+            data = web_page(loaded).encode()
+        else:
+            data = pages.as_markdown(rulebook(loaded)).encode()
     if output is None:
         sys.stdout.buffer.write(data)
         return

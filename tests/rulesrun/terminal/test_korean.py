@@ -62,6 +62,7 @@ def test_the_rulebook_has_english_only_where_it_quotes_the_rules_file(case):
     with speaking(game.checked.display.language):
         book = pages.as_markdown(rulebook(game))
     quoted = "|".join(["```.*?```", *(f"`{name}`" for name in game.program.options)])
+    assert book.count("**예: ") >= 3
     assert "게임 준비" in book and english_in(re.sub(quoted, "", book, flags=re.DOTALL)) == []
 
 
