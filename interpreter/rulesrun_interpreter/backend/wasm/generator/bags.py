@@ -36,7 +36,7 @@ def place_of(code: Code, packing: Packing, piece: Word) -> tuple[Word, Word]:
     if isinstance(piece, int) or packing.per_word.bit_count() == 1:
         position, field = code.out.divided(piece, packing.per_word)
     else:
-        position = w.shifted_right(piece * -(-(2**32) // packing.per_word), 32)
+        position = w.shifted_right((piece & w.LOW_HALF) * -(-(2**32) // packing.per_word), 32)
         field = piece - position * packing.per_word
     return code.out.kept(position), field * packing.width
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.expressions import Bind, Expr, Local, Lookup, Read
 from rulesrun_dsl.model.failure import compared_with_zero, may_fail
+from rulesrun_dsl.model.meanings import MEANINGS
 from rulesrun_dsl.model.operations import Op
+from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.forms import NONE, bounds
 from rulesrun_interpreter.backend.wasm.generator.context import Bag, Code, Held
@@ -22,13 +26,13 @@ from rulesrun_interpreter.backend.wasm.generator.holding import (
     value,
     word_by_word,
 )
-from rulesrun_interpreter.backend.wasm.generator.numbers import may_overflow
+from rulesrun_interpreter.backend.wasm.generator.numbers import ends_of, may_overflow
 from rulesrun_interpreter.backend.wasm.library import shapes
 from rulesrun_interpreter.backend.wasm.words import Kind, Label, Word
 
 _MOST_IN_VAIN = 36
 _OF_ANY_WORDS = frozenset(
-    {Op.CONST, Op.LOCAL, Op.BIND, Op.IF, Op.AND, Op.OR, Op.NOT, Op.LESS, Op.AT_MOST, Op.IS_NONE, Op.SOME}
+    {Op.CONST, Op.LOCAL, Op.AROUND, Op.IF, Op.AND, Op.OR, Op.NOT, Op.LESS, Op.AT_MOST, Op.IS_NONE, Op.SOME}
     | {Op.SMALLER, Op.LARGER, Op.LENGTH, Op.SIZE, Op.TALLY, Op.HAS, Op.WITHIN, Op.ONLY, Op.SINGLE, Op.PIECE_MASK}
 )
 
@@ -48,10 +52,21 @@ def _is_harmless(code: Code, expr: Expr) -> bool:
     if expr.op in (Op.EQUAL, Op.UNEQUAL):
         return all(code.forms.is_plain(each.type) for each in expr.args)
     if expr.op in (Op.ADD, Op.SUBTRACT, Op.MULTIPLY):
-        return not may_overflow(expr.type)
+        return not may_overflow(expr.type) and _has_its_whole_range(expr)
+    if isinstance(expr, Bind):
+        return bounds(t.definite(expr.source.type)) == bounds(t.definite(expr.var.type))
+    if expr.op is Op.MEMBER:
+        return expr.args[1].is_const and _is_within(expr.args[0], 64)
     if expr.op is Op.SOME:
         return code.forms.is_plain(expr.type)
     return expr.op in _OF_ANY_WORDS and not (expr.op is Op.IF and not code.forms.is_plain(expr.type))
+
+
+def _has_its_whole_range(expr: Expr) -> bool:
+    """Under a condition, a sum may have been given a narrower type."""
+    work_out, (low, high) = MEANINGS[expr.op], ends_of(expr.type)
+    corners = product(*(ends_of(each.type) for each in expr.args))
+    return all(low <= as_int(work_out(expr, *each)) <= high for each in corners)
 
 
 def _is_within(index: Expr, count: int) -> bool:

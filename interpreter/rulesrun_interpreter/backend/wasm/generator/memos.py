@@ -7,7 +7,7 @@ from functools import partial
 from math import prod
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Binder, Const, Expr, Local, Lookup, Memo, Memoised, Var
+from rulesrun_dsl.model.expressions import Binder, Const, Expr, Local, Lookup, Memo, Memoised, Part, Var
 from rulesrun_dsl.model.operations import Cost, Op, Size
 from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.forms import bounds
@@ -71,6 +71,8 @@ def _likeness(memo: Memo) -> Hashable:
     def detail(expr: Expr) -> Hashable:
         if isinstance(expr, Local | Binder):
             return numbers.setdefault(expr.var, len(numbers))
+        if isinstance(expr, Part):
+            return expr.position, expr.case
         if isinstance(expr, Lookup) and len(expr.table) <= 256:
             return expr.table
         return expr.value if isinstance(expr, Const) and expr.detail != id(expr.value) else expr.detail
