@@ -73,6 +73,8 @@ def _against_release(then: subprocess.Popen[str], name: str, games: int) -> list
             state.apply(move)
             unsent.append(move)
         wins.append(state.verdict.share * sum(seat % 2 == side for seat in state.winners))
+        if side:
+            print(f"  {name}: {_share(wins)}", file=sys.stderr, flush=True)
     return [f"`{name}`: wins against the first release's `{BOT}`", _share(wins), "45%"]
 
 
