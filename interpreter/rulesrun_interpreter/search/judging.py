@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from enum import Enum
 from functools import lru_cache
 from itertools import groupby, islice, pairwise
+from math import fsum
 
 from attrs import evolve, frozen
 
@@ -109,7 +110,7 @@ def judge_of(game: Game) -> Judge:
         sign = 1
     judge = evolve(judge, sign=sign, shared=shared)
     leads = [abs(lead) for probe in probes for lead in judge.leads(probe[-1 if sign else -2])]
-    scale = max(1.0, sum(leads) / max(1, len(leads)))
+    scale = max(1.0, fsum(leads) / max(1, len(leads)))
     return evolve(judge, horizon=_horizon(judge, probes), scale=scale, wait=_wait(probes, standings))
 
 

@@ -334,6 +334,19 @@ def test_the_same_seed_gives_the_same_moves_under_any_hash_seed():
     assert len(logs) == 1 and b"liar" in logs.pop()
 
 
+def test_the_same_seed_gives_the_same_moves_on_every_machine():
+    """These are to be recorded again only when the search itself is changed."""
+    state, moves = rulesrun.load(ROOT / "tests/promises/release_0_1/games/finca.rules").start(1), []
+    for _ in range(18):
+        moves.append(str(decide(make_bot("mcts:40"), state, 1)))
+        state.apply(moves[-1])
+    assert moves[:10] == [f"place {blade}" for blade in (11, 8, 9, 7, 11, 2, 11, 9, 4, 8)]
+    assert ", ".join(moves[10:]) == (
+        "walk 9, gust 2 9, gust 11 7, double_move 9, walk 9, large_cart son_severa fig, also villafranca, "
+        "large_cart palma fig"
+    )
+
+
 def test_the_example_bot_beats_random(monkeypatch):
     monkeypatch.chdir(ROOT)
     game = load("connect_four")
