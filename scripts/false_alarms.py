@@ -14,9 +14,9 @@ import tempfile
 from pathlib import Path
 
 import rulesrun
-from rulesrun.lab.analysis.findings import PERHAPS
+from rulesrun.lab.analysis.evidence import PERHAPS
+from rulesrun.lab.bench import run
 from rulesrun.lab.design.arms import Arm, Method, Seats, study_of
-from rulesrun.lab.studying import run
 
 
 def stirred(game: rulesrun.Game) -> rulesrun.Game:

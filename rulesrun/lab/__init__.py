@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from rulesrun.lab.design.defaults import AS_IS, SEED
@@ -14,15 +15,19 @@ def simulate(
 ) -> dict[str, Any]:
     """What `rulesrun simulate --json` prints."""
     # Every worker imports this package, and needs few of its modules.
-    from rulesrun.lab.design.arms import Arm, Method, Seats, study_of
+    from rulesrun.lab.bench import Bench
+    from rulesrun.lab.design.arms import Seats
+    from rulesrun.lab.design.requests import Request
+    from rulesrun.lab.inquiries.checking import verdict
     from rulesrun.lab.report.data import simulation_data
-    from rulesrun.lab.studying import run
 
     if games < 1:
         raise ValueError(f"cannot play {games} games")
-    bots = Seats.parse(seats)
-    bots.players(game.players)
-    findings = run(study_of(game.title, [Arm(AS_IS, game, Method(bots, seed=seed), games)]), jobs=jobs)
-    if findings.stopped_by:
-        raise findings.stopped_by
-    return simulation_data(findings)
+    request = Request(None if seats is None else Seats.parse(seats), games, seed=seed)
+    request.players(game.players)
+    with closing(Bench(jobs)) as bench:
+        evidence = bench.run(request.study(game.title, {AS_IS: game}))
+        findings = verdict(bench, evidence, request)
+    if bench.stopped_by:
+        raise bench.stopped_by
+    return simulation_data(evidence, findings)

@@ -1,10 +1,12 @@
-"""The options and the output that `simulate`, `compare` and `experiment` share."""
+"""The options and the output that the lab's commands share."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,13 +14,23 @@ import typer
 
 from rulesrun.cli.common import FAULT, complain, print_json, say
 from rulesrun_dsl.diagnostics import wrong_setting
+from rulesrun_dsl.english import counted
 
 if TYPE_CHECKING:
-    from rulesrun.lab.analysis.findings import Findings
-    from rulesrun.lab.design.arms import Study
+    from rulesrun.lab.analysis.evidence import Evidence, Result
+    from rulesrun.lab.bench import Bench
+    from rulesrun.lab.design.requests import Request
 
-_SEATS_HELP = "A bot for each seat, or one for all: random, greedy, mcts, mcts:200, file.py:Name. Default: greedy."
-GamesOption = Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")]
+_SEATS_HELP = (
+    "A bot for each seat, or one for all: random, greedy, mcts:200, mcts:50-NAME (never uses NAME), mcts:50+NAME"
+    " (prefers it), file.py:Name. Default: a search that suits the game."
+)
+_GAMES_HELP = "How many games to play. Default: as many as suit the game, up to 1,000."
+_TIME_HELP = "Take about so long, as in 30s or 5m. The results then depend on the machine's speed."
+_GOAL_HELP = "`fair` for equal seats, which is the default, or a measure and its value, as in rounds=12 or wins.p1=40%."
+GamesOption = Annotated[int | None, typer.Option("--games", metavar="N", min=1, help=_GAMES_HELP)]
+TimeOption = Annotated[str | None, typer.Option("--time", metavar="TIME", help=_TIME_HELP)]
+GoalOption = Annotated[str | None, typer.Option("--goal", metavar="GOAL", help=_GOAL_HELP)]
 SeatsOption = Annotated[str | None, typer.Option("--seats", metavar="BOT,...", help=_SEATS_HELP)]
 RotateOption = Annotated[bool, typer.Option("--rotate", help="Move the bots on by one seat after each game.")]
 StudySeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same games.")]
@@ -48,61 +60,75 @@ PlotOption = Annotated[
 ]
 
 
-def carry_out(
-    study: Study,
-    describe: Callable[[Findings], str | dict[str, Any]],
-    *,
-    jobs: int | None,
-    cluster: str | None,
-    csv: Path | None,
-    excel: bool,
-    plot: Path | None,
-    keep: Path | None = None,
-    fresh: bool = False,
-) -> None:
-    """Run a study and tell of it. The results come out even if it was cut short, or some of its games crashed."""
-    from rulesrun.lab.report.figures import in_encoding
-    from rulesrun.lab.report.plots import check_plot, write_plot
-    from rulesrun.lab.report.sentences import on_faults
-    from rulesrun.lab.run.progress import Progress
-    from rulesrun.lab.studying import run
+def request_of(
+    seats: str | None, games: int | None, rotate: bool, seed: int, max_moves: int, time: str | None
+) -> Request:
+    from rulesrun.lab.design.arms import Seats
+    from rulesrun.lab.design.requests import Request, seconds_of
 
-    if cluster is not None and jobs is not None:
-        raise wrong_setting("`--jobs` is for this machine, and `--cluster` plays on others: give one of them")
+    return Request(None if seats is None else Seats.parse(seats), games, rotate, seed, max_moves, seconds_of(time))
+
+
+def check_outputs(csv: Path | None = None, excel: bool = False, plot: Path | None = None) -> None:
+    """Before the games are played, and not after."""
+    from rulesrun.lab.report.plots import check_plot
+
     if excel and not csv:
         raise wrong_setting("`--excel` says how to write the CSV: give `--csv FILE` too")
     if plot:
         check_plot(plot)
     for path in filter(None, (csv, plot)):
-        _check_output(path)
-    progress = Progress(sys.stderr)
+        check_output(path, "`--csv` and `--plot` each take the file to write.")
+
+
+@contextmanager
+def open_bench(jobs: int | None, cluster: str | None) -> Iterator[Bench]:
+    from rulesrun.lab.bench import Bench
+    from rulesrun.lab.run.progress import Progress
+
+    if cluster is not None and jobs is not None:
+        raise wrong_setting("`--jobs` is for this machine, and `--cluster` plays on others: give one of them")
     try:
-        findings = run(
-            study, jobs=jobs, cluster=cluster, csv=csv, excel=excel, keep=keep, fresh=fresh, progress=progress
-        )
+        with closing(Bench(jobs, cluster, Progress(sys.stderr))) as bench:
+            yield bench
     except KeyboardInterrupt:
         complain("Stopped before there was anything to report.")
         raise
-    if isinstance(described := describe(findings), str):
-        say(in_encoding(described, sys.stdout.encoding))
+
+
+def conclude(
+    bench: Bench, told: str | dict[str, Any], results: Sequence[Result], notes: Iterable[str] = (), again: str = ""
+) -> None:
+    """The results come out even if the run was cut short, or some of its games crashed."""
+    from rulesrun.lab.figures import in_encoding
+    from rulesrun.lab.report.sentences import on_faults
+
+    if isinstance(told, str):
+        say(in_encoding(told, sys.stdout.encoding))
     else:
-        print_json(described)
+        print_json(told)
     sys.stdout.flush()
-    for line in [*on_faults(findings), *(write_plot(findings, plot) if plot else ())]:
+    for line in chain(on_faults(results), notes):
         complain(line)
-    if findings.stopped_by:
-        again = " Run it again to go on from there." * bool(keep)
-        complain(f"Stopped after {findings.games:,} of {study.games:,} games.{again}")
-        if isinstance(findings.stopped_by, KeyboardInterrupt):
-            raise findings.stopped_by
-        complain(str(findings.stopped_by))
-    if findings.stopped_by or any(result.crashed for result in findings.results):
+    if bench.stopped_by:
+        complain(f"Stopped after {counted(bench.games, 'game')}. {again}".strip())
+        if isinstance(bench.stopped_by, KeyboardInterrupt):
+            raise bench.stopped_by
+        complain(str(bench.stopped_by))
+    if bench.stopped_by or any(result.crashed for result in results):
         raise typer.Exit(FAULT)
 
 
-def _check_output(path: Path) -> None:
+def plotted(evidence: Evidence, path: Path | None) -> Iterator[str]:
+    """It draws only when its notes are asked for, which is after the results are printed."""
+    from rulesrun.lab.report.plots import write_plot
+
+    yield from write_plot(evidence, path) if path else ()
+
+
+def check_output(path: Path, usage: str) -> None:
     if path.name.startswith("-"):
-        raise wrong_setting(f"`{path}` is not the name of a file", "`--csv` and `--plot` each take the file to write.")
+        raise wrong_setting(f"`{path}` is not the name of a file", usage)
     if path.suffix.lower() in (".rules", ".yaml", ".yml", ".py", ".kept"):
         raise wrong_setting(f"results are not written to a `{path.suffix}` file such as `{path}`")
     if path.is_dir():

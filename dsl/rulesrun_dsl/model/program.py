@@ -113,7 +113,10 @@ class ScoreLine:
 
 @frozen(eq=False)
 class Scoring:
-    """Every expression is of the player `me`. `order` is None if no ranking decides."""
+    """Every expression is of the player `me`. `order` is None if no ranking decides.
+
+    `truths` names the measures that are a yes or no, counted as 1 or 0.
+    """
 
     me: Var
     lines: tuple[ScoreLine, ...]
@@ -124,6 +127,7 @@ class Scoring:
     zero_sum: bool
     measures: dict[str, Expr]
     estimate: Expr | None
+    truths: tuple[str, ...]
 
 
 @frozen(eq=False)

@@ -6,7 +6,7 @@ import typer
 
 from rulesrun.cli.common import GameArgument, JsonOption, PlayersOption, SetOption, VariantOption, load_game
 from rulesrun.lab import command_line as lab
-from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun.lab.design.defaults import AS_IS, MAX_MOVES, SEED
 from rulesrun_dsl.diagnostics import wrong_setting
 
 _EDITED_HELP = "An edited copy of the game, or a variant file, to be the changed game."
@@ -18,8 +18,9 @@ def command(
     players: PlayersOption = None,
     assignments: SetOption = None,
     variants: VariantOption = None,
-    games: lab.GamesOption = GAMES,
+    games: lab.GamesOption = None,
     seats: lab.SeatsOption = None,
+    time: lab.TimeOption = None,
     rotate: lab.RotateOption = False,
     seed: lab.StudySeedOption = SEED,
     max_moves: lab.MaxMovesOption = MAX_MOVES,
@@ -33,12 +34,14 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Tell what a change does: the game as it stands against the game with --set and --variant, on the same seeds."""
-    from rulesrun.lab.design.arms import Arm, Method, Seats, change_name, study_of
+    from rulesrun.lab.bench import Files
+    from rulesrun.lab.design.arms import change_name
+    from rulesrun.lab.inquiries.checking import verdict
     from rulesrun.lab.report.data import comparison_data
     from rulesrun.lab.report.tables import comparison_report
 
-    method = Method(Seats.parse(seats), rotate, seed, max_moves)
-    base = load_game(game, method.seats.players(players), None, None)
+    request = lab.request_of(seats, games, rotate, seed, max_moves, time)
+    base = load_game(game, request.players(players), None, None)
     if not (edited or assignments or variants):
         raise wrong_setting(
             "there is no change to compare the game with",
@@ -46,13 +49,10 @@ def command(
         )
     changed = load_game(edited or game, base.players, assignments, variants)
     name = change_name(changed.recipe.settings, [*filter(None, [edited]), *changed.recipe.variants])
-    arms = [Arm(AS_IS, base, method, games), Arm(name, changed, method, games)]
-    lab.carry_out(
-        study_of(base.title, arms, measures or ()),
-        comparison_data if as_json else lambda findings: comparison_report(findings, everything),
-        jobs=jobs,
-        cluster=cluster,
-        csv=csv,
-        excel=excel,
-        plot=plot,
-    )
+    rules = {AS_IS: base, "changed" if name == AS_IS else name: changed}
+    lab.check_outputs(csv, excel, plot)
+    with lab.open_bench(jobs, cluster) as bench:
+        evidence = bench.run(request.study(base.title, rules, measures or (), bench.width), files=Files(csv, excel))
+        findings = verdict(bench, evidence, request)
+    told = comparison_data(evidence, findings) if as_json else comparison_report(evidence, findings, everything)
+    lab.conclude(bench, told, evidence.results, lab.plotted(evidence, plot))

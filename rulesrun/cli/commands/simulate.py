@@ -2,7 +2,7 @@
 
 from rulesrun.cli.common import GameArgument, JsonOption, PlayersOption, SetOption, VariantOption, load_game
 from rulesrun.lab import command_line as lab
-from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun.lab.design.defaults import MAX_MOVES, SEED
 
 
 def command(
@@ -10,8 +10,9 @@ def command(
     players: PlayersOption = None,
     assignments: SetOption = None,
     variants: VariantOption = None,
-    games: lab.GamesOption = GAMES,
+    games: lab.GamesOption = None,
     seats: lab.SeatsOption = None,
+    time: lab.TimeOption = None,
     rotate: lab.RotateOption = False,
     seed: lab.StudySeedOption = SEED,
     max_moves: lab.MaxMovesOption = MAX_MOVES,
@@ -25,20 +26,20 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Let bots play many games, and measure them."""
-    from rulesrun.lab.design.arms import Arm, Method, Seats, change_name, study_of
+    from rulesrun.lab.bench import Files
+    from rulesrun.lab.design.arms import change_name, title_of
+    from rulesrun.lab.inquiries.checking import verdict
     from rulesrun.lab.report.data import simulation_data
     from rulesrun.lab.report.tables import simulation_report
 
-    method = Method(Seats.parse(seats), rotate, seed, max_moves)
-    loaded = load_game(game, method.seats.players(players), assignments, variants)
-    name = change_name(loaded.recipe.settings, loaded.recipe.variants)
-    title = loaded.title if name == AS_IS else f"{loaded.title} with {name}"
-    lab.carry_out(
-        study_of(title, [Arm(name, loaded, method, games)], measures or ()),
-        simulation_data if as_json else lambda findings: simulation_report(findings, everything),
-        jobs=jobs,
-        cluster=cluster,
-        csv=csv,
-        excel=excel,
-        plot=plot,
-    )
+    request = lab.request_of(seats, games, rotate, seed, max_moves, time)
+    loaded = load_game(game, request.players(players), assignments, variants)
+    rules = {change_name(loaded.recipe.settings, loaded.recipe.variants): loaded}
+    lab.check_outputs(csv, excel, plot)
+    with lab.open_bench(jobs, cluster) as bench:
+        evidence = bench.run(
+            request.study(title_of(loaded), rules, measures or (), bench.width), files=Files(csv, excel)
+        )
+        findings = verdict(bench, evidence, request)
+    told = simulation_data(evidence, findings) if as_json else simulation_report(evidence, findings, everything)
+    lab.conclude(bench, told, evidence.results, lab.plotted(evidence, plot))

@@ -1,1 +1,1 @@
-"""From games to findings: running sums, intervals and tests."""
+"""From games to evidence: running sums, intervals and tests."""

@@ -16,7 +16,10 @@ _FAULTS_KEPT, _OF_EACH_FAULT = 10, 3
 
 
 class Tally:
-    """Of one arm. `faults` are the first few games that did not finish, and `pairs` its sums with the baseline."""
+    """Of one arm. `faults` are the first few games that did not finish, and `pairs` its sums with the baseline.
+
+    `contested` counts the games that were not won or lost by all the seats together.
+    """
 
     def __init__(self, arm: Arm) -> None:
         self.arm = arm
@@ -25,6 +28,7 @@ class Tally:
         self.pairs = {measure.name: PairSums() for measure in arm.measures}
         self.histograms = {measure.name: Histogram() for measure in arm.measures if measure.spread}
         self.faults: list[Record] = []
+        self.contested = 0
 
     def add(self, batch: Batch, baseline: dict[str, Column] | None) -> dict[str, Column]:
         if not batch.records:
@@ -40,6 +44,7 @@ class Tally:
                 self.histograms[name].add([*chain.from_iterable(map(measure.spread, batch.records))])
         for record in batch.records:
             self.endings[record.ending] += 1
+            self.contested += record.sharing > 1 or 0 < len(record.winners) < len(record.bots)
             if not record.finished and len(self.faults) < _FAULTS_KEPT:
                 alike = sum((each.ending, each.place) == (record.ending, record.place) for each in self.faults)
                 self.faults += [record] * (alike < _OF_EACH_FAULT)

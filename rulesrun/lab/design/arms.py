@@ -10,8 +10,9 @@ from attrs import Factory, frozen
 
 from rulesrun.bots import make_bot, parse_seats
 from rulesrun.bots.from_file import FileSpec
-from rulesrun.lab.design.defaults import AS_IS, BOT, MAX_MOVES, SEED
-from rulesrun.lab.design.measures import Measure, Ratios, chosen, measures_of
+from rulesrun.lab.design.defaults import AS_IS, MAX_MOVES, SEED
+from rulesrun.lab.design.goals import Goal
+from rulesrun.lab.design.measures import Measure, Ratios, chosen, measures_of, trial_measures
 from rulesrun_dsl.diagnostics import Diagnostic, wrong_setting
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.runtime.chance import stream
@@ -23,12 +24,10 @@ _FIRST_GAME = 6
 class Seats:
     """A bot for each seat, or one for all. A bot from a file carries the file's text with it."""
 
-    bots: tuple[str, ...] = (BOT,)
+    bots: tuple[str, ...]
 
     @staticmethod
-    def parse(text: str | Sequence[str] | None, folder: Path | None = None) -> Seats:
-        if text is None:
-            return Seats()
+    def parse(text: str | Sequence[str], folder: Path | None = None) -> Seats:
         bots = parse_seats(text if isinstance(text, str) else ",".join(text), folder)
         for bot in bots:
             make_bot(bot)
@@ -51,13 +50,17 @@ class Seats:
 
 @frozen
 class Method:
-    """How an arm's games are played and measured. Two arms that share it meet the same deals and the same bots."""
+    """How an arm's games are played and measured. Two arms that share it meet the same deals and the same bots.
 
-    seats: Seats = Seats()
+    A trial measures only how the first bot fares, as it moves round the table.
+    """
+
+    seats: Seats
     rotate: bool = False
     seed: int = SEED
     max_moves: int = MAX_MOVES
     ratios: Ratios = Factory(dict)
+    is_trial: bool = False
 
     def seed_of(self, number: int) -> int:
         """Runs from neighbouring seeds share no games."""
@@ -81,17 +84,25 @@ class Arm:
 
     @cached_property
     def measures(self) -> list[Measure]:
+        if self.method.is_trial:
+            return trial_measures(self.game)
         return measures_of(self.game, self.bots, self.method.ratios)
 
 
 @frozen
 class Study:
-    """In each group, the first arm is the baseline of the others. `chosen` are the measures that were asked for."""
+    """In each group, the first arm is the baseline of the others. `chosen` are the measures that were asked for.
+
+    It ends early after `seconds` by the clock, or once the games that were stopped have taken `patience` decisions.
+    """
 
     title: str
     groups: tuple[tuple[Arm, ...], ...]
     chosen: tuple[str, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
+    seconds: float | None = None
+    patience: int | None = None
+    goal: Goal | None = None
 
     @property
     def arms(self) -> list[Arm]:
@@ -109,6 +120,11 @@ def study_of(title: str, arms: Sequence[Arm], measures: Sequence[str] = ()) -> S
 
 def measure_names(arms: Sequence[Arm]) -> list[str]:
     return list(dict.fromkeys(measure.name for arm in arms for measure in arm.measures))
+
+
+def title_of(game: Game) -> str:
+    name = change_name(game.recipe.settings, game.recipe.variants)
+    return game.title if name == AS_IS else f"{game.title} with {name}"
 
 
 def change_name(settings: dict[str, str], variants: Sequence[str]) -> str:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulesrun.lab.design import commas, fields
+from rulesrun.lab.design import commas, effort, fields
 from rulesrun.lab.design.arms import Arm, Method, Seats, Study, change_name, measure_names
-from rulesrun.lab.design.defaults import AS_IS, GAMES, MAX_MOVES, SEED
+from rulesrun.lab.design.defaults import AS_IS, MAX_MOVES, SEED
 from rulesrun.lab.design.fields import at, items, keyed, mapping, text, whole
+from rulesrun.lab.design.goals import Goal, goal_of
 from rulesrun.lab.design.measures import chosen
 from rulesrun.loading import load, shipped_games
 from rulesrun.saves.tree import Node
@@ -27,7 +29,7 @@ MOST_ARMS = 200
 _ARM_KEYS = ("game", "set", "variants")
 _KEYS = (
     *("title", "game", "players", "games", "seed", "seats", "bots", "rotate", "max_moves"),
-    *("set", "variants", "arms", "sweep", "baseline", "measures", "ratios"),
+    *("set", "variants", "arms", "sweep", "baseline", "measures", "ratios", "goal"),
 )
 
 
@@ -42,14 +44,19 @@ class _Rules:
     variants: tuple[Node, ...]
 
 
-def read_experiment(path: Path, games: int | None = None, seed: int | None = None) -> Study:
-    """Every arm is loaded here, so that a mistake in the last is not found an hour into the first."""
-    return _Experiment(path).study(games, seed)
+def read_experiment(
+    path: Path, games: int | None = None, seed: int | None = None, seats: Seats | None = None, goal: str | None = None
+) -> Study:
+    """Every arm is loaded here, so that a mistake in the last is not found an hour into the first.
+
+    The arguments override the file.
+    """
+    return _Experiment(path, seats).study(games, seed, goal)
 
 
 class _Experiment:
-    def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.parent
+    def __init__(self, path: Path, seats: Seats | None) -> None:
+        self._path, self._folder, self._seats = path, path.parent, seats
         self._loaded: dict[object, Game] = {}
         self._warnings: list[Diagnostic] = []
         tree = fields.read_tree(path)
@@ -58,10 +65,11 @@ class _Experiment:
             raise mistake("this experiment names no game", tree.span, "add a line such as `game: mine.rules`")
         self._as_is = self._changed(_Rules("", given["game"].span, given["game"], {}, ()), given)
 
-    def study(self, games: int | None, seed: int | None) -> Study:
+    def study(self, games: int | None, seed: int | None, goal: str | None) -> Study:
         given = self._given
         own_seed = whole(given["seed"], None) if "seed" in given else SEED
-        method = Method(
+        method = partial(
+            Method,
             rotate="rotate" in given and fields.truth(given["rotate"]),
             seed=own_seed if seed is None else seed,
             max_moves=whole(given["max_moves"]) if "max_moves" in given else MAX_MOVES,
@@ -70,11 +78,7 @@ class _Experiment:
         tables = list(self._tables())
         changes = self._changes(MOST_ARMS // len(tables))
         groups = tuple(
-            tuple(
-                Arm(name, game, evolve(method, seats=seats), games or count)
-                for name, game in self._games(changes, players).items()
-            )
-            for players, seats, count in tables
+            _group(self._games(changes, players), method, seats, games or count) for players, seats, count in tables
         )
         arms = [arm for group in groups for arm in group]
         self._check_ratios(arms)
@@ -83,33 +87,43 @@ class _Experiment:
             with at(node.span):
                 measures += chosen([text(node)], names)
         title = text(given["title"]) if "title" in given and given["title"].value else self._path.stem
-        return Study(title, groups, tuple(dict.fromkeys(measures)), tuple(self._warnings))
+        return Study(title, groups, tuple(dict.fromkeys(measures)), tuple(self._warnings), goal=self._goal(goal, arms))
 
-    def _tables(self) -> Iterator[tuple[int, Seats, int]]:
-        """Each number of players with each seating of bots that fits it, and its number of games."""
+    def _goal(self, override: str | None, arms: list[Arm]) -> Goal:
+        measures = [measure for arm in arms for measure in arm.measures]
+        if override is not None:
+            return goal_of(override, measures)
+        if not (node := self._given.get("goal")):
+            return Goal()
+        with at(fields.place(node)):
+            return goal_of(text(node), measures)
+
+    def _tables(self) -> Iterator[tuple[int, Seats | None, int | None]]:
+        """Each number of players with each seating of bots that fits it, and its number of games, if those are given."""
         seatings = self._seatings()
         counts = {whole(node): node.span for node in items(self._given.get("players"), 32)}
         if not counts:
             for span, seats, games in seatings:
-                yield self._load(self._as_is, seats.players(None), span).players, seats, games
+                yield self._load(self._as_is, seats and seats.players(None), span).players, seats, games
             return
         for span, seats, _ in seatings:
-            if len(seats.bots) not in (1, *counts):
+            if seats and len(seats.bots) not in (1, *counts):
                 hint = "name one bot for each seat, or one for all"
                 raise mistake(f"{len(seats.bots)} bots are named for {listed(map(str, counts))} players", span, hint)
         for players, span in counts.items():
             self._load(self._as_is, players, span)
-            if not (fitting := [(players, seats, n) for _, seats, n in seatings if len(seats.bots) in (1, players)]):
+            fitting = [(players, seats, n) for _, seats, n in seatings if not seats or len(seats.bots) in (1, players)]
+            if not fitting:
                 raise mistake(f"no bots are named for {players} players", span, "one bot alone fills every seat")
             yield from fitting
 
-    def _seatings(self) -> list[tuple[Span, Seats, int]]:
+    def _seatings(self) -> list[tuple[Span, Seats | None, int | None]]:
         given = self._given
-        games = whole(given["games"]) if "games" in given else GAMES
+        games = whole(given["games"]) if "games" in given else None
         if "seats" in given and "bots" in given:
             raise mistake("give `seats` or `bots`, and not both", given["bots"].key, "`bots` lists several `seats`")
-        if (node := given.get("seats") or given.get("bots")) is None:
-            return [(self._as_is.span, Seats(), games)]
+        if (node := given.get("seats") or given.get("bots")) is None or self._seats:
+            return [(self._as_is.span, self._seats, games)]
         if "seats" in given or isinstance(node.value, str):
             listed_bots = [(node, games)]
         elif isinstance(node.value, dict):
@@ -118,7 +132,7 @@ class _Experiment:
             listed_bots = [(each, games) for each in node.value]
         if not listed_bots:
             raise mistake("this names no bots", node.span)
-        seatings = []
+        seatings: list[tuple[Span, Seats | None, int | None]] = []
         for each, count in listed_bots:
             with at(fields.place(each)):
                 seatings.append((each.span, Seats.parse([*map(text, items(each))], self._folder), count))
@@ -214,6 +228,16 @@ class _Experiment:
             for part in _ratio(node):
                 if part not in known:
                     raise mistake(f"the rules have no `measure` called `{part}`", node.span, did_you_mean(part, known))
+
+
+def _group(
+    rules: dict[str, Game], method: Callable[[Seats], Method], seats: Seats | None, games: int | None
+) -> tuple[Arm, ...]:
+    """The baseline alone chooses what is not given, so that a new arm leaves the kept games of the others as good."""
+    baseline = next(iter(rules.values()))
+    seats = seats or Seats((effort.default_bot(baseline),))
+    games = games or effort.default_games([baseline], seats.bots)
+    return tuple(Arm(name, game, method(seats), games) for name, game in rules.items())
 
 
 def _check_not_swept(arm: str, settings: Node | None, sweep: Node | None) -> None:

@@ -7,10 +7,11 @@ from fnmatch import fnmatchcase
 from functools import partial
 from math import lcm
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulesrun.lab.design.records import Record
+from rulesrun.lab.design.records import COURSE_PARTS, Record
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
+from rulesrun_dsl.model.program import Order
 from rulesrun_interpreter.game import Game
 from rulesrun_interpreter.play.digest import Digester
 
@@ -18,6 +19,7 @@ from rulesrun_interpreter.play.digest import Digester
 Observation = tuple[int, int]
 Ratios = Mapping[str, tuple[str, str]]
 _NOTHING = (0, 0)
+_UNUSED: Sequence[Sequence[int]] = ((), (), ())
 _OFTEN = ("rarer", "more often")
 
 
@@ -49,9 +51,35 @@ def measures_of(game: Game, bots: Sequence[str], ratios: Ratios) -> list[Measure
         *_results(game, bots, wins),
         *_declared(game, ratios, wins),
         *(measure for action in game.program.actions for measure in _action(action, wins)),
+        *(measure for name in game.uses.names for measure in _use(name, name in game.program.actions, wins)),
+        *(measure for face in effect_faces(game) for measure in _effect(face, wins)),
         *(measure for trigger in game.program.trigger_docs for measure in _trigger(trigger)),
         *(measure for face in Digester(game).faces for measure in _face(face, wins)),
+        *(_lead(game, wins) if is_ranked(game) else ()),
     ]
+
+
+def trial_measures(game: Game) -> list[Measure]:
+    """The tested seat is the first bot's. Its edge is its wins less the average seat's, which is 0 for a like bot."""
+    players, wins = game.players, _Wins(game.players)
+    tested, everybody = wins.among(lambda r: [r.number % players]), wins.among(lambda r: range(players))
+
+    def edge(record: Record) -> Observation:
+        total, count = everybody(record)
+        return players * tested(record)[0] - total, count
+
+    def score(record: Record) -> Observation:
+        return (record.scores[record.number % players], 1) if record.finished else _NOTHING
+
+    return [
+        Measure("tested_wins", "wins", tested, is_share=True),
+        Measure("tested_edge", "edge", edge),
+        Measure("tested_score", "score", score),
+    ]
+
+
+def effect_faces(game: Game) -> list[str]:
+    return list(dict.fromkeys(effect.piece_type.faces[effect.face].name for effect in game.program.effects))
 
 
 def chosen(patterns: Iterable[str], names: Sequence[str]) -> list[str]:
@@ -108,6 +136,8 @@ def _event(name: str, label: str, happened: Callable[[Record], bool], is_main: b
 
 def _course(game: Game) -> Iterator[Measure]:
     yield _mean("decisions", "decisions a game", lambda r: [r.decisions], ("shorter", "longer"))
+    yield _mean("turns", "turns a game", lambda r: _length(r, sum), ("shorter", "longer"))
+    yield _mean("rounds", "rounds a game", lambda r: _length(r, max), ("shorter", "longer"))
     yield Measure("choices", "choices a decision", lambda r: (r.choices, r.decisions), ("fewer", "more"), is_main=True)
     if is_ranked(game):
         yield _mean("margin", "winner's margin", lambda r: [] if r.margin is None else [r.margin], ("closer", "wider"))
@@ -116,6 +146,33 @@ def _course(game: Game) -> Iterator[Measure]:
     if game.program.scoring.tie_breaks:
         yield _event("tie_breaks", "won on a tie-break", lambda r: r.tie_broken, is_main=False)
     yield Measure("unfinished", "unfinished games", lambda r: (int(not r.finished), 1), _OFTEN, True, True)
+
+
+def _length(record: Record, of_the_seats: Callable[[list[int]], int]) -> list[int]:
+    return [of_the_seats(record.turns)] if record.finished and any(record.turns) else []
+
+
+def _lead(game: Game, wins: _Wins) -> Iterator[Measure]:
+    scoring = game.program.scoring
+    sign, most_leaders = -1 if scoring.order is Order.LOWEST else 1, game.players - 1 if scoring.team else 1
+
+    def leaders(part: int, record: Record) -> list[int]:
+        scores = record.course[part] if record.course else []
+        best = (max if sign > 0 else min)(scores, default=0)
+        ahead = [seat for seat, score in enumerate(scores) if score == best]
+        return ahead if len(ahead) <= most_leaders else []
+
+    def lead(part: int, record: Record) -> Observation:
+        if not record.course or record.sharing > 1 or not 0 < len(record.winners) < game.players:
+            return _NOTHING
+        scores = [sign * score for score in record.course[part]]
+        others = (score for seat, score in enumerate(scores) if seat not in record.winners)
+        return max(scores[seat] for seat in record.winners) - max(others), 1
+
+    for part in range(COURSE_PARTS - 1):
+        at = 100 * (part + 1) // COURSE_PARTS
+        yield Measure(f"leader_wins.{at}", f"leader at {at}% wins", wins.among(partial(leaders, part)), _OFTEN, True)
+        yield Measure(f"winner_lead.{at}", f"winner's lead at {at}%", partial(lead, part))
 
 
 def _results(game: Game, bots: Sequence[str], wins: _Wins) -> Iterator[Measure]:
@@ -156,7 +213,8 @@ def _declared(game: Game, ratios: Ratios, wins: _Wins) -> Iterator[Measure]:
     for each in scoring.lines:
         yield _mean(f"line.{each.name}", f"{each.name} score", partial(line, each.name))
     for name in scoring.measures:
-        yield _mean(f"measure.{name}", name, partial(own, name))
+        mean = _mean(f"measure.{name}", name, partial(own, name))
+        yield evolve(mean, is_share=True, words=_OFTEN) if name in scoring.truths else mean
         yield Measure(f"measure_wins.{name}", f"wins with {name}", wins.among(partial(having, name)), is_share=True)
     for name, parts in ratios.items():
         if all(part in scoring.measures for part in parts):
@@ -175,6 +233,31 @@ def _action(name: str, wins: _Wins) -> Iterator[Measure]:
     yield Measure(f"preferred.{name}", f"{name} preferred", lambda r: (taken(r), r.offered.get(name, 0)), _OFTEN, True)
     yield Measure(f"used.{name}", f"{name} used", lambda r: (len(users(r)), len(r.bots)), _OFTEN, True)
     yield Measure(f"action_wins.{name}", f"wins using {name}", wins.among(users), is_share=True)
+
+
+def _use(name: str, is_action: bool, wins: _Wins) -> Iterator[Measure]:
+    """Of an action, or of a face as an argument. An action has the other measures already."""
+
+    def by_choice(record: Record) -> Observation:
+        offered, forced, taken = map(sum, record.uses.get(name, _UNUSED))
+        return taken - forced, offered - forced
+
+    def users(record: Record) -> list[int]:
+        return [seat for seat, times in enumerate(record.uses.get(name, _UNUSED)[2]) if times]
+
+    yield Measure(f"chosen.{name}", f"{name} chosen", by_choice, _OFTEN, True)
+    if not is_action:
+        yield Measure(f"taken.{name}", f"{name} taken", lambda r: (sum(r.uses.get(name, _UNUSED)[2]), 1), _OFTEN)
+        yield Measure(f"used.{name}", f"{name} used", lambda r: (len(users(r)), len(r.bots)), _OFTEN, True)
+        yield Measure(f"action_wins.{name}", f"wins using {name}", wins.among(users), is_share=True)
+
+
+def _effect(name: str, wins: _Wins) -> Iterator[Measure]:
+    def users(record: Record) -> list[int]:
+        return [seat for seat, times in enumerate(record.effects.get(name, ())) if times]
+
+    yield Measure(f"effect.{name}", f"{name}'s effect runs", lambda r: (sum(r.effects.get(name, ())), 1), _OFTEN)
+    yield Measure(f"effect_wins.{name}", f"wins with {name}'s effect", wins.among(users), is_share=True)
 
 
 def _trigger(name: str) -> Iterator[Measure]:

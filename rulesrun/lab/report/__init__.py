@@ -1,1 +1,1 @@
-"""Findings for people and programs: tables, sentences, plots, CSV and JSON."""
+"""Evidence for people and programs: tables, sentences, plots, CSV and JSON."""

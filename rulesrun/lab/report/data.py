@@ -1,53 +1,90 @@
-"""Findings as the plain data that `--json` prints."""
+"""Evidence as the plain data that `--json` prints."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from attrs import asdict
 
-from rulesrun.lab.analysis.findings import Change, Findings, Result
+from rulesrun.lab.analysis.distances import ranked
+from rulesrun.lab.analysis.evidence import Change, Evidence, Result
 from rulesrun.lab.analysis.histograms import bars
 from rulesrun.lab.analysis.stats import Estimate
+from rulesrun.lab.design.goals import Goal
+from rulesrun.lab.design.requests import UNTIL_THE_CLOCK_STOPS
+from rulesrun.lab.verdict.changes import on_change
+from rulesrun.lab.verdict.findings import Finding
+from rulesrun.lab.verdict.games import on_game
 
 Data = dict[str, Any]
 _BARS = 40
 
 
-def simulation_data(findings: Findings) -> Data:
-    [result] = findings.results
-    return _run(findings) | _arm(result)
+def simulation_data(evidence: Evidence, findings: Sequence[Finding]) -> Data:
+    [result] = evidence.results
+    return findings_data(findings) | _run(evidence) | arm_data(result)
 
 
-def comparison_data(findings: Findings) -> Data:
-    base, changed = findings.results
+def comparison_data(evidence: Evidence, findings: Sequence[Finding]) -> Data:
+    base, changed = evidence.results
     unfinished = base.unfinished + changed.unfinished
-    arms = {"base": _arm(base), "changed": _arm(changed)}
-    return _run(findings) | {"unfinished": unfinished} | _comparison(base, changed) | {"arms": arms}
+    arms = {"base": arm_data(base), "changed": arm_data(changed)}
+    return (
+        findings_data(findings)
+        | _run(evidence)
+        | {"unfinished": unfinished}
+        | _comparison(base, changed)
+        | {"arms": arms}
+    )
 
 
-def experiment_data(findings: Findings) -> Data:
-    return _run(findings) | {
-        "title": findings.study.title,
-        "games": findings.games,
-        "unfinished": sum(result.unfinished for result in findings.results),
-        "arms": [
-            _arm(result) | {"comparison": None if result is group[0] else _comparison(group[0], result)}
-            for group in findings.groups
-            for result in group
-        ],
+def experiment_data(evidence: Evidence) -> Data:
+    goal = evidence.study.goal or Goal()
+    return _run(evidence) | {
+        "goal": str(goal),
+        "title": evidence.study.title,
+        "games": evidence.games,
+        "unfinished": sum(result.unfinished for result in evidence.results),
+        "arms": [arm for group in evidence.groups for arm in _group(group, goal)],
     }
 
 
-def _run(findings: Findings) -> Data:
+def findings_data(findings: Sequence[Finding]) -> Data:
     return {
-        "games": findings.results[0].games,
-        "interrupted": findings.stopped_by is not None,
-        "seed": findings.study.arms[0].method.seed,
+        "findings": [
+            {
+                "kind": each.kind.value,
+                "subject": each.subject,
+                "text": each.text,
+                "confounded": each.is_confounded,
+                "check": each.check and asdict(each.check),
+            }
+            for each in findings
+        ]
     }
 
 
-def _arm(result: Result) -> Data:
+def _group(group: Sequence[Result], goal: Goal) -> Iterator[Data]:
+    base, places = group[0], {result.arm: (rank, off.size) for rank, (result, off) in enumerate(ranked(group, goal), 1)}
+    for result in group:
+        rank, distance = places.get(result.arm, (None, None))
+        findings = on_game(base) if result is base else on_change(base, result, {})
+        comparison = None if result is base else _comparison(base, result)
+        yield (
+            arm_data(result) | findings_data(findings) | {"comparison": comparison, "rank": rank, "distance": distance}
+        )
+
+
+def _run(evidence: Evidence) -> Data:
+    return {
+        "games": evidence.results[0].games,
+        "interrupted": evidence.stopped_by is not None,
+        "seed": evidence.study.arms[0].method.seed,
+    }
+
+
+def arm_data(result: Result) -> Data:
     arm, found = result.arm, result.estimates
     is_mixed = len(set(arm.bots)) > 1
     edges = result.fairness.edges if result.fairness else [0] * len(result.seats)
@@ -59,7 +96,8 @@ def _arm(result: Result) -> Data:
         "variants": list(arm.game.recipe.variants),
         "rotated": arm.method.rotate,
         "games": result.games,
-        "games_asked": arm.games,
+        "games_asked": result.games if arm.games == UNTIL_THE_CLOCK_STOPS else arm.games,
+        "cooperative": result.is_cooperative,
         "unfinished": result.unfinished,
         "crashed": result.crashed,
         "decisions": _figure(found.get("decisions"), "mean", "ci"),

@@ -1,4 +1,4 @@
-"""Findings as a picture: a small panel for each measure."""
+"""Evidence as a picture: a small panel for each measure."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rulesrun.extras import needs_extra
-from rulesrun.lab.analysis.findings import Findings, Result
+from rulesrun.lab.analysis.evidence import Evidence, Result
 from rulesrun.lab.analysis.histograms import bars
 from rulesrun.lab.design.measures import Measure
 from rulesrun.lab.report.fonts import fonts_for
@@ -26,9 +26,9 @@ Panel = Callable[[Any], None]
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _ACROSS, _MOST_PANELS, _BARS = 3, 24, 30
 # Told apart by the colour-blind too.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_LEVEL = {"color": "#888888", "linestyle": "--", "linewidth": 0.8, "zorder": 1}
-_STYLE = {
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+LEVEL = {"color": "#888888", "linestyle": "--", "linewidth": 0.8, "zorder": 1}
+STYLE = {
     "text.parse_math": False,
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
@@ -46,45 +46,49 @@ def check_plot(path: Path) -> None:
     """Before the games are played, and not after."""
     if path.suffix.lower() not in FORMATS:
         raise wrong_setting(f"a plot cannot be written as `{path.name}`", f"End its name in {listed(FORMATS)}.")
+    need_plots("`--plot`")
+
+
+def need_plots(who: str) -> None:
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    with needs_extra("plot", "`--plot`"):
+    with needs_extra("plot", who):
         importlib.import_module("matplotlib")
 
 
-def write_plot(findings: Findings, path: Path) -> list[str]:
+def write_plot(evidence: Evidence, path: Path) -> list[str]:
     """Gives what the user should know of the picture."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    panels = _panels(findings)
+    panels = _panels(evidence)
     notes = [f"The plot has the first {_MOST_PANELS} of {len(panels)} measures."] * (len(panels) > _MOST_PANELS)
     panels = panels[:_MOST_PANELS]
     across = 2 if len(panels) == 4 else max(1, min(_ACROSS, len(panels)))
     down = max(1, -(-len(panels) // across))
-    style: Any = _STYLE | {"font.family": fonts_for(_names(findings))}
+    style: Any = STYLE | {"font.family": fonts_for(_names(evidence))}
     with rc_context(style), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         figure = Figure(
-            figsize=(max(7.0, 3.7 * across) + 1.2 * bool(findings.changes), 2.9 * down + 0.8),
+            figsize=(max(7.0, 3.7 * across) + 1.2 * bool(evidence.changes), 2.9 * down + 0.8),
             dpi=110,
             layout="constrained",
         )
         for at, panel in enumerate(panels, 1):
             panel(figure.add_subplot(down, across, at))
-        if findings.changes:
-            _legend(figure, _colours(findings))
-        figure.suptitle(_text(findings.study.title, 30 * max(2, across)), fontsize=13)
-        figure.supxlabel(_text(_caption(findings), 55 * max(2, across)), fontsize=8.5, color="#444444")
+        if evidence.changes:
+            _legend(figure, _colours(evidence))
+        figure.suptitle(_text(evidence.study.title, 30 * max(2, across)), fontsize=13)
+        figure.supxlabel(_text(_caption(evidence), 55 * max(2, across)), fontsize=8.5, color="#444444")
         figure.savefig(path)
     if path.suffix.lower() != ".svg" and any("missing from" in str(each.message) for each in warned):
         notes.append("No font here has all the plot's letters. As .svg, it leaves the fonts to whatever shows it.")
     return notes
 
 
-def _names(findings: Findings) -> str:
+def _names(evidence: Evidence) -> str:
     """All the text of a plot that the user has chosen."""
-    names = [findings.study.title]
-    for arm in findings.study.arms:
+    names = [evidence.study.title]
+    for arm in evidence.study.arms:
         names += [arm.name, *arm.bots, *(measure.label + measure.subject for measure in arm.measures)]
     return "".join(names)
 
@@ -93,67 +97,74 @@ def _text(text: str, width: int) -> str:
     return "\n".join(textwrap.wrap(printable(text), width, max_lines=3, placeholder="…"))
 
 
-def _caption(findings: Findings) -> str:
-    each = " an arm" * (len(findings.results) > 1)
-    caption = "; ".join(dict.fromkeys(f"{counted(r.games, 'game')}{each}, {seating(r.arm)}" for r in findings.results))
+def _caption(evidence: Evidence) -> str:
+    each = " an arm" * (len(evidence.results) > 1)
+    caption = "; ".join(dict.fromkeys(f"{counted(r.games, 'game')}{each}, {seating(r.arm)}" for r in evidence.results))
     return f"{caption}. Bars are 95% intervals." + " A star is a real change from the baseline." * bool(
-        findings.changes
+        evidence.changes
     )
 
 
-def _group_name(findings: Findings, result: Result) -> str:
-    bots_differ = len({each.arm.method.seats.bots for each in findings.results}) > 1
+def _group_name(evidence: Evidence, result: Result) -> str:
+    bots_differ = len({each.arm.method.seats.bots for each in evidence.results}) > 1
     return counted(len(result.seats), "player") + f", {', '.join(result.arm.method.seats.bots)}" * bots_differ
 
 
-def _panels(findings: Findings) -> list[Panel]:
-    results, panels = findings.results, list[Panel]()
+def _panels(evidence: Evidence) -> list[Panel]:
+    results, panels = evidence.results, list[Panel]()
     for kind, title in (("wins", "wins by seat"), ("bot_wins", "wins by bot")):
-        for group in findings.groups:
-            if measures := [each for each in featured(findings, group) if each.kind == kind]:
-                panels.append(partial(_wins, findings, f"{title}, {_group_name(findings, group[0])}", group, measures))
-    measures = featured(findings, results)
-    if len(results) == 1 and not findings.study.chosen:
-        measures = [each for each in results[0].measures() if each.spread or each.kind == "ratio"]
+        for group in evidence.groups:
+            if measures := [each for each in featured(evidence, group) if each.kind == kind]:
+                panels.append(partial(_wins, evidence, f"{title}, {_group_name(evidence, group[0])}", group, measures))
+    measures = featured(evidence, results)
+    if len(results) == 1 and not evidence.study.chosen:
+        measures = [
+            each for each in results[0].measures() if (each.spread and not each.is_share) or each.kind == "ratio"
+        ]
     for measure in measures:
-        if len(results) == 1 and measure.name in results[0].histograms:
+        if len(results) == 1 and measure.name in results[0].histograms and not measure.is_share:
             panels.append(partial(_histogram, results[0], measure))
         elif measure.kind not in ("wins", "bot_wins"):
-            panels.append(partial(_by_arm, findings, measure))
+            panels.append(partial(_by_arm, evidence, measure))
     return panels
 
 
-def _wins(findings: Findings, title: str, group: Sequence[Result], measures: Sequence[Measure], axes: Any) -> None:
-    _dots(findings, axes, title, {measure.subject: (group, measure) for measure in measures})
+def _wins(evidence: Evidence, title: str, group: Sequence[Result], measures: Sequence[Measure], axes: Any) -> None:
+    _dots(
+        evidence,
+        axes,
+        title,
+        {"team" if group[0].is_cooperative else measure.subject: (group, measure) for measure in measures},
+    )
     if fairness := group[0].fairness:
-        axes.axhline(fairness.even, **_LEVEL)
+        axes.axhline(fairness.even, **LEVEL)
 
 
-def _by_arm(findings: Findings, measure: Measure, axes: Any) -> None:
-    if len(findings.groups) > 1:
+def _by_arm(evidence: Evidence, measure: Measure, axes: Any) -> None:
+    if len(evidence.groups) > 1:
         _dots(
-            findings,
+            evidence,
             axes,
             measure.label,
-            {_group_name(findings, group[0]): (group, measure) for group in findings.groups},
+            {_group_name(evidence, group[0]): (group, measure) for group in evidence.groups},
         )
         return
-    for at, result in enumerate(results := findings.results):
-        _dot(axes, at, _colours(findings)[result.arm.name], result, measure)
+    for at, result in enumerate(results := evidence.results):
+        _dot(axes, at, _colours(evidence)[result.arm.name], result, measure)
     _dressed(axes, measure.label, [result.arm.name for result in results])
 
 
-def _colours(findings: Findings) -> dict[str, Any]:
+def _colours(evidence: Evidence) -> dict[str, Any]:
     """An arm has one colour in every panel. Many arms are most likely a sweep, and so shade into each other."""
     from matplotlib import colormaps
 
-    names = dict.fromkeys(result.arm.name for result in findings.results)
+    names = dict.fromkeys(result.arm.name for result in evidence.results)
     shades = (colormaps["viridis"](0.9 * at / len(names)) for at in range(len(names)))
-    return dict(zip(names, _COLOURS if len(names) <= len(_COLOURS) else shades, strict=False))
+    return dict(zip(names, COLOURS if len(names) <= len(COLOURS) else shades, strict=False))
 
 
-def _dots(findings: Findings, axes: Any, title: str, ticks: dict[str, tuple[Sequence[Result], Measure]]) -> None:
-    colours = _colours(findings)
+def _dots(evidence: Evidence, axes: Any, title: str, ticks: dict[str, tuple[Sequence[Result], Measure]]) -> None:
+    colours = _colours(evidence)
     for at, (group, measure) in enumerate(ticks.values()):
         for arm, result in enumerate(group):
             shift = (arm - (len(group) - 1) / 2) * min(0.2, 0.7 / len(group))
@@ -180,7 +191,7 @@ def _legend(figure: Any, colours: dict[str, Any]) -> None:
 
 def _dressed(axes: Any, title: str, ticks: Sequence[str]) -> None:
     if axes.get_ylim()[0] < 0 < axes.get_ylim()[1]:
-        axes.axhline(0, **_LEVEL)
+        axes.axhline(0, **LEVEL)
     is_crowded = len(ticks) * max(len(word) for tick in ticks for word in [*tick.split(), ""]) > 40
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     axes.set_xticks(
@@ -196,9 +207,9 @@ def _histogram(result: Result, measure: Measure, axes: Any) -> None:
     [shape], found = bars([result.histograms[measure.name]], _BARS), result.estimates[measure.name]
     middles = [shape.start + at * shape.width + (shape.width - 1) / 2 for at in range(len(shape.counts))]
     shares = [100 * count / sum(shape.counts) for count in shape.counts]
-    axes.bar(middles, shares, width=0.9 * shape.width, color=_COLOURS[5])
-    axes.axvline(found.value, color=_COLOURS[1], linewidth=1)
-    axes.axvspan(*(found.interval or [found.value] * 2), color=_COLOURS[1], alpha=0.3, linewidth=0)
+    axes.bar(middles, shares, width=0.9 * shape.width, color=COLOURS[5])
+    axes.axvline(found.value, color=COLOURS[1], linewidth=1)
+    axes.axvspan(*(found.interval or [found.value] * 2), color=COLOURS[1], alpha=0.3, linewidth=0)
     axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}%")
     axes.locator_params(axis="x", integer=True)
     axes.set_title(_text(measure.label, 42))

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rulesrun.files import shell_word
-from rulesrun.lab.analysis.findings import PERHAPS, Change, Findings, Result
-from rulesrun.lab.analysis.stats import unseen_share
+from rulesrun.lab.analysis.evidence import PERHAPS, Change, Evidence, Result
 from rulesrun.lab.design.arms import Arm
 from rulesrun.lab.design.records import CRASHED
-from rulesrun.lab.report.figures import WIDTH, amount, change_places, number
+from rulesrun.lab.figures import WIDTH
+from rulesrun.lab.verdict.findings import Finding, Kind
 from rulesrun_dsl.english import counted, listed
 
-_NAMED, _FEW_GAMES = 4, 30
-# These mostly follow the length of the game, and so say little of their own.
-ECHOES = ("offered", "ran")
+_NAMED = 6
+# These mostly follow other measures, and so say little of their own.
+ECHOES = ("offered", "ran", "chosen", "leader_wins", "winner_lead")
 
 
 def paragraph(text: str, indent: str = " ") -> list[str]:
@@ -31,23 +31,12 @@ def seating(arm: Arm) -> str:
 
 
 def on_fairness(result: Result) -> str:
-    if not result.fairness:
-        is_fixed = len(set(result.arm.bots)) > 1 and not result.arm.method.rotate
-        return "Each bot kept its seat, so a seat's edge and a bot's strength are mixed: rotate them." * is_fixed
-    even, edges = result.fairness.even, result.fairness.edges
-    wins = [result.estimates[f"wins.{seat}"] for seat in result.seats]
-    if not any(edges):
-        reach = max(abs(end - even) for each in wins for end in each.interval or (0, 1))
-        return (
-            f"No seat clearly wins more or less than an even {even:.1%}, but a run of this size"
-            f" could miss an edge of up to {100 * reach:.1f} points."
-        )
-    told = [
-        f"{seat} wins {'more' if edge > 0 else 'less'} ({each.value:.1%})"
-        for seat, edge, each in zip(result.seats, edges, wins, strict=True)
-        if edge
-    ]
-    return f"The seats are not equal: {listed(told, 'and')} than an even {even:.1%}, and luck does not explain it."
+    """How large an edge the run could have missed, where it shows none."""
+    if not result.fairness or any(result.fairness.edges):
+        return ""
+    even, wins = result.fairness.even, [result.estimates[f"wins.{seat}"] for seat in result.seats]
+    reach = max(abs(end - even) for each in wins for end in each.interval or (0, 1))
+    return f"A run of this size could miss a seat's edge of up to {100 * reach:.1f} points."
 
 
 def by_strength(changes: Sequence[Change]) -> list[Change]:
@@ -60,41 +49,27 @@ def by_strength(changes: Sequence[Change]) -> list[Change]:
     return sorted((change for change in changes if change.is_real), key=strength, reverse=True)
 
 
-def on_changes(result: Result) -> str:
-    name, changes = result.arm.name, list(result.changes.values())
-    if not any(change.differs for change in changes):
-        return (
-            f"{name} changed nothing: every measure came out the same in every pair of games. A run of this size"
-            f" could miss a change to {100 * unseen_share(result.games):.2g}% of games."
+def headline(findings: Sequence[Finding], most: int) -> list[str]:
+    """The verdict as it is printed: the first few findings, with the unused things in one line."""
+    unused = [each for each in findings if each.kind is Kind.NEVER_USED and each.subject]
+    lines = []
+    for finding in findings:
+        if finding in unused[1:]:
+            continue
+        also = listed([f"`{each.subject}`" for each in unused[1:]], "and", _NAMED) if finding in unused else ""
+        lines.append(
+            " ".join(filter(None, [finding.text, finding.check and finding.check.text, also and f"Likewise {also}."]))
         )
-    if not (real := by_strength(changes)):
-        caution = _on_wins(result) if result.games >= _FEW_GAMES else "So few games can show only a very large change."
-        return f"{name} made no clear difference to any of the {len(changes)} measures. {caution}".strip()
-    told = [
-        f"{change.measure.label} from {amount(change.base, change.measure, change_places(change))}"
-        f" to {amount(change.changed, change.measure, change_places(change))}"
-        for change in real[:_NAMED]
-    ]
-    some = ". Among them" if len(real) > _NAMED else ""
-    return (
-        f"{name} really changed {len(real)} of the {len(changes)} measures{some}: {'; '.join(told)}. {_on_wins(result)}"
-    ).strip()
+    return lines[:most]
 
 
-def _on_wins(result: Result) -> str:
-    wins = [change for change in result.changes.values() if change.measure.kind == "wins"]
-    if not any(change.differs for change in wins):
-        return ""
-    if real := [change for change in wins if change.is_real]:
-        shifts = [f"{c.measure.subject} {number(c.difference.value, c.measure, 1, signed=True)}" for c in real]
-        return f"It changes who wins: {listed(shifts, 'and')} points."
-    reach = max(abs(end) for change in wins for end in change.difference.interval or (1,))
-    return f"No seat clearly gains or loses, but a run of this size could miss a shift of {100 * reach:.1f} points."
+def bullets(lines: Iterable[str]) -> list[str]:
+    return [f" {'-' if at == 0 else ' '}{part[2:]}" for line in lines for at, part in enumerate(paragraph(line, "   "))]
 
 
-def on_reading(findings: Findings, shown: Sequence[Change]) -> str:
+def on_reading(evidence: Evidence, shown: Sequence[Change]) -> str:
     text = (
-        f"A change is called real only if luck is a poor explanation even among {len(findings.changes):,} figures."
+        f"A change is called real only if luck is a poor explanation even among {len(evidence.changes):,} figures."
         " The true difference is very likely within the brackets."
     )
     if any(change.verdict == PERHAPS for change in shown):
@@ -102,21 +77,24 @@ def on_reading(findings: Findings, shown: Sequence[Change]) -> str:
     return text
 
 
-def on_run(findings: Findings, games: str, bots: str = "") -> str:
-    results = findings.results
+def on_run(evidence: Evidence, games: str, bots: str = "") -> str:
+    results = evidence.results
     stopped, crashed = sum(each.stopped for each in results), sum(each.crashed for each in results)
     limit = results[0].arm.method.max_moves
     endings = [f"{crashed:,} crashed"] * bool(crashed) + [f"{stopped:,} stopped at {limit:,} moves"] * bool(stopped)
     unfinished = f"{stopped + crashed:,} unfinished ({', '.join(endings)}), left out of wins and scores"
     parts = [games, bots, f"seed {results[0].arm.method.seed}", unfinished if endings else "none unfinished"]
-    cut_short = " The run was stopped early." * (findings.games < findings.study.games)
+    cut_short = " The run was stopped early." * bool(evidence.stopped_by)
+    if evidence.ran_out_of_patience:
+        cut_short = " The run ended early, since games that never end are slow: --games plays a full number."
     return f"{'; '.join(filter(None, parts))}.{cut_short}"
 
 
-def on_faults(findings: Findings) -> Iterator[str]:
+def on_faults(results: Sequence[Result]) -> Iterator[str]:
     """Each different fault once, with the games that show it."""
-    for result in findings.results:
-        where = f" ({result.arm.name}, {counted(len(result.seats), 'player')})" * (len(findings.results) > 1)
+    for result in results:
+        names = dict.fromkeys([result.arm.name, counted(len(result.seats), "player")])
+        where = f" ({', '.join(names)})" * (len(results) > 1)
         for kind in dict.fromkeys((fault.record.ending, fault.record.place) for fault in result.faults):
             alike = [fault for fault in result.faults if (fault.record.ending, fault.record.place) == kind]
             first = alike[0].record

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rulesrun.lab.design.arms import Study
-from rulesrun.lab.design.records import Record
+from rulesrun.lab.design.records import STOPPED, Record
 from rulesrun.lab.run.kept import Kept
 from rulesrun.lab.run.playing import Batch, observed
 from rulesrun.lab.run.progress import Progress
@@ -28,11 +28,12 @@ def rounds(study: Study, workers: Workers, kept: Kept | None, progress: Progress
     arms, start, size = study.arms, 0, 1
     most = max(arm.games for arm in arms)
     asked: deque[list[_Asked]] = deque()
+    patience = study.patience or float("inf")
 
     def ask(arm: int, numbers: range) -> _Asked:
         found = kept.read(arm, numbers) if kept and numbers else []
         missing = sorted(set(numbers).difference(record.number for record in found))
-        return _Asked(found, workers.submit(arm, missing) if missing else None)
+        return _Asked(found, workers.submit(arms[arm], missing) if missing else None)
 
     while start < most or asked:
         while start < most and (len(asked) < 2 or len(asked) * len(arms) < _AHEAD * workers.width):
@@ -52,7 +53,17 @@ def rounds(study: Study, workers: Workers, kept: Kept | None, progress: Progress
                 batch = _joined(batch, new) if found else new
             batches.append(batch)
         size = max(1, min(int(_BATCH_SECONDS / slowest), 2 * size, _LARGEST_BATCH, _LARGEST_ROUND // len(arms)))
+        stopped = [record for batch in batches for record in batch.records if record.ending == STOPPED]
+        for record in sorted(stopped, key=lambda each: each.number):
+            if (patience := patience - record.decisions) <= 0:
+                yield [_up_to(batch, record.number) for batch in batches]
+                return
         yield batches
+
+
+def _up_to(batch: Batch, last: int) -> Batch:
+    count = sum(record.number <= last for record in batch.records)
+    return Batch(batch.records[:count], batch.rows[:count])
 
 
 def _joined(one: Batch, other: Batch) -> Batch:

@@ -5,57 +5,40 @@ from __future__ import annotations
 import asyncio
 import importlib
 import logging
-import pickle
 import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
-
-from attrs import frozen
 
 from rulesrun.bots.from_file import look_beside
 from rulesrun.bots.imports import imports_of, module_hash
 from rulesrun.extras import needs_extra
 from rulesrun.lab.design.arms import Arm, Method
 from rulesrun.lab.run.code import code_hash
-from rulesrun.lab.run.playing import Batch, Player
-from rulesrun_dsl.compiler import Recipe
+from rulesrun.lab.run.parcels import Parcel, packed, unpacker
+from rulesrun.lab.run.playing import Batch
 from rulesrun_dsl.diagnostics import RulesError, mistake, wrong_setting
-from rulesrun_interpreter.game import Game
 
 _CONNECT_SECONDS, _RECOUNT_SECONDS = 10, 5
-_TRIES, _ARMS_HELD = 3, 256
+_TRIES = 3
 _SAME_VERSIONS = "Install the same versions of these on every machine."
 _held = threading.local()
 # On a worker: the hash that each of the bots' modules had when it was imported.
 _imported: dict[str, str | None] = {}
 
 
-@frozen
-class Parcel:
-    """All that a worker needs to play an arm. `modules` has the hash of each module that its bots import."""
-
-    recipe: Recipe
-    method: Method
-    modules: dict[str, str]
-
-
 class Cluster:
-    def __init__(self, arms: Sequence[Arm], address: str, tell: Callable[[str], None]) -> None:
+    def __init__(self, address: str, tell: Callable[[str], None]) -> None:
         with needs_extra("cluster", "`--cluster`"):
             self._dask = importlib.import_module("distributed")
         self._address, self._tell = address, tell
-        files = {bot.path: bot for arm in arms for bot in arm.method.seats.files}
-        modules = {path: imports_of(bot).own for path, bot in files.items()}
-        # Plain values, so that a worker can check its own code before that code opens anything.
-        self._parcels = [(version("rulesrun"), code_hash(), uuid4().hex, _packed(arm, modules)) for arm in arms]
+        self._packed = cache(_packed)
         self._threads: int | None = None
         self._counted = float("-inf")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -70,9 +53,13 @@ class Cluster:
             self._guarded(self._count_workers)
         return self._threads or 1
 
-    def submit(self, arm: int, numbers: Sequence[int]) -> Callable[[], Batch]:
-        send = partial(self._client.submit, play_parcel, *self._parcels[arm], numbers, pure=False)
+    def submit(self, arm: Arm, numbers: Sequence[int]) -> Callable[[], Batch]:
+        send = partial(self._client.submit, play_parcel, *self._packed(arm), numbers, pure=False)
         return partial(self._guarded, partial(self._result, send, self._guarded(send)))
+
+    def forget(self) -> None:
+        """Dask drops a batch once nothing refers to its future."""
+        self._packed.cache_clear()
 
     def close(self) -> None:
         self._client.close()
@@ -172,22 +159,23 @@ def _software(versions: dict[str, Any]) -> dict[str, str]:
     return {"dask": packages["dask"], "distributed": packages["distributed"], "Python": python}
 
 
-def _packed(arm: Arm, modules_by_bot: dict[str, dict[str, str]]) -> bytes:
-    modules = {name: own for bot in arm.method.seats.files for name, own in modules_by_bot[bot.path].items()}
-    return pickle.dumps(Parcel(arm.game.recipe, arm.method, modules))
+def _packed(arm: Arm) -> tuple[str, str, bytes, bytes, dict[str, str]]:
+    """Plain values, so that a worker can check its own code before that code opens anything."""
+    modules = {name: own for bot in arm.method.seats.files for name, own in imports_of(bot).own.items()}
+    return version("rulesrun"), code_hash(), *packed(arm), modules
 
 
-def play_parcel(release: str, code: str, key: str, packed: bytes, numbers: Sequence[int]) -> Batch:
-    """Runs on a worker. `key` is new for each arm of each run, and lets each thread compile the rules once."""
-    players: dict[str, Player] = vars(_held).setdefault("players", {})
-    if key not in players:
-        _check_code(release, code)
-        parcel: Parcel = pickle.loads(packed)
-        _check_modules(parcel)
-        if len(players) >= _ARMS_HELD:
-            del players[next(iter(players))]
-        players[key] = Player(Arm("", Game(parcel.recipe.compile()), parcel.method))
-    return players[key].batch(numbers)
+def play_parcel(
+    release: str, code: str, recipe: bytes, method: bytes, modules: dict[str, str], numbers: Sequence[int]
+) -> Batch:
+    """Runs on a worker. `modules` has the hash of each module that the bots import."""
+    _check_code(release, code)
+    if not hasattr(_held, "player"):
+        _held.player = unpacker(_look_for_modules)
+    player = _held.player(Parcel(recipe, method))
+    _check_modules(modules)
+    batch: Batch = player.batch(numbers)
+    return batch
 
 
 def _check_code(release: str, code: str) -> None:
@@ -197,11 +185,14 @@ def _check_code(release: str, code: str) -> None:
         raise mistake(f"a worker has rulesrun {theirs}, and this is {ours}: their games could differ", notes=notes)
 
 
-def _check_modules(parcel: Parcel) -> None:
-    for bot in parcel.method.seats.files:
+def _look_for_modules(method: Method) -> None:
+    for bot in method.seats.files:
         look_beside(Path(bot.path))
     importlib.invalidate_caches()
-    for name, wanted in parcel.modules.items():
+
+
+def _check_modules(modules: dict[str, str]) -> None:
+    for name, wanted in modules.items():
         if name not in sys.modules or name not in _imported:
             _imported[name] = module_hash(name)
         # One that is missing is told of by the bot that fails to import it.

@@ -9,7 +9,7 @@ from typing import TextIO
 from rulesrun_dsl.source import printable
 
 _QUIET_SECONDS, _TERMINAL_SECONDS, _LOG_SECONDS = 2.0, 0.2, 20.0
-_BAR = 24
+_BAR = 16
 
 
 class Progress:
@@ -17,14 +17,15 @@ class Progress:
         self._stream, self._clock = stream, clock
         self._is_terminal = bool(stream and stream.isatty())
         self._shown = 0
+        self._next: float | None = None
         self.begin(0, [])
 
-    def begin(self, total: int, missing: Sequence[int]) -> None:
-        """`missing` is how many games each arm has still to play."""
+    def begin(self, total: int, missing: Sequence[int], doing: str = "", seconds: float | None = None) -> None:
+        """`missing` is how many games each arm has still to play, unless `seconds` run out first."""
         self._total, self._missing, self._done = total, missing, total - sum(missing)
         self._games, self._seconds = [0] * len(missing), [0.0] * len(missing)
+        self._doing, self._allowed, self._began = doing, seconds or float("inf"), self._clock()
         self._first: tuple[float, float] | None = None
-        self._next = 0.0
 
     def played(self, arm: int, games: int, seconds: float) -> None:
         self._done, now = self._done + games, self._clock()
@@ -32,7 +33,8 @@ class Progress:
         self._seconds[arm] += seconds
         # The pace is taken from the first batch on, since starting the workers is paid for once.
         since, before = self._first = self._first or (now, seconds)
-        if not self._stream or now < max(self._next, since + _QUIET_SECONDS) or self._done >= self._total:
+        self._next = self._next or now + _QUIET_SECONDS
+        if not self._stream or now < self._next or now == since or self._done >= self._total:
             return
         # Some arms' games take far longer than others'.
         worked = sum(self._seconds)
@@ -40,10 +42,13 @@ class Progress:
             (missing - had) * (took / had if had else worked / sum(self._games))
             for missing, had, took in zip(self._missing, self._games, self._seconds, strict=True)
         )
-        left = work * (now - since) / max(worked - before, 1e-9)
-        line = f"{self._done:,} of {self._total:,} games, about {_spoken(left)} left"
+        left, part = work * (now - since) / max(worked - before, 1e-9), self._done / self._total
+        games = f"{self._done:,} of {self._total:,} games"
+        if (on_the_clock := self._began + self._allowed - now) < left:
+            left, part, games = on_the_clock, min(1.0, (now - self._began) / self._allowed), f"{self._done:,} games"
+        line = f"{self._doing}: " * bool(self._doing) + f"{games}, about {_spoken(left)} left"
         if self._is_terminal:
-            line = f"[{'#' * (_BAR * self._done // self._total):.<{_BAR}}] {line}"
+            line = f"[{'#' * int(_BAR * part):.<{_BAR}}] {line}"
             print(f"\r{line:<{self._shown}}", end="", file=self._stream, flush=True)
             self._shown = len(line)
         else:

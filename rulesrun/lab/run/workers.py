@@ -6,15 +6,15 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, cached_property, partial
 from itertools import count
 from typing import Protocol
 
-from rulesrun.lab.design.arms import Arm
+from rulesrun.lab.design.arms import Arm, Method
+from rulesrun.lab.run.parcels import Parcel, packed, unpacker
 from rulesrun.lab.run.playing import Batch, Player
 from rulesrun.processes import ChildDied, Children
 from rulesrun_dsl.diagnostics import mistake
-from rulesrun_interpreter.game import Game
 
 # A worker holds its next batch already, so that it never waits while the results are added up.
 _QUEUED = 2
@@ -25,8 +25,11 @@ class Workers(Protocol):
     def width(self) -> int:
         """How many batches can be played at once."""
 
-    def submit(self, arm: int, numbers: Sequence[int]) -> Callable[[], Batch]:
+    def submit(self, arm: Arm, numbers: Sequence[int]) -> Callable[[], Batch]:
         """Ask for some games of an arm. Calling the result waits for them."""
+
+    def forget(self) -> None:
+        """A study is over: nobody will wait for what it has asked."""
 
     def close(self) -> None:
         """Drop whatever is still being played."""
@@ -39,30 +42,39 @@ def cores() -> int:
 class ThisProcess:
     width = 1
 
-    def __init__(self, arms: Sequence[Arm]) -> None:
-        self._players = [Player(arm) for arm in arms]
+    def __init__(self) -> None:
+        self._player = cache(Player)
 
-    def submit(self, arm: int, numbers: Sequence[int]) -> Callable[[], Batch]:
-        return partial(self._players[arm].batch, numbers)
+    def submit(self, arm: Arm, numbers: Sequence[int]) -> Callable[[], Batch]:
+        return partial(self._player(arm).batch, numbers)
+
+    def forget(self) -> None:
+        self._player.cache_clear()
 
     def close(self) -> None:
-        self._players.clear()
+        self.forget()
 
 
 class Processes:
     """Of the standard pools, one hangs when a worker dies and the other cannot be stopped."""
 
-    def __init__(self, arms: Sequence[Arm], width: int) -> None:
+    def __init__(self, width: int) -> None:
         self.width = width
-        self._worker, self._children = _Worker(arms), Children()
+        self._worker, self._children = _Worker(), Children()
+        self._packed = cache(packed)
         self._playing: list[deque[int]] = []
-        self._waiting: deque[tuple[int, int, Sequence[int]]] = deque()
+        self._waiting: deque[tuple[int, Parcel, Sequence[int]]] = deque()
         self._done: dict[int, Batch] = {}
         self._tickets = count()
 
-    def submit(self, arm: int, numbers: Sequence[int]) -> Callable[[], Batch]:
-        self._waiting.append((ticket := next(self._tickets), arm, numbers))
+    def submit(self, arm: Arm, numbers: Sequence[int]) -> Callable[[], Batch]:
+        self._waiting.append((ticket := next(self._tickets), self._packed(arm), numbers))
         return partial(self._result, ticket)
+
+    def forget(self) -> None:
+        self._waiting.clear()
+        self._done.clear()
+        self._packed.cache_clear()
 
     def close(self) -> None:
         self._children.close()
@@ -87,24 +99,25 @@ class Processes:
             child, tickets = min(enumerate(self._playing), key=lambda each: len(each[1]))
             if len(tickets) >= _QUEUED:
                 break
-            ticket, arm, numbers = self._waiting.popleft()
+            ticket, parcel, numbers = self._waiting.popleft()
             tickets.append(ticket)
-            self._children.ask(child, arm, numbers)
+            self._children.ask(child, parcel, numbers)
 
 
 class _Worker:
     """What each process is sent. It compiles an arm's rules when it is first asked for that arm's games."""
 
-    def __init__(self, arms: Sequence[Arm]) -> None:
-        self._plans = [(arm.game.recipe, arm.method) for arm in arms]
-        self._players: dict[int, Player] = {}
+    def __init__(self) -> None:
         self._path = list(sys.path)
 
-    def __call__(self, arm: int, numbers: Sequence[int]) -> Batch:
-        if arm not in self._players:
-            recipe, method = self._plans[arm]
-            if method.seats.files:
-                # The user's own Python must find the modules here that it finds with one job.
-                sys.path[:] = self._path
-            self._players[arm] = Player(Arm("", Game(recipe.compile()), method))
-        return self._players[arm].batch(numbers)
+    def __call__(self, parcel: Parcel, numbers: Sequence[int]) -> Batch:
+        return self._player(parcel).batch(numbers)
+
+    @cached_property
+    def _player(self) -> Callable[[Parcel], Player]:
+        return unpacker(self._prepare)
+
+    def _prepare(self, method: Method) -> None:
+        if method.seats.files:
+            # The user's own Python must find the modules here that it finds with one job.
+            sys.path[:] = self._path

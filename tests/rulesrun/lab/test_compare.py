@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rulesrun.lab.report.figures import in_encoding
+from rulesrun.lab.figures import in_encoding
 from scripts.false_alarms import false_alarms
 from tests.rulesrun.lab.games import RACE
 from tests.rulesrun.lab.test_simulate import rows

@@ -5,10 +5,10 @@ from attrs import evolve
 
 import rulesrun
 from rulesrun.lab import simulate
+from rulesrun.lab.bench import run
 from rulesrun.lab.design.experiments import read_experiment
 from rulesrun.lab.report.plots import write_plot
 from rulesrun.lab.report.tables import experiment_report
-from rulesrun.lab.studying import run
 
 STUDIES = Path(__file__).parents[3] / "examples" / "studies"
 
@@ -17,11 +17,11 @@ STUDIES = Path(__file__).parents[3] / "examples" / "studies"
 def test_a_study_runs_and_has_its_page(path, tmp_path):
     study = read_experiment(path, games=3)
     quick = tuple(group for group in study.groups if group[0].bots[0] == "random")
-    findings = run(evolve(study, groups=quick), jobs=1)
-    assert findings.games == 3 * sum(map(len, quick)) > 0 and "none unfinished" in " ".join(
-        experiment_report(findings).split()
+    evidence = run(evolve(study, groups=quick), jobs=1)
+    assert evidence.games == 3 * sum(map(len, quick)) > 0 and "none unfinished" in " ".join(
+        experiment_report(evidence).split()
     )
-    assert write_plot(findings, tmp_path / "plot.png") == []
+    assert write_plot(evidence, tmp_path / "plot.png") == []
     assert (tmp_path / "plot.png").read_bytes()[:4] == path.with_suffix(".png").read_bytes()[:4] == b"\x89PNG"
     assert f"({path.stem}.png)" in path.with_suffix(".md").read_text(encoding="utf-8")
 

@@ -67,7 +67,7 @@ def _value(scope: Scope, line: s.ScoreLine, span: Span) -> Expr:
 def check_scoring(context: Context) -> Scoring:
     me, declared = Var("me", context.player), context.rules.scoring
     scope = Scope(context, Region.SCORING, local(me))
-    lines, measures = [], {}
+    lines, measures, truths = [], {}, []
     for name, node in declared.items():
         with context.reporter.going_on():
             if isinstance(node, s.ScoreLine):
@@ -76,6 +76,7 @@ def check_scoring(context: Context) -> Scoring:
             elif isinstance(node, s.Measure):
                 value = scope.certain(scope.value(node.value), "a measure")
                 measures[name] = position_of(value) if value.type is t.TRUTH else convert(value, t.NUMBER)
+                truths += [name] * (value.type is t.TRUTH)
     if len(lines) > limits.INLINED_NESTING:
         raise mistake(f"there are more scoring lines than the limit of {limits.INLINED_NESTING}", lines[-1].span)
     order: Order | None = None
@@ -97,6 +98,5 @@ def check_scoring(context: Context) -> Scoring:
     with context.reporter.going_on():
         if isinstance(guess := declared.get(variants.ESTIMATE), s.Estimate):
             estimate = scope.certain(scope.typed(guess.value, t.NUMBER), "an estimate")
-    return Scoring(
-        me, tuple(lines), order, tie_breaks, winners, team, variants.ZERO_SUM in declared, measures, estimate
-    )
+    zero_sum = variants.ZERO_SUM in declared
+    return Scoring(me, tuple(lines), order, tie_breaks, winners, team, zero_sum, measures, estimate, tuple(truths))

@@ -7,7 +7,7 @@ from math import ceil, floor, log10
 
 from rich.cells import cell_len
 
-from rulesrun.lab.analysis.findings import Change
+from rulesrun.lab.analysis.evidence import Change
 from rulesrun.lab.analysis.histograms import Histogram, bars
 from rulesrun.lab.analysis.stats import Estimate
 from rulesrun.lab.design.measures import Measure

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from rulesrun.lab.analysis import stats
 from rulesrun.lab.analysis.histograms import Histogram
-from rulesrun.lab.analysis.stats import ALPHA, Estimate
+from rulesrun.lab.analysis.stats import ALPHA, Estimate, Sums
 from rulesrun.lab.analysis.tally import StudyTally, Tally
 from rulesrun.lab.design.arms import Arm, Study
 from rulesrun.lab.design.measures import Measure
@@ -67,9 +67,15 @@ class Fairness:
 
 @define
 class Result:
-    """Of one arm. A measure that no game counted towards has no estimate. A baseline has no `changes`."""
+    """Of one arm. A measure that no game counted towards has no estimate. A baseline has no `changes`.
+
+    `known` are the arm's measures, as they are shown. In a game that `is_cooperative`, the first seat stands for all.
+    """
 
     arm: Arm
+    known: list[Measure]
+    sums: dict[str, Sums]
+    is_cooperative: bool
     games: int
     stopped: int
     crashed: int
@@ -89,13 +95,19 @@ class Result:
 
     def measures(self, *kinds: str) -> list[Measure]:
         """Those that have an estimate: all of them, or of some kinds."""
-        return [
-            each for each in self.arm.measures if each.name in self.estimates and each.kind in (kinds or [each.kind])
-        ]
+        return [each for each in self.known if each.name in self.estimates and each.kind in (kinds or [each.kind])]
+
+    def measure(self, name: str) -> Measure:
+        return next(each for each in self.known if each.name == name)
+
+    def surely(self, name: str, alpha: float) -> stats.Interval:
+        """A share's interval, at another level than 95%."""
+        found = stats.estimate(self.sums[name], True, alpha)
+        return (found and found.interval) or (0.0, 1.0)
 
 
 @frozen
-class Findings:
+class Evidence:
     """`games` is how many were played in all, and `stopped_by` what cut the study short."""
 
     study: Study
@@ -111,19 +123,24 @@ class Findings:
     def changes(self) -> list[Change]:
         return [change for result in self.results for change in result.changes.values()]
 
+    @property
+    def ran_out_of_patience(self) -> bool:
+        stopped = sum(result.stopped * result.arm.method.max_moves for result in self.results)
+        return self.games < self.study.games and stopped >= (self.study.patience or float("inf"))
+
     def is_main(self, measure: Measure) -> bool:
         return measure.name in self.study.chosen if self.study.chosen else measure.is_main
 
 
-def findings_of(tally: StudyTally, stopped_by: BaseException | None = None) -> Findings:
+def evidence_of(tally: StudyTally, stopped_by: BaseException | None = None) -> Evidence:
     arms = len(tally.study.arms)
-    findings = Findings(tally.study, tally.games, [], stopped_by)
+    evidence = Evidence(tally.study, tally.games, [], stopped_by)
     for group in tally.groups:
-        findings.groups.append(results := [_result(each, arms) for each in group])
+        evidence.groups.append(results := [_result(each, arms) for each in group])
         for each, result in zip(group[1:], results[1:], strict=True):
             result.changes = {change.measure.name: change for change in _changes(group[0], each, results[0], result)}
-    _allow_for_each_other(findings.changes, findings.is_main)
-    return findings
+    _allow_for_each_other(evidence.changes, evidence.is_main)
+    return evidence
 
 
 def _result(tally: Tally, arms: int) -> Result:
@@ -133,11 +150,28 @@ def _result(tally: Tally, arms: int) -> Result:
         if (found := stats.estimate(tally.sums[measure.name], measure.is_share))
     }
     histograms = {name: histogram for name, histogram in tally.histograms.items() if histogram.bins}
-    faults = [_saved(tally.arm, record) for record in tally.faults]
+    # A trial's bot may well be the reason why its game does not end.
+    worth_seeing = [each for each in tally.faults if each.ending == CRASHED or not tally.arm.method.is_trial]
+    faults = [_saved(tally.arm, record) for record in worth_seeing]
     stopped, crashed = tally.endings[STOPPED], tally.endings[CRASHED]
+    arm, games = tally.arm, tally.endings.total()
+    is_cooperative = games > stopped + crashed and not tally.contested and not _may_be_contested(arm)
+    known = [_for_a_team(each, arm) for each in arm.measures] if is_cooperative else arm.measures
+    fairness = None if is_cooperative or arm.method.is_trial else _fairness(tally, arms)
     return Result(
-        tally.arm, tally.endings.total(), stopped, crashed, estimates, histograms, _fairness(tally, arms), faults
+        arm, known, tally.sums, is_cooperative, games, stopped, crashed, estimates, histograms, fairness, faults
     )
+
+
+def _may_be_contested(arm: Arm) -> bool:
+    return bool(arm.game.program.scoring.order) and not arm.game.program.scoring.team and arm.game.players > 1
+
+
+def _for_a_team(measure: Measure, arm: Arm) -> Measure:
+    if measure.name == f"wins.{arm.game.program.players.names[0]}" and arm.game.players > 1:
+        return evolve(measure, label="the team wins")
+    is_of_rivals = measure.kind in ("wins", "bot_wins", "ties", "margin", "lead_changes") and arm.game.players > 1
+    return evolve(measure, is_main=False) if is_of_rivals else measure
 
 
 def _saved(arm: Arm, record: Record) -> Fault:
@@ -148,14 +182,12 @@ def _saved(arm: Arm, record: Record) -> Fault:
 
 
 def _fairness(tally: Tally, arms: int) -> Fairness | None:
-    """None where a seat's wins say nothing of the seat: it has a bot of its own, or all win and lose together."""
+    """None where a seat's wins say nothing of the seat: it has a bot of its own."""
     arm, players = tally.arm, tally.arm.game.players
     wins = [tally.sums[f"wins.{seat}"] for seat in arm.game.program.players.names]
     if players < 2 or not wins[0].count or (len(set(arm.bots)) > 1 and not arm.method.rotate):
         return None
     even = sum(each.ratio for each in wins) / players
-    if even * players != 1 and all(each == wins[0] for each in wins):
-        return None
     # Of two seats, one's edge is the other's handicap: that is one question and not two.
     alpha = ALPHA / arms / (players if players > 2 else 1)
     intervals = [(found := stats.estimate(each, True, alpha)) and found.interval for each in wins]

@@ -1,0 +1,1 @@
+"""What the evidence comes to, in a few plain sentences."""
