@@ -11,7 +11,7 @@ from rulesrun.lab.analysis.worth import Thing
 
 @frozen
 class Charge:
-    """A thing that fresh games have shown to be too strong or too weak beside its `peer`, or, with none, to dominate."""
+    """A thing that fresh games show to be too strong or too weak beside its `peer`, or, with none, to dominate."""
 
     thing: Thing
     peer: Thing | None

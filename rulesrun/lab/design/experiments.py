@@ -99,12 +99,12 @@ class _Experiment:
             return goal_of(text(node), measures)
 
     def _tables(self) -> Iterator[tuple[int, Seats | None, int | None]]:
-        """Each number of players with each seating of bots that fits it, and its number of games, if those are given."""
+        """Each number of players with each seating of bots that fits it, and its games. None is left to the lab."""
         seatings = self._seatings()
         counts = {whole(node): node.span for node in items(self._given.get("players"), 32)}
         if not counts:
             for span, seats, games in seatings:
-                yield self._load(self._as_is, seats and seats.players(None), span).players, seats, games
+                yield self._load(self._as_is, seats.players(None) if seats else None, span).players, seats, games
             return
         for span, seats, _ in seatings:
             if seats and len(seats.bots) not in (1, *counts):

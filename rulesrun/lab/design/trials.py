@@ -1,4 +1,4 @@
-"""A trial seats one bot at a table of another, in each seat in turn, to see what the difference between them is worth."""
+"""A trial seats one bot at a table of another, in each seat in turn, to see which is the better."""
 
 from __future__ import annotations
 

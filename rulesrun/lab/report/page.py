@@ -6,6 +6,7 @@ import html
 import io
 import re
 import warnings
+from importlib.resources import files
 from typing import Any
 
 from rulesrun.lab.report.plots import STYLE
@@ -13,19 +14,6 @@ from rulesrun.lab.report.sections import Report, Section
 from rulesrun_dsl.source import printable
 
 _WIDTH = 7.6
-_CSS = """\
-body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif; color: #222; background: #fff; }
-h2 { margin-top: 2.2rem; border-bottom: 2px solid #ddd; }
-ul { padding: 0.8rem 1rem 0.8rem 2rem; border-left: 4px solid #0072b2; background: #f3f8fb; }
-li { margin: 0.3rem 0; }
-svg { width: 100%; height: auto; }
-div { overflow-x: auto; }
-table { margin: 0.8rem auto; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2rem 0.7rem; border-bottom: 1px solid #e4e4e4; text-align: left; white-space: nowrap; }
-.figure { text-align: right; }
-p { color: #555; font-size: 0.9rem; }
-section { break-inside: avoid; }
-"""
 
 
 def page_of(report: Report) -> str:
@@ -34,7 +22,8 @@ def page_of(report: Report) -> str:
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-            f"<title>{_text(report.title)}</title>\n<style>\n{_CSS}</style>\n</head>\n<body>",
+            f"<title>{_text(report.title)}</title>",
+            f"<style>\n{files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>\n</head>\n<body>",
             f"<h1>{_text(report.title)}</h1>\n<ul>",
             *(f"<li>{_prose(line)}</li>" for line in report.verdict),
             "</ul>",
@@ -74,7 +63,8 @@ def _picture(section: Section) -> str:
 
     if not section.draw:
         return ""
-    drawn, style = io.StringIO(), dict[Any, Any](STYLE) | {"svg.hashsalt": section.title}
+    drawn = io.StringIO()
+    style: Any = STYLE | {"svg.hashsalt": section.title}
     with rc_context(style), warnings.catch_warnings():
         # The letters stay text, so one that no font here has is for the reader's browser to find.
         warnings.simplefilter("ignore")

@@ -56,10 +56,10 @@ def headline(findings: Sequence[Finding], most: int) -> list[str]:
     for finding in findings:
         if finding in unused[1:]:
             continue
-        also = listed([f"`{each.subject}`" for each in unused[1:]], "and", _NAMED) if finding in unused else ""
-        lines.append(
-            " ".join(filter(None, [finding.text, finding.check and finding.check.text, also and f"Likewise {also}."]))
-        )
+        parts = [finding.text, *([finding.check.text] if finding.check else [])]
+        if finding in unused and unused[1:]:
+            parts.append(f"Likewise {listed([f'`{each.subject}`' for each in unused[1:]], 'and', _NAMED)}.")
+        lines.append(" ".join(parts))
     return lines[:most]
 
 

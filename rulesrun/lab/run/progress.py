@@ -43,10 +43,10 @@ class Progress:
             for missing, had, took in zip(self._missing, self._games, self._seconds, strict=True)
         )
         left, part = work * (now - since) / max(worked - before, 1e-9), self._done / self._total
-        games = f"{self._done:,} of {self._total:,} games"
+        count = f"{self._done:,} of {self._total:,} games"
         if (on_the_clock := self._began + self._allowed - now) < left:
-            left, part, games = on_the_clock, min(1.0, (now - self._began) / self._allowed), f"{self._done:,} games"
-        line = f"{self._doing}: " * bool(self._doing) + f"{games}, about {_spoken(left)} left"
+            left, part, count = on_the_clock, min(1.0, (now - self._began) / self._allowed), f"{self._done:,} games"
+        line = f"{self._doing}: " * bool(self._doing) + f"{count}, about {_spoken(left)} left"
         if self._is_terminal:
             line = f"[{'#' * int(_BAR * part):.<{_BAR}}] {line}"
             print(f"\r{line:<{self._shown}}", end="", file=self._stream, flush=True)

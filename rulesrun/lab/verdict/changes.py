@@ -29,10 +29,8 @@ def on_change(base: Result, changed: Result, bans: Mapping[str, Match]) -> list[
         effects = [*_who_wins(base, changed), *_how_long(changed), *_how_close(changed), *_scores(changed)]
         found += doubted(effects, base, changed)
     elif not unused:
-        text = (
-            f"{changed.arm.name} changed nothing in any of {counted(changed.games, 'pair')} of games: the bots never met"
-            f" it. A run of this size could miss a change to {100 * unseen_share(changed.games):.2g}% of games."
-        )
+        text = f"{changed.arm.name} changed nothing in {counted(changed.games, 'pair')} of games, so the bots"
+        text += f" never met it. This could miss a change to {100 * unseen_share(changed.games):.2g}% of games."
         found.append(Finding(Kind.NEVER_USED, None, text))
     # In a comparison, a seat's edge is the answer to who wins.
     return in_order(found, [Kind.CRASHES, Kind.NEVER_ENDS, Kind.NEVER_USED, Kind.ALL_LUCK, Kind.USED])
@@ -68,7 +66,8 @@ def _used(changed: Result, name: str, ban: Match | None) -> Finding:
     if ban:
         low, high = map(percent, ban.wins_interval)
         who, usual = ("team", "with it") if ban.is_team else ("seat", "is even")
-        text += f" A {who} that may not use it wins {percent(ban.wins)} ({low} to {high}), where {percent(ban.even)} {usual}."
+        text += f" A {who} that may not use it wins {percent(ban.wins)} ({low} to {high}),"
+        text += f" where {percent(ban.even)} {usual}."
     return Finding(Kind.USED, name, text)
 
 

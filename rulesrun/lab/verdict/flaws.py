@@ -25,17 +25,21 @@ _RUNAWAY_DOUBT, _OFTEN_A_LEADER = 0.1, 0.3
 def unfinished(result: Result, where: str = "", baseline: Result | None = None) -> Iterator[Finding]:
     """`where` is put after the count, as in ` with 3 players`."""
 
-    def share(count: int, before: int | None) -> str:
+    crashed, stopped = (baseline.crashed, baseline.stopped) if baseline else (0, 0)
+
+    def share(count: int, before: int) -> str:
         against = f" (against {f'{before:,}' if before else 'none'} {baseline.arm.name})" if baseline else ""
         return f"{count:,} of {counted(result.games, 'game')}{where}{against}"
 
     if result.crashed:
         records = [fault.record for fault in result.faults if fault.record.ending == CRASHED]
         cause = "".join(f": {each.fault.splitlines()[0].removeprefix('error: ')}" for each in records[:1])
-        yield Finding(Kind.CRASHES, None, f"{share(result.crashed, baseline and baseline.crashed)} crashed{cause}.")
+        yield Finding(
+            Kind.CRASHES, None, f"{share(result.crashed, crashed)} crashed{cause}."
+        )
     if result.stopped:
         limit = counted(result.arm.method.max_moves, "move")
-        text = f"{share(result.stopped, baseline and baseline.stopped)} never ended: still going after {limit}."
+        text = f"{share(result.stopped, stopped)} never ended: still going after {limit}."
         yield Finding(Kind.NEVER_ENDS, None, text)
 
 

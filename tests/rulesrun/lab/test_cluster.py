@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
-from rulesrun.lab.design.arms import Arm, Method
+from rulesrun.lab.design.arms import Arm, Method, Seats
 from rulesrun.lab.run.cluster import Cluster
 from rulesrun.processes import PACKAGES
 from rulesrun_dsl.diagnostics import RulesError
@@ -19,6 +19,10 @@ from tests.rulesrun.lab.games import RACE
 
 QUIET = {"dashboard_address": None, "silence_logs": 100, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 ADVISED = "import {}\n\n\nclass Advised:\n    def choose(self, decision):\n        return 'run'\n"
+
+
+def race(rules):
+    return Arm("", rules(RACE), Method(Seats(("random",))))
 
 
 @pytest.fixture
@@ -82,10 +86,10 @@ def test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on(rules, schedul
         told.append(text)
         second.start()
 
-    with closing(Cluster([Arm("", rules(RACE), Method())], scheduler, tell)) as cluster:
+    with closing(Cluster(scheduler, tell)) as cluster:
         assert cluster.width == 1
         first.kill()
-        assert [record.number for record in cluster.submit(0, [3, 4])().records] == [3, 4]
+        assert [record.number for record in cluster.submit(race(rules), [3, 4])().records] == [3, 4]
     second.join()
     assert told == [
         f"The cluster's last worker has gone. Waiting for a worker: start one with `dask worker {scheduler}`."
@@ -95,13 +99,13 @@ def test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on(rules, schedul
 def test_another_dask_is_named_at_the_start_and_when_the_games_fail(rules, scheduler, far, start_worker):
     (far / "dask-1.2.dist-info").mkdir()
     (far / "dask-1.2.dist-info/METADATA").write_text("Name: dask\nVersion: 1.2\n", encoding="utf-8")
-    start_worker("import rulesrun.lab.run.cluster as broken; broken.Player = None")
+    start_worker("import rulesrun.lab.run.parcels as broken; broken.Player = None")
     told = []
     with (
-        closing(Cluster([Arm("", rules(RACE), Method())], scheduler, told.append)) as cluster,
+        closing(Cluster(scheduler, told.append)) as cluster,
         pytest.raises(RulesError) as failed,
     ):
-        cluster.submit(0, [0])()
+        cluster.submit(race(rules), [0])()
     for text in (*told, str(failed.value)):
         assert "A worker has dask 1.2, and this machine has 20" in text and "rulesrun" not in text
     assert len(told) == 1

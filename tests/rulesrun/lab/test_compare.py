@@ -21,7 +21,7 @@ def test_a_real_change_is_found_and_told_in_words(lab):
     assert (measures["decisions"]["difference"], measures["decisions"]["verdict"]) == (0, "the same")
     assert measures["decisions"]["difference_ci"] == pytest.approx([-0.01487, 0.01487], abs=1e-5)
     done = lab(line)
-    assert "head_start=4 really changed" in done.prose and "It changes who wins: p1 +" in done.prose
+    assert f"Who wins changes: p1 wins {wins['changed']:.0%}, up from {wins['base']:.0%}. p1 is ahead" in done.prose
     assert done.prose.endswith(
         "200 pairs of games on the same seeds; random bots in every seat; seed 1; none unfinished."
     )
@@ -51,7 +51,7 @@ def test_too_few_games_call_nothing_real(lab):
     for games in (1, 2, 5):
         assert lab(f"compare race.rules --set rounds=9 --games {games} --json").data["real"] == []
         prose = lab(f"compare race.rules --set rounds=9 --games {games} --all").prose
-        assert "made no clear difference" in prose and "So few games" in prose
+        assert "The length does not clearly change" in prose and "so few games" in prose
 
 
 def test_an_edited_copy_is_compared_with_what_it_adds_and_drops(lab):
@@ -64,7 +64,7 @@ def test_an_edited_copy_is_compared_with_what_it_adds_and_drops(lab):
 
 def test_a_variant_that_breaks_the_game_is_not_hidden(lab):
     done = lab("compare race.rules --set trap=1 --games 60 --seats random --csv games.csv", status=1)
-    assert "unfinished games from 0.0% to" in done.prose and "(trap=1, 2 players)" in done.err
+    assert "games with trap=1 (against none as is) crashed" in done.prose and "(trap=1, 2 players)" in done.err
     games = rows("games.csv")
     assert [row["arm"] for row in games] == ["as is", "trap=1"] * 60
     assert [row["seed"] for row in games[::2]] == [row["seed"] for row in games[1::2]]

@@ -29,6 +29,9 @@ def test_every_measure_of_a_scripted_game(rules):
         **{"offered.gain": 5, "taken.gain": 5, "preferred.gain": 1, "used.gain": 1, "action_wins.gain": 0.5},
         **{"offered.never": 0, "taken.never": 0, "used.never": 0, "ran.prize": 5, "fired.prize": 1},
         **{"gained.cup": 0.5, "face_wins.cup": 1, "gained.spoon": 0},
+        **{"turns": 5, "rounds": 3},
+        **{f"leader_wins.{at}": wins for at, wins in {20: 1, 30: 1, 40: 0, 50: 0, 80: 0, 90: 0}.items()},
+        **{f"winner_lead.{10 * at}": lead for at, lead in enumerate([0, 2, 2, -1, -1, 0, 0, -1, -1], 1)},
     }
 
 
@@ -101,7 +104,7 @@ def test_the_report_has_its_tables_and_fits_a_small_terminal(lab):
         "█",
         "does something",
         "gold",
-        "p1 wins more",
+        "The seats are not equal: p1 wins",
     ):
         assert part in done.prose
     assert done.prose.endswith("200 games; random bots in every seat; seed 1; none unfinished.")
