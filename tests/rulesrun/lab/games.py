@@ -79,3 +79,45 @@ class Broken:
     def choose(self, decision):
         return 1 / 0
 """
+
+# Everybody throws once, and they win together if the total is high enough.
+RAFT = """\
+game "Raft"
+players 1 to 3
+options:
+    shore = 4 (1 to 9)
+components:
+    gone = 0
+flow:
+    take turns once: choose paddle, drift
+actions:
+    paddle: gone += random(2..6)
+    drift: gone += random(0..2)
+scoring:
+    won by Player if gone >= shore * count(Player) else []
+    measure stuck = gone < 4
+"""
+
+# The seats are fair when `gift` is 2 * `toll` + 37.
+TOLL = """\
+game "Toll"
+players 2
+options:
+    gift = 0 (0 to 1000)
+    toll = 0 (0 to 20)
+    laps = 2 (1 to 40)
+    spare = 5
+    flip = no
+    sides = 6 (0 to 6)
+setup:
+    award gift to p2 for points
+    award 2 * toll + 37 to p1 for points
+flow:
+    repeat laps times:
+        take turns once: choose throw
+actions:
+    throw: award random(1..6) * sides / sides to me for points
+scoring:
+    awarded points
+    highest wins
+"""
