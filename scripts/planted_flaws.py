@@ -1,4 +1,4 @@
-"""How often `review` finds each flaw that is planted in examples/market_stalls.rules, and accuses the fair game.
+"""How often `review` finds each flaw that is planted in scripts/market_stalls.rules, and accuses the fair game.
 
 python scripts/planted_flaws.py --runs 10
 """
@@ -17,7 +17,7 @@ from rulesrun.lab.inquiries.reviewing import review
 from rulesrun.lab.verdict.findings import FLAWS
 from rulesrun.lab.verdict.reviews import on_review
 
-GAME = Path(__file__).parents[1] / "examples" / "market_stalls.rules"
+GAME = Path(__file__).with_name("market_stalls.rules")
 PLANTED = {
     "rich_aunt": ("seat_edge", "p1"),
     "lottery": ("all_luck", None),

@@ -19,14 +19,15 @@ _FEWEST_OFFERS = 30
 # Losses, as parts of an even share of the wins.
 _STRONG, _WEAK, _NEGLIGIBLE = 0.3, 0.15, 0.25
 _LOOSELY = 0.6
-_SELDOM_CHOSEN, _MOSTLY_CHOSEN, _FEW_USES = 0.05, 0.6, 2
+_SELDOM_CHOSEN, _MOSTLY_CHOSEN, _FEW_USES, _MAIN_PART = 0.05, 0.6, 2, 1 / 3
 
 
 @define(eq=False)
 class Thing:
-    """`family` is a piece type's name, or ACTION. `company` is how far its users' wins are from even, in errors.
+    """`family` is a piece type's name, or ACTION. It has so many `uses` by each user, and is this `part` of all moves.
 
-    The matches are of a seat that is forbidden it, that prefers it, and that prefers it and otherwise plays at random.
+    `company` is how far its users' wins are from even, in standard errors. The matches are of a seat that is forbidden
+    it, that prefers it, and that prefers it and otherwise plays at random.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Thing:
     chosen: float
     used: float
     uses: float
+    part: float
     company: float
     without: Match | None = None
     preferring: Match | None = None
@@ -51,9 +53,10 @@ def things_in(survey: Result) -> list[Thing]:
         users, used, company = found.get(f"action_wins.{name}"), found[f"used.{name}"].value, 0.0
         if users and users.interval:
             company = (users.value - sum(wins) / len(wins)) * 4 / (users.interval[1] - users.interval[0])
-        uses = found[f"taken.{name}"].value / (used * len(wins)) if used else 0.0
+        taken = found[f"taken.{name}"].value
+        uses, part = taken / (used * len(wins)) if used else 0.0, taken / found["decisions"].value
         family = ACTION if name in program.actions else families[name]
-        things.append(Thing(name, family, found[f"chosen.{name}"].value, used, uses, company))
+        things.append(Thing(name, family, found[f"chosen.{name}"].value, used, uses, part, company))
     return things
 
 
@@ -102,8 +105,9 @@ def stands_out(thing: Thing, peer: Thing | None, things: Sequence[Thing], order:
         return in_wins
     points = _points_lost(thing.without, order)
     if thing.uses > _FEW_USES:
-        # An action that brings most of the points, a few at a time, is simply how the game is played.
-        return in_wins and points <= max(abs(thing.without.score), abs(thing.without.score + points)) / 2
+        # An action that is most of the moves, or brings most of the points, is simply how the game is played.
+        all_points = max(abs(thing.without.score), abs(thing.without.score + points))
+        return in_wins and thing.part < _MAIN_PART and points <= all_points / 2
     # Wins cannot fall below none, so that two needed actions may look alike, though one brings far more.
     others = [_points_lost(each.without, order) for each in peers_of(thing, things) if each.without]
     return in_wins or (_is_large(own, thing, _STRONG, sure) and points > 3 * max(0.0, *others) and bool(order))

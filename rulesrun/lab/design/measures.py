@@ -9,11 +9,11 @@ from math import lcm
 
 from attrs import evolve, frozen
 
-from rulesrun.lab.design.records import COURSE_PARTS, Record
+from rulesrun.lab.design.records import Record
 from rulesrun_dsl.diagnostics import did_you_mean, wrong_setting
 from rulesrun_dsl.model.program import Order
 from rulesrun_interpreter.game import Game
-from rulesrun_interpreter.play.digest import Digester
+from rulesrun_interpreter.play.digest import COURSE_PARTS, Digester
 
 # What a game adds to a measure's total, and to its count.
 Observation = tuple[int, int]

@@ -163,7 +163,7 @@ def _dearest_first(thing: Thing) -> tuple[float, str]:
 def _to_forbid(things: Sequence[Thing]) -> list[Thing]:
     """The actions, and of each family of faces the few that look strongest, with some typical ones to compare."""
     actions = [each for each in things if each.family == ACTION]
-    busiest = sorted(actions, key=lambda each: -each.used * each.uses)[:_SUSPECTS]
+    busiest = sorted(actions, key=lambda each: -each.part)[:_SUSPECTS]
     picked = list(dict.fromkeys(busiest + _likeliest(actions)))[:_MOST_ACTIONS] if actions[1:] else []
     for family in _families(things):
         by_choice = sorted(family, key=lambda each: each.chosen)

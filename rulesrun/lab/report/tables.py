@@ -64,7 +64,10 @@ def simulation_report(evidence: Evidence, findings: Sequence[Finding], everythin
 def comparison_report(evidence: Evidence, findings: Sequence[Finding], everything: bool = False) -> str:
     base, changed = evidence.results
     changes = changed.changes
-    others = sentences.by_strength([change for change in changes.values() if not evidence.is_main(change.measure)])
+    # All of a team's seats win alike.
+    repeated = ("wins", "bot_wins") if changed.is_cooperative else ()
+    lesser = [each for each in changes.values() if not evidence.is_main(each.measure)]
+    others = sentences.by_strength([each for each in lesser if each.measure.kind not in repeated])
     also = {change.measure.name for change in others[:_MORE_CHANGES] if change.measure.kind not in sentences.ECHOES}
     shown = [
         change

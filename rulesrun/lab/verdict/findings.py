@@ -98,5 +98,5 @@ def rounded(value: float) -> str:
     return f"{value:,.{0 if abs(value) >= 100 or value == round(value) else 1}f}".replace("-", "−")
 
 
-def points(value: float) -> str:
-    return f"{rounded(value)} point{'s' * (rounded(value) != '1')}"
+def so_many(value: float, noun: str) -> str:
+    return f"{rounded(value)} {noun}{'s' * (rounded(value) != '1')}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulesrun.lab.analysis.evidence import Result
 from rulesrun.lab.verdict import flaws
-from rulesrun.lab.verdict.findings import Claim, Finding, Kind, doubted, in_order, percent, points, rounded
+from rulesrun.lab.verdict.findings import Claim, Finding, Kind, doubted, in_order, percent, rounded, so_many
 from rulesrun_dsl.english import listed
 
 _OFTEN_TIED = 0.05
@@ -53,8 +53,8 @@ def how_long(result: Result) -> Iterator[Finding]:
 def length(result: Result) -> str:
     found = result.estimates
     if "turns" not in found:
-        return f"{rounded(found['decisions'].value)} decisions"
-    return f"{rounded(found['turns'].value)} turns in {rounded(found['rounds'].value)} rounds"
+        return so_many(found["decisions"].value, "decision")
+    return f"{so_many(found['turns'].value, 'turn')} in {so_many(found['rounds'].value, 'round')}"
 
 
 def how_close(result: Result) -> Iterator[Finding]:
@@ -62,7 +62,7 @@ def how_close(result: Result) -> Iterator[Finding]:
         return
     found, parts = result.estimates, []
     if "margin" in found:
-        parts.append(f"the winner is {points(found['margin'].value)} ahead")
+        parts.append(f"the winner is {so_many(found['margin'].value, 'point')} ahead")
         if leader := found.get("leader_wins.50"):
             parts.append(f"the leader at halfway wins {percent(leader.value)}")
     if "ties" in found and found["ties"].value >= _OFTEN_TIED:

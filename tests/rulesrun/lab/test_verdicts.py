@@ -9,9 +9,9 @@ from rulesrun.lab.design import effort
 from rulesrun.lab.design.changes import touched
 from rulesrun.lab.inquiries.checking import _agrees
 from rulesrun.lab.verdict.findings import Claim, Kind
+from scripts.planted_flaws import GAME as STALLS
 from tests.rulesrun.lab.games import RACE, RAFT
 
-STALLS = Path(__file__).parents[3] / "examples" / "market_stalls.rules"
 
 
 def found(data):
