@@ -18,7 +18,7 @@ def simulate(
     from rulesrun.lab.bench import Bench
     from rulesrun.lab.design.arms import Seats
     from rulesrun.lab.design.requests import Request
-    from rulesrun.lab.inquiries.checking import verdict
+    from rulesrun.lab.inquiries.checking import examine
     from rulesrun.lab.report.data import simulation_data
 
     if games < 1:
@@ -26,8 +26,7 @@ def simulate(
     request = Request(None if seats is None else Seats.parse(seats), games, seed=seed)
     request.players(game.players)
     with closing(Bench(jobs)) as bench:
-        evidence = bench.run(request.study(game.title, {AS_IS: game}))
-        findings = verdict(bench, evidence, request)
+        evidence, findings = examine(bench, request, game.title, {AS_IS: game})
     if bench.stopped_by:
         raise bench.stopped_by
     return simulation_data(evidence, findings)

@@ -89,9 +89,11 @@ class Bench:
             self.stopped_by = error
 
     def close(self) -> None:
+        """Another run would start new workers."""
         self.progress.clear()
         if self._workers:
             self._workers.close()
+        self._workers = None
 
     def _started(self, games: int) -> Workers:
         if not self._workers and self._cluster is not None:

@@ -36,7 +36,7 @@ def command(
     """Tell what a change does: the game as it stands against the game with --set and --variant, on the same seeds."""
     from rulesrun.lab.bench import Files
     from rulesrun.lab.design.arms import change_name
-    from rulesrun.lab.inquiries.checking import verdict
+    from rulesrun.lab.inquiries.checking import examine
     from rulesrun.lab.report.data import comparison_data
     from rulesrun.lab.report.tables import comparison_report
 
@@ -52,7 +52,6 @@ def command(
     rules = {AS_IS: base, "changed" if name == AS_IS else name: changed}
     lab.check_outputs(csv, excel, plot)
     with lab.open_bench(jobs, cluster) as bench:
-        evidence = bench.run(request.study(base.title, rules, measures or (), bench.width), files=Files(csv, excel))
-        findings = verdict(bench, evidence, request)
+        evidence, findings = examine(bench, request, base.title, rules, measures or (), Files(csv, excel))
     told = comparison_data(evidence, findings) if as_json else comparison_report(evidence, findings, everything)
     lab.conclude(bench, told, evidence.results, lab.plotted(evidence, plot))

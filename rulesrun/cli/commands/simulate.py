@@ -28,7 +28,7 @@ def command(
     """Let bots play many games, and measure them."""
     from rulesrun.lab.bench import Files
     from rulesrun.lab.design.arms import change_name, title_of
-    from rulesrun.lab.inquiries.checking import verdict
+    from rulesrun.lab.inquiries.checking import examine
     from rulesrun.lab.report.data import simulation_data
     from rulesrun.lab.report.tables import simulation_report
 
@@ -37,9 +37,6 @@ def command(
     rules = {change_name(loaded.recipe.settings, loaded.recipe.variants): loaded}
     lab.check_outputs(csv, excel, plot)
     with lab.open_bench(jobs, cluster) as bench:
-        evidence = bench.run(
-            request.study(title_of(loaded), rules, measures or (), bench.width), files=Files(csv, excel)
-        )
-        findings = verdict(bench, evidence, request)
+        evidence, findings = examine(bench, request, title_of(loaded), rules, measures or (), Files(csv, excel))
     told = simulation_data(evidence, findings) if as_json else simulation_report(evidence, findings, everything)
     lab.conclude(bench, told, evidence.results, lab.plotted(evidence, plot))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+
 from attrs import evolve
 
 from rulesrun.bots import is_from_file
+from rulesrun.bots.mcts import NoEngine
 from rulesrun.lab.analysis.evidence import Evidence, Result
 from rulesrun.lab.analysis.matches import LIKELY, SURE, Match
 from rulesrun.lab.analysis.stats import Estimate
-from rulesrun.lab.bench import Bench
+from rulesrun.lab.bench import Bench, Files
 from rulesrun.lab.design import effort
 from rulesrun.lab.design.arms import Seats, Study
 from rulesrun.lab.design.measures import Measure
@@ -21,7 +24,9 @@ from rulesrun.lab.verdict.changes import new_in_use, on_change
 from rulesrun.lab.verdict.findings import Check, Claim, Finding, Kind
 from rulesrun.lab.verdict.games import on_game
 from rulesrun_dsl.english import counted
+from rulesrun_interpreter.game import Game
 
+_STAND_IN = "greedy"
 # A good bot shows itself in the first few games. That it is no good takes many more.
 _SKILL_STAGES = (24, 96, 600)
 _FEWEST_GAMES, _FEWEST_FOR_A_CHECK = 40, 6
@@ -29,8 +34,27 @@ _STRONGER, _CHECK_SHARE = 4, 0.1
 _CLOCK_SHARE = 0.03
 
 
-def verdict(bench: Bench, evidence: Evidence, request: Request) -> list[Finding]:
-    """Of one arm, or of the second against the first."""
+def examine(
+    bench: Bench,
+    request: Request,
+    title: str,
+    rules: Mapping[str, Game],
+    measures: Sequence[str] = (),
+    files: Files | None = None,
+) -> tuple[Evidence, list[Finding]]:
+    """One game, or the second of two against the first."""
+    try:
+        evidence = bench.run(request.study(title, rules, measures, bench.width), files=files)
+    except NoEngine as error:
+        if request.seats:
+            raise
+        bench.close()
+        bench.progress.tell(f"warning: {error.diagnostics[0].title}. So `{_STAND_IN}` plays, which is far weaker.")
+        return examine(bench, evolve(request, seats=Seats((_STAND_IN,))), title, rules, measures, files)
+    return evidence, _verdict(bench, evidence, request)
+
+
+def _verdict(bench: Bench, evidence: Evidence, request: Request) -> list[Finding]:
     *base, result = evidence.results
     bot = _only_bot(result) if result.games - result.unfinished >= _FEWEST_GAMES else None
     skill, bans = None, dict[str, Match]()

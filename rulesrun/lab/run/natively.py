@@ -47,6 +47,11 @@ class Natively:
             self._can_compile = False
             return None
 
+    def prepare(self) -> None:
+        """Compile now what will be needed, so that it is not taken for the pace of the games."""
+        if self._has_every_bot and self._searches:
+            _ = self._batches
+
     def play(self, numbers: Sequence[int], counts_leads: bool) -> list[Finished | Unfinished] | None:
         """None if Python is to play the first of them."""
         is_worth_it = self._searches or self.decisions_in_python >= _DECISIONS_WORTH_COMPILING

@@ -52,6 +52,7 @@ class Player:
         self._natively = Natively(arm)
 
     def batch(self, numbers: Sequence[int]) -> Batch:
+        self._natively.prepare()
         started = time.perf_counter()
         batch = observed(self._arm, list(self._records(numbers)))
         return batch._replace(seconds=time.perf_counter() - started)

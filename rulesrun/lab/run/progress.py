@@ -42,7 +42,8 @@ class Progress:
             (missing - had) * (took / had if had else worked / sum(self._games))
             for missing, had, took in zip(self._missing, self._games, self._seconds, strict=True)
         )
-        left, part = work * (now - since) / max(worked - before, 1e-9), self._done / self._total
+        # While workers are still compiling, less than one of them seems to be at work.
+        left, part = work / max(1.0, (worked - before) / (now - since)), self._done / self._total
         count = f"{self._done:,} of {self._total:,} games"
         if (on_the_clock := self._began + self._allowed - now) < left:
             left, part, count = on_the_clock, min(1.0, (now - self._began) / self._allowed), f"{self._done:,} games"

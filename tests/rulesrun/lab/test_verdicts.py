@@ -9,6 +9,7 @@ from rulesrun.lab.design import effort
 from rulesrun.lab.design.changes import touched
 from rulesrun.lab.inquiries.checking import _agrees
 from rulesrun.lab.verdict.findings import Claim, Kind
+from rulesrun_interpreter.backend.wasm.faults import CannotCompile
 from scripts.planted_flaws import GAME as STALLS
 from tests.rulesrun.lab.games import RACE, RAFT
 
@@ -142,3 +143,13 @@ def test_the_clock_ends_a_run_that_has_no_number_of_games(lab):
 def test_a_check_agrees_only_if_it_shows_the_same_and_disagrees_only_if_it_rules_it_out(claim, check, agrees):
     estimate = Estimate(check, (check - 0.15, check + 0.15), 40)
     assert _agrees(Kind.SEAT_EDGE, Claim("wins.p1", claim, 0.5), estimate) is agrees
+
+
+def test_where_the_search_cannot_run_greedy_plays_and_one_line_says_why(lab, monkeypatch):
+    def refuse(game, searches):
+        raise CannotCompile("there is no engine")
+
+    monkeypatch.setattr("rulesrun_interpreter.search.batches.batches_of", refuse)
+    done = lab("simulate race.rules --games 3")
+    assert "greedy bots in every seat" in done.prose and len(done.err.splitlines()) == 1 and "no engine" in done.err
+    assert "no engine" in lab("simulate race.rules --games 3 --seats mcts:5", status=1).err
