@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import hypot
 
 from attrs import frozen
@@ -35,8 +36,17 @@ class Gap:
     def __neg__(self) -> Gap:
         return Gap(-self.value, self.error)
 
+    def __mul__(self, times: float) -> Gap:
+        return Gap(self.value * times, self.error * times)
+
     def __sub__(self, other: Gap) -> Gap:
         return Gap(self.value - other.value, hypot(self.error, other.error))
+
+
+def pooled(gaps: Sequence[Gap]) -> Gap:
+    """Their mean, in which the surer count for more."""
+    weight = sum(gap.error**-2 for gap in gaps)
+    return Gap(sum(gap.value * gap.error**-2 for gap in gaps) / weight, weight**-0.5)
 
 
 @frozen

@@ -32,6 +32,7 @@ class Thing:
 
     name: str
     family: str
+    offers: int
     chosen: float
     used: float
     uses: float
@@ -48,7 +49,7 @@ def things_in(survey: Result) -> list[Thing]:
     families = {face.name: name for name, type in program.piece_types.items() for face in type.faces}
     wins = [found[name].value for seat in survey.seats if (name := f"wins.{seat}") in found]
     for name in survey.arm.game.uses.names:
-        if survey.sums[f"chosen.{name}"].count < _FEWEST_OFFERS or not wins:
+        if (offers := survey.sums[f"chosen.{name}"].count) < _FEWEST_OFFERS or not wins:
             continue
         users, used, company = found.get(f"action_wins.{name}"), found[f"used.{name}"].value, 0.0
         if users and users.interval:
@@ -56,7 +57,7 @@ def things_in(survey: Result) -> list[Thing]:
         taken = found[f"taken.{name}"].value
         uses, part = taken / (used * len(wins)) if used else 0.0, taken / found["decisions"].value
         family = ACTION if name in program.actions else families[name]
-        things.append(Thing(name, family, found[f"chosen.{name}"].value, used, uses, part, company))
+        things.append(Thing(name, family, offers, found[f"chosen.{name}"].value, used, uses, part, company))
     return things
 
 
@@ -100,6 +101,9 @@ def stands_out(thing: Thing, peer: Thing | None, things: Sequence[Thing], order:
     if not thing.without or not peer or not peer.without:
         return False
     own, other = loss(thing.without), loss(peer.without)
+    if thing.family != ACTION and peer.part:
+        # A face is missed more for being commoner, and is no stronger for that.
+        other *= max(1.0, min(thing.offers / peer.offers, thing.part / peer.part))
     in_wins = own.value >= 2 * other.value and _is_large(own - other, thing, _STRONG, sure)
     if thing.family != ACTION:
         return in_wins

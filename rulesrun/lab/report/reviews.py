@@ -14,7 +14,7 @@ from rulesrun.lab.report import review_plots as plots
 from rulesrun.lab.report.data import Data, arm_data, findings_data
 from rulesrun.lab.report.sections import Report, Section
 from rulesrun.lab.report.sentences import headline
-from rulesrun.lab.verdict.findings import FLAWS, Finding, percent, rounded
+from rulesrun.lab.verdict.findings import FLAWS, Finding, percent
 from rulesrun_dsl.english import counted
 
 _VERDICT_LINES, _MOST_UNTRIED, _MOST_EFFECTS, _SEATS_ACROSS = 8, 8, 12, 4
@@ -120,7 +120,7 @@ def _lead(main: Result) -> Iterator[Section]:
     rows = [["game gone", "the leader wins", "the winner leads by"]]
     for at in (each.subject for each in measures[::2]):
         lead = main.estimates.get(f"winner_lead.{at}")
-        rows.append([f"{at}%", _cell(main, f"leader_wins.{at}"), rounded(round(lead.value, 1)) if lead else NOTHING])
+        rows.append([f"{at}%", _cell(main, f"leader_wins.{at}"), f"{lead.value:,.1f}".replace("-", "−") if lead else NOTHING])
     yield Section("Does the early leader win?", rows, ">>>", draw=partial(plots.lead, main))
 
 

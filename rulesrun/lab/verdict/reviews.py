@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from rulesrun.lab.analysis.matches import Match
+from rulesrun.lab.analysis.matches import SURE, Match, pooled
 from rulesrun.lab.analysis.review import Charge, Review
 from rulesrun.lab.verdict import flaws, games
 from rulesrun.lab.verdict.findings import Finding, Kind, doubted, in_order, percent
@@ -69,13 +70,19 @@ def _skill(review: Review) -> Iterator[Finding]:
     elif not skill.is_better and not paying:
         yield Finding(Kind.SKILL, None, f"It is not clear that skill counts: {_against(skill)}.")
     else:
-        text = f"Skill counts: {_against(skill)}."
-        if paying and paying[-1] is review.ladder[-1]:
-            text += f" Thinking longer keeps paying, as far as {paying[-1].tested}."
-        elif review.ladder:
-            enough = paying[-1].tested if paying else review.ladder[0].others
-            text += f" Thinking longer than {enough} shows no sure gain."
-        yield Finding(Kind.SKILL, None, text)
+        yield Finding(Kind.SKILL, None, f"Skill counts: {_against(skill)}. {_thinking_longer(review.ladder)}".strip())
+
+
+def _thinking_longer(ladder: Sequence[Match]) -> str:
+    if not ladder:
+        return ""
+    above = list(takewhile(lambda match: not match.is_better, reversed(ladder)))
+    if not above:
+        return f"Thinking longer keeps paying, as far as {ladder[-1].tested}."
+    # Each step may be too small to show alone.
+    if pooled([match.gain for match in above]).low(SURE) > 0:
+        return f"Thinking longer than {above[-1].others} still pays a little."
+    return f"Thinking longer than {above[-1].others} shows no sure gain."
 
 
 def _against(match: Match) -> str:
