@@ -78,6 +78,8 @@ def lead(result: Result, figure: Any) -> None:
 def worth(things: Sequence[Thing], charges: Sequence[Charge], figure: Any) -> None:
     axes, labels = figure.add_subplot(), set()
     for at, thing in enumerate(things):
+        if at and thing.family != things[at - 1].family:
+            axes.axhline(at - 0.5, color="#cccccc", linewidth=0.8)
         shift = 0.15 * bool(thing.without and thing.preferring)
         for match, y, colour, label in (
             (thing.without, at - shift, _BLUE, "may not use it"),

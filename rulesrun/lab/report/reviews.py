@@ -134,13 +134,15 @@ def _things(review: Review, everything: bool) -> Iterator[Section]:
     for each in shown:
         company = _cell(review.main, f"action_wins.{each.name}")
         rows.append([each.name, percent(each.chosen), company, _wins(each.without), _wins(each.preferring)])
-    note = (
-        '"Chosen" is of the times that a bot could use it or leave it. "Who then win" may be only company. The last two'
-        " columns show causes: the wins of one seat that may not use it, and of one that does whenever it can."
-    )
+    note = '"Chosen" is of the times that a bot could use it or leave it. "Who then win" may be only company.'
+    note += ' "Without" shows a cause: it is the wins of one seat that may not use it.'
+    if any(each.preferring for each in shown):
+        note += ' "Preferring" is for a seat that uses it whenever it can.'
+    else:
+        rows = [row[:-1] for row in rows]
     note += f" --all shows all {len(review.things)}." * (len(shown) < len(review.things))
     draw = partial(plots.worth, sorted(tried, key=_by_worth), review.charges) if tried else None
-    yield Section("What is too strong, or too weak?", rows, "<>>>>", note, draw, 1.2 + 0.26 * len(tried))
+    yield Section("What is too strong, or too weak?", rows, "<>>>>"[: len(rows[0])], note, draw, 1.2 + 0.26 * len(tried))
 
 
 def _by_worth(thing: Thing) -> tuple[bool, str, float, float]:
