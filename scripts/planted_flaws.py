@@ -49,7 +49,9 @@ if __name__ == "__main__":
         for name in given.variants:
             game = rulesrun.load(GAME, variants=[name] * (name != "fair"))
             seeds = range(1, 1 + given.runs * (2 if name == "fair" else 1))
-            runs = [flaws_of(bench, game, Request(given.seats, given.games, seed=seed, max_moves=200)) for seed in seeds]
+            runs = [
+                flaws_of(bench, game, Request(given.seats, given.games, seed=seed, max_moves=200)) for seed in seeds
+            ]
             right = sum(PLANTED[name] in run if name in PLANTED else not run for run in runs)
             others = Counter(flaw for run in runs for flaw in run if flaw != PLANTED.get(name))
             print(f"{name}: right in {right} of {len(runs)}. Other findings: {dict(others) or 'none'}", flush=True)

@@ -7,6 +7,7 @@ fresh games, which had no part in picking them.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from statistics import median
 
 from attrs import define
 
@@ -103,7 +104,7 @@ def stands_out(thing: Thing, peer: Thing | None, things: Sequence[Thing], order:
     own, other = loss(thing.without), loss(peer.without)
     if thing.family != ACTION and peer.part:
         # A face is missed more for being commoner, and is no stronger for that.
-        other *= max(1.0, min(thing.offers / peer.offers, thing.part / peer.part))
+        other *= median([1.0, thing.offers / peer.offers, thing.part / peer.part])
     in_wins = own.value >= 2 * other.value and _is_large(own - other, thing, _STRONG, sure)
     if thing.family != ACTION:
         return in_wins

@@ -120,7 +120,9 @@ def _lead(main: Result) -> Iterator[Section]:
     rows = [["game gone", "the leader wins", "the winner leads by"]]
     for at in (each.subject for each in measures[::2]):
         lead = main.estimates.get(f"winner_lead.{at}")
-        rows.append([f"{at}%", _cell(main, f"leader_wins.{at}"), f"{lead.value:,.1f}".replace("-", "−") if lead else NOTHING])
+        rows.append(
+            [f"{at}%", _cell(main, f"leader_wins.{at}"), f"{lead.value:,.1f}".replace("-", "−") if lead else NOTHING]
+        )
     yield Section("Does the early leader win?", rows, ">>>", draw=partial(plots.lead, main))
 
 
@@ -142,7 +144,9 @@ def _things(review: Review, everything: bool) -> Iterator[Section]:
         rows = [row[:-1] for row in rows]
     note += f" --all shows all {len(review.things)}." * (len(shown) < len(review.things))
     draw = partial(plots.worth, sorted(tried, key=_by_worth), review.charges) if tried else None
-    yield Section("What is too strong, or too weak?", rows, "<>>>>"[: len(rows[0])], note, draw, 1.2 + 0.26 * len(tried))
+    yield Section(
+        "What is too strong, or too weak?", rows, "<>>>>"[: len(rows[0])], note, draw, 1.2 + 0.26 * len(tried)
+    )
 
 
 def _by_worth(thing: Thing) -> tuple[bool, str, float, float]:

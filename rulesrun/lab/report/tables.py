@@ -64,8 +64,8 @@ def simulation_report(evidence: Evidence, findings: Sequence[Finding], everythin
 def comparison_report(evidence: Evidence, findings: Sequence[Finding], everything: bool = False) -> str:
     base, changed = evidence.results
     changes = changed.changes
-    # All of a team's seats win alike.
-    repeated = ("wins", "bot_wins") if changed.is_cooperative else ()
+    # All of a team's seats fare alike.
+    repeated = ("wins", "bot_wins", "scores", "bot_scores") if changed.is_cooperative else ()
     lesser = [each for each in changes.values() if not evidence.is_main(each.measure)]
     others = sentences.by_strength([each for each in lesser if each.measure.kind not in repeated])
     also = {change.measure.name for change in others[:_MORE_CHANGES] if change.measure.kind not in sentences.ECHOES}

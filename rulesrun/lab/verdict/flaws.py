@@ -34,9 +34,7 @@ def unfinished(result: Result, where: str = "", baseline: Result | None = None) 
     if result.crashed:
         records = [fault.record for fault in result.faults if fault.record.ending == CRASHED]
         cause = "".join(f": {each.fault.splitlines()[0].removeprefix('error: ')}" for each in records[:1])
-        yield Finding(
-            Kind.CRASHES, None, f"{share(result.crashed, crashed)} crashed{cause}."
-        )
+        yield Finding(Kind.CRASHES, None, f"{share(result.crashed, crashed)} crashed{cause}.")
     if result.stopped:
         limit = counted(result.arm.method.max_moves, "move")
         text = f"{share(result.stopped, stopped)} never ended: still going after {limit}."

@@ -1,11 +1,11 @@
 from pathlib import Path
 
 import pytest
-from attrs import evolve
 
 import rulesrun
 from rulesrun.lab import simulate
 from rulesrun.lab.bench import run
+from rulesrun.lab.design.arms import Seats
 from rulesrun.lab.design.experiments import read_experiment
 from rulesrun.lab.report.plots import write_plot
 from rulesrun.lab.report.tables import experiment_report
@@ -15,10 +15,9 @@ STUDIES = Path(__file__).parents[3] / "examples" / "studies"
 
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_study_runs_and_has_its_page(path, tmp_path):
-    study = read_experiment(path, games=3)
-    quick = tuple(group for group in study.groups if group[0].bots[0] == "random")
-    evidence = run(evolve(study, groups=quick), jobs=1)
-    assert evidence.games == 3 * sum(map(len, quick)) > 0 and "none unfinished" in " ".join(
+    study = read_experiment(path, games=3, seats=Seats(("random",)))
+    evidence = run(study, jobs=1)
+    assert evidence.games == 3 * len(study.arms) > 0 and "none unfinished" in " ".join(
         experiment_report(evidence).split()
     )
     assert write_plot(evidence, tmp_path / "plot.png") == []

@@ -14,7 +14,6 @@ from scripts.planted_flaws import GAME as STALLS
 from tests.rulesrun.lab.games import RACE, RAFT
 
 
-
 def found(data):
     return [(each["kind"], each["subject"]) for each in data["findings"]]
 
@@ -41,7 +40,7 @@ def test_length_is_told_in_turns_and_rounds(lab):
 
 
 def test_a_few_games_that_never_end_lead_and_cast_doubt_on_the_rest(lab):
-    data = lab("compare", STALLS, *"--variant play_off --games 60 --max-moves 40 --seats random --json".split()).data
+    data = lab("compare --variant play_off --games 60 --max-moves 40 --seats random --json", STALLS).data
     first, *rest = data["findings"]
     assert first["kind"] == "never_ends" and not data["measures"]["unfinished"]["real"]
     assert [each["confounded"] for each in rest if each["kind"] in ("wins", "length")] == [True, True]
@@ -49,7 +48,7 @@ def test_a_few_games_that_never_end_lead_and_cast_doubt_on_the_rest(lab):
 
 def test_a_run_of_its_own_choosing_gives_up_on_games_that_never_end_at_the_same_game(lab, monkeypatch):
     monkeypatch.setattr("rulesrun.lab.design.requests._STOPPED_DECISIONS", 120)
-    words = ["simulate", STALLS, *"--variant play_off --max-moves 40 --seats mcts:2".split()]
+    words = ["simulate --variant play_off --max-moves 40 --seats mcts:2", STALLS]
     data = lab(*words, "--json").data
     assert data["unfinished"] == 3 < data["games"] < data["games_asked"] and not data["interrupted"]
     monkeypatch.setattr("rulesrun.lab.run.batches._LARGEST_BATCH", 1)
@@ -57,20 +56,22 @@ def test_a_run_of_its_own_choosing_gives_up_on_games_that_never_end_at_the_same_
 
 
 def test_a_new_move_that_is_never_chosen_leads_and_a_stronger_bot_checks_it(lab):
-    first, *rest = lab("compare", STALLS, *"--variant fines --games 140 --json".split()).data["findings"]
+    first, *rest = lab("compare --variant fines --games 140 --json", STALLS).data["findings"]
     assert (first["kind"], first["subject"], first["check"]["agrees"]) == ("never_used", "loiter", True)
     assert first["check"]["games"] * 4 <= 2 * 140 / 10 * 2 and not any(each["check"] for each in rest)
 
 
 def test_a_new_move_that_is_used_is_told_with_what_it_is_worth(lab):
-    data = lab("compare", STALLS, *"--variant smuggling --games 60 --seats mcts:20 --json".split()).data
+    data = lab("compare --variant smuggling --games 60 --seats mcts:20 --json", STALLS).data
     first = data["findings"][0]
-    assert (first["kind"], first["subject"]) == ("used", "smuggle") and "A seat that may not use it wins 0%" in first["text"]
+    assert (first["kind"], first["subject"]) == ("used", "smuggle") and "A seat that may not use it wins 0%" in first[
+        "text"
+    ]
     assert not any(each["check"] for each in data["findings"])
 
 
 def test_bots_that_do_no_better_than_chance_are_said_to(lab):
-    line = ["simulate", STALLS, *"--games 300 --seats mcts:8 --json".split()]
+    line = ["simulate --games 300 --seats mcts:8 --json", STALLS]
     assert found(lab(*line, "--variant", "lottery").data)[0] == ("all_luck", None)
     assert [kind for kind, _ in found(lab(*line).data)] == ["wins", "length", "closeness"]
 
@@ -97,7 +98,9 @@ def test_a_cooperative_game_is_reported_as_a_team_and_a_yes_or_no_as_a_percentag
 
 
 def test_seats_that_happen_to_win_equally_are_no_team(rules):
-    game = rules('game "Toss"\nplayers 2\nflow:\n    as p1: choose go\nactions:\n    go: end game won by random(Player)\n')
+    game = rules(
+        'game "Toss"\nplayers 2\nflow:\n    as p1: choose go\nactions:\n    go: end game won by random(Player)\n'
+    )
     runs = [simulate(game, 2, "random", seed, jobs=1) for seed in range(6)]
     assert any(run["seats"][0]["win_rate"] == 0.5 for run in runs) and not any(run["cooperative"] for run in runs)
 
@@ -127,7 +130,13 @@ def test_a_card_that_is_played_once_and_never_held_is_measured(rules):
     """)
     data = simulate(game, 40, "random", jobs=1)
     means = {name: each["mean"] for name, each in data["measures"].items()}
-    assert [means[f"{kind}.crown"] for kind in ("taken", "used", "action_wins", "effect", "effect_wins")] == [1, 0.5, 1, 1, 1]
+    assert [means[f"{kind}.crown"] for kind in ("taken", "used", "action_wins", "effect", "effect_wins")] == [
+        1,
+        0.5,
+        1,
+        1,
+        1,
+    ]
     assert found(data)[0] == ("never_used", "ghost")
 
 
@@ -138,7 +147,15 @@ def test_the_clock_ends_a_run_that_has_no_number_of_games(lab):
 
 @pytest.mark.parametrize(
     ("claim", "check", "agrees"),
-    [(0.7, 0.72, True), (0.7, 0.55, None), (0.7, 0.3, False), (0.3, 0.28, True), (0.3, 0.7, False), (0.5, 0.55, None), (0.5, 0.9, False)],
+    [
+        (0.7, 0.72, True),
+        (0.7, 0.55, None),
+        (0.7, 0.3, False),
+        (0.3, 0.28, True),
+        (0.3, 0.7, False),
+        (0.5, 0.55, None),
+        (0.5, 0.9, False),
+    ],
 )
 def test_a_check_agrees_only_if_it_shows_the_same_and_disagrees_only_if_it_rules_it_out(claim, check, agrees):
     estimate = Estimate(check, (check - 0.15, check + 0.15), 40)
