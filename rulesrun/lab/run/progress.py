@@ -9,7 +9,7 @@ from typing import TextIO
 from rulesrun_dsl.source import printable
 
 _QUIET_SECONDS, _TERMINAL_SECONDS, _LOG_SECONDS = 2.0, 0.2, 20.0
-_BAR = 16
+_BAR, _WIDTH = 24, 80
 
 
 class Progress:
@@ -49,7 +49,9 @@ class Progress:
             left, part, count = on_the_clock, min(1.0, (now - self._began) / self._allowed), f"{self._done:,} games"
         line = f"{self._doing}: " * bool(self._doing) + f"{count}, about {_spoken(left)} left"
         if self._is_terminal:
-            line = f"[{'#' * int(_BAR * part):.<{_BAR}}] {line}"
+            bar = f"[{'#' * int(_BAR * part):.<{_BAR}}] "
+            # A line that wraps cannot be written over.
+            line = bar + line if len(bar + line) < _WIDTH else line[: _WIDTH - 1]
             print(f"\r{line:<{self._shown}}", end="", file=self._stream, flush=True)
             self._shown = len(line)
         else:
