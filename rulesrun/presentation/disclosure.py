@@ -45,8 +45,11 @@ class Disclosure:
         return secret_tests(self.program) if self.has_secrets else {}
 
     @cached_property
+    def blind_tests(self) -> set[Span]:
+        """Those of a secret that is not the mover's."""
+        return {span for span, test in self.tests.items() if not test.is_seen_by_mover}
+
+    @cached_property
     def blind_actions(self) -> set[str]:
-        """Those that go by a secret that is not the mover's."""
-        blind = {span for span, test in self.tests.items() if not test.is_seen_by_mover}
         actions = self.program.actions.values()
-        return {action.name for action in actions if any(each.span in blind for each in walk(action.body))}
+        return {action.name for action in actions if any(each.span in self.blind_tests for each in walk(action.body))}

@@ -47,7 +47,7 @@ def consequences(sight: Sight, move: Move) -> Ink:
     if move.action in disclosure.blind_actions or sight.is_simultaneous:
         return Ink()
     try:
-        tries = [_tried(sight, sight.sample(seed), move) for seed in range(_SAMPLES if disclosure.tests else 1)]
+        tries = [_tried(sight, sight.sample(seed), move) for seed in range(_SAMPLES if disclosure.blind_tests else 1)]
     except RulesError:
         # The mistake is reported if the move is played.
         return Ink()

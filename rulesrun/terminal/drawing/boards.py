@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -20,6 +21,7 @@ from rulesrun.terminal.drawing.tiles import tiles
 # How far a large board is cut down: not at all; to what is in play or on offer; to a list of that; to what is in play.
 WHOLE, CROPPED, LISTED, BAREST = range(4)
 _MOST_UNCROPPED, _MOST_UNCROPPED_CELLS, _MOST_SKETCHED = 18, 200, 16
+_MANY_ALIKE = 4
 _GRIDS = (Layout.SQUARES, Layout.HEXES)
 
 
@@ -103,35 +105,45 @@ class Boards:
         return folded([*columns, *(() if board.is_ordered else _constants(board))], self._width, 2, self._parts)
 
     def _listed(self, board: Board) -> list[Ink]:
+        """Where many places hold the same, it is said once, with all their names."""
+        is_named = len({each.item.name for at in board.places for each in at.contents if each.text} - {PAWNS}) > 1
+        held = {place.thing.name: self._held(place, is_named) for place in board.places}
+        counts = Counter(filter(None, held.values()))
+        shared = {text: list[Ink]() for text, count in counts.items() if count >= _MANY_ALIKE}
         has_few_offers = sum(place.is_offered for place in board.places) <= MOST_OFFERED and self._cut < BAREST
-        entries = [self._entry(board, place, has_few_offers) for place in board.places]
-        return (
-            [joined([board.heading.styled(DIM), *entries, _left_out(board)], "  ")] if entries else [_left_out(board)]
+        entries = []
+        for place in board.places:
+            text, aside = held[place.thing.name], _aside(place, has_few_offers)
+            if text in shared and not aside:
+                shared[text].append(place.thing.label)
+            else:
+                entry = joined([joined([place.thing.label.styled(BOLD), text], ":"), aside])
+                entries.append(entry.glued() if entry.width < self._width // 2 else entry)
+        first = joined(
+            [board.heading.styled(DIM) if entries or not board.left_out else "", *entries, _left_out(board)], "  "
         )
-
-    def _entry(self, board: Board, place: Place, has_few_offers: bool) -> Ink:
-        """With the facts and the joins of a place that is on offer, or where somebody stands."""
-        held = [each for each in place.contents if each.text]
-        is_named = sum(item.name != PAWNS for item in board.items) > 1
-        parts = [
-            joined(
-                [
-                    self._players[each.seat].name if each.seat is not None else "",
-                    each.item.heading.styled(DIM) if is_named and not each.pieces else "",
-                    each.text,
-                ],
-                GLUE,
-            )
-            for each in held
+        return [
+            first,
+            *("  " + text.styled(BOLD) + ": " + joined(names, ", ") for text, names in shared.items() if names),
         ]
-        notes: list[Ink] = []
-        if any(each.item.name == PAWNS for each in held):
-            notes = [tr_ink("joins {places}", places=joined(place.joined_to, ", "))] if place.joins else []
-        elif place.is_offered and has_few_offers and not held:
-            notes = [fact.heading + " " + fact.value for fact in place.thing.facts if fact.value]
-        aside = ("(" + joined(notes, ", ") + ")").styled(DIM) if notes else Ink()
-        entry = joined([joined([place.thing.label.styled(BOLD), joined(parts)], ":"), aside])
-        return entry.glued() if entry.width < self._width // 2 else entry
+
+    def _held(self, place: Place, is_named: bool) -> Ink:
+        parts = []
+        for each in (content for content in place.contents if content.text):
+            owner = self._players[each.seat].name if each.seat is not None else Ink()
+            heading = each.item.heading.styled(DIM) if is_named and not each.pieces else Ink()
+            parts.append(joined([owner, heading, each.text], GLUE))
+        return joined(parts)
+
+
+def _aside(place: Place, has_few_offers: bool) -> Ink:
+    """The joins of a place where somebody stands, or the facts of an empty one that is on offer."""
+    held, notes = [each for each in place.contents if each.text], []
+    if any(each.item.name == PAWNS for each in held):
+        notes = [tr_ink("joins {places}", places=joined(place.joined_to, ", "))] if place.joins else []
+    elif place.is_offered and has_few_offers and not held:
+        notes = [fact.heading + " " + fact.value for fact in place.thing.facts if fact.value]
+    return ("(" + joined(notes, ", ") + ")").styled(DIM) if notes else Ink()
 
 
 def _is_personal(board: Board) -> bool:

@@ -144,6 +144,11 @@ def test_a_long_list_that_is_mostly_empty_shows_only_what_is_on_it(rules):
     assert "spot  7:X  250:O  (spot: 298 more in `look`)" in lines
 
 
+def test_places_that_hold_the_same_are_listed_together(rules):
+    match = match_of(rules(PLAIN.format("list of 500")), *(f"put {spot}" for spot in range(1, 8)))
+    assert screen(match)[2:4] == ["spot  2:O  4:O  6:O  (spot: 493 more in `look`)", "  X: 1, 3, 5, 7"]
+
+
 def test_a_piece_takes_the_emoji_of_its_attribute(rules):
     game = rules(
         """
