@@ -98,7 +98,7 @@ class Source:
         held = self.sight.content(self.name, owners) if isinstance(self.store, Zone) else None
         return Content(
             self.item,
-            source.text(owners, "  " if is_private else " " if owners else ", "),
+            source.text(owners, "  " if is_private else " " if owners or self.form == TIGHT else ", "),
             tuple(source._pieces(held, owners)) if held else (),
             None if held is None else len(held),
             seat,
