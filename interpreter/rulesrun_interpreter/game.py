@@ -7,14 +7,13 @@ from array import array
 from collections.abc import Iterable
 from functools import cached_property
 from random import SystemRandom
+from typing import TYPE_CHECKING
 
 from rulesrun_dsl import limits
 from rulesrun_dsl.compiler import Checked, Recipe
 from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_interpreter.backend.python.build import PythonBuild
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile
-from rulesrun_interpreter.backend.wasm.playing import NativePlayouts
-from rulesrun_interpreter.backend.wasm.words import signed
 from rulesrun_interpreter.passes.pipeline import PASSES
 from rulesrun_interpreter.play.batches import Playouts
 from rulesrun_interpreter.play.compiled import CompiledGame
@@ -24,6 +23,9 @@ from rulesrun_interpreter.play.state import Outcome, State
 from rulesrun_interpreter.runtime.backend import Runner
 from rulesrun_interpreter.runtime.chance import MASK, Script
 from rulesrun_interpreter.runtime.layout import Slots
+
+if TYPE_CHECKING:
+    from rulesrun_interpreter.backend.wasm.playing import NativePlayouts
 
 
 class _ChanceNeeded(Exception):
@@ -90,7 +92,7 @@ class Game(CompiledGame):
         try:
             words = array("q", seeds)
         except OverflowError:
-            words = array("q", map(signed, seeds))
+            words = array("q", [(seed + 2**63 & MASK) - 2**63 for seed in seeds])
         row = 2 + self.players
         rows = self.native.rows(words, most) if self.native else array("q", [-1]) * (row * len(words))
         # The engine has no messages. Python meets the same mistake, or else has the room that the engine lacked.
@@ -101,6 +103,9 @@ class Game(CompiledGame):
     @cached_property
     def native(self) -> NativePlayouts | None:
         """None if the engine cannot start."""
+        # Imported only now, so that the first prompt of a game does not wait for it.
+        from rulesrun_interpreter.backend.wasm.playing import NativePlayouts
+
         try:
             return NativePlayouts(self.unit, self.layout, self.passes)
         except CannotCompile:

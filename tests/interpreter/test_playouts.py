@@ -10,7 +10,7 @@ import pytest
 
 import rulesrun
 from rulesrun import RulesError
-from rulesrun_interpreter import game as game_module
+from rulesrun_interpreter.backend.wasm import playing
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile
 from tests.hardening.engines import hold_same_playouts, hold_same_steps
 from tests.hardening.large_rules import game
@@ -101,7 +101,7 @@ def test_without_the_engine_python_plays_them(monkeypatch):
     def refuse(*_):
         raise CannotCompile("not here")
 
-    monkeypatch.setattr(game_module, "NativePlayouts", refuse)
+    monkeypatch.setattr(playing, "NativePlayouts", refuse)
     loaded = rulesrun.load("tictactoe")
     assert at_once(loaded, range(5)) == one_by_one(loaded, range(5))
 

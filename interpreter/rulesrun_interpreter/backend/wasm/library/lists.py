@@ -16,7 +16,7 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
 )
 from rulesrun_interpreter.backend.wasm.library.shapes import Shape, are_alike, with_value, with_word
 
-_FEW = 12
+_FEW, _FEW_WITH_PARTS = 12, 4
 
 
 def counting(low: int, count: int) -> Words:
@@ -71,7 +71,7 @@ def _bucket(shape: Known, buckets: Words, items: Words, wanted: int) -> int:
 
 def distinct(shape: Known, items: Words) -> Words:
     made, count = allocate(len(items)), 0
-    if len(items) <= _FEW:
+    if len(items) <= (_FEW_WITH_PARTS if shape else _FEW):
         for item in items:
             made[count] = item
             count += int(position(shape, item, made[:count]) == 0)

@@ -21,7 +21,7 @@ from rulesrun_interpreter.backend.wasm.library.rules import SLOTS
 from rulesrun_interpreter.backend.wasm.library.shapes import Shape, moved_up, shape_of
 
 # Little enough to stay in the processor's cache.
-_WORTH_TIDYING = 1 << 16
+_WORTH_TIDYING = 1 << 17
 MEMO_TABLE_WORDS = 1 << 21
 _ANSWER_BYTES = 32 << 20
 MEMO_TABLES = buffer(lambda _: MEMO_TABLE_WORDS)
@@ -64,7 +64,7 @@ def reset() -> None:
 @inline
 def tidy(marked: int) -> None:
     """Drop all above the mark that the live state does not reach, if there is much."""
-    if ARENA.top - marked > _WORTH_TIDYING + 4 * _USE.live:
+    if ARENA.top - marked > _WORTH_TIDYING + 16 * _USE.live:
         compact(marked)
 
 

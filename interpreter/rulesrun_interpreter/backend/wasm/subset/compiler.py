@@ -64,7 +64,9 @@ def _written_out(out: Writer, routine: Routine, args: Sequence[Argument]) -> Wor
 
 @cache
 def _calls(node: ast.AST) -> bool:
-    return any(isinstance(each, ast.Call) for each in ast.walk(node))
+    if isinstance(node, ast.Call | ast.Name | ast.Constant):
+        return isinstance(node, ast.Call)
+    return any(map(_calls, ast.iter_child_nodes(node)))
 
 
 class _Compiler:

@@ -6,7 +6,7 @@ import ast
 import inspect
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple, get_type_hints
 
@@ -45,10 +45,27 @@ def _definitions(module: str) -> dict[str, ast.FunctionDef]:
 def source_of(routine: Routine) -> Source:
     definition = _definitions(routine.__module__)[routine.__name__]
     parameters = {each.arg: annotated(routine, each.annotation) for each in definition.args.args}
-    names = [each for each in ast.walk(definition) if isinstance(each, ast.Name)]
-    assignments = Counter(each.id for each in names if isinstance(each.ctx, ast.Store))
+    assignments = Counter(_assigned(definition.body))
     body = definition.body[1:] if ast.get_docstring(definition) else definition.body
     return Source(body, parameters, annotated(routine, definition.returns) or int, assignments)
+
+
+def _assigned(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """It looks at no value, which makes it far quicker than `ast.walk`."""
+    for node in nodes:
+        match node:
+            case ast.Name(name):
+                yield name
+            case ast.Tuple(inner) | ast.Assign(inner) | ast.ExceptHandler(body=inner):
+                yield from _assigned(inner)
+            case ast.AugAssign(target) | ast.AnnAssign(target):
+                yield from _assigned([target])
+            case ast.For():
+                yield from _assigned([node.target, *node.body])
+            case ast.If() | ast.While():
+                yield from _assigned([*node.body, *node.orelse])
+            case ast.Try():
+                yield from _assigned([*node.body, *node.handlers])
 
 
 def annotated(routine: Routine, annotation: ast.expr | None) -> type | None:
