@@ -8,6 +8,7 @@ ENVIRONMENTS = .venv .venv-quick .venv-lowest
 LOWEST_TESTS = tests/rulesrun/test_folders.py \
 	tests/rulesrun/cli/test_games_info_new.py \
 	tests/rulesrun/saves \
+	tests/dsl/test_wording.py \
 	tests/rulesrun/lab/test_alphabets.py \
 	tests/rulesrun/lab/test_cluster.py::test_the_loss_of_the_last_worker_is_told_and_the_next_goes_on \
 	tests/rulesrun/terminal/test_keyboard.py::test_completion_guidance_history_help_and_undo \

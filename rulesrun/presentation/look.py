@@ -230,7 +230,8 @@ class Look:
         stem, _, inside = name[:-1].partition("(")
         parts = joined((self.thing(each, form) for each in (inside.split(",") if "(" not in inside else [inside])), ",")
         alone = isinstance(declared, PieceType) and len(declared.family.types) == 1 and stem == declared.name.lower()
-        noun = self.display.labels.get(stem, stem)
+        translated = self.display.names.get(declared.name if stem == maker_name(declared.name) else stem)
+        noun = translated or self.display.labels.get(stem, stem)
         is_a_die = isinstance(declared, PieceType) and bool(declared.changing) and inside.isidentifier()
         if alone and ("symbol" in form or is_a_die):
             return parts.styled(colour)

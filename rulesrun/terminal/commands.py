@@ -22,7 +22,7 @@ from rulesrun.terminal.drawing.columns import Column, tabulated
 from rulesrun.terminal.drawing.scores import breakdown
 from rulesrun.terminal.drawing.table import table_in_full
 from rulesrun.terminal.scenes import Completion, story_at, told
-from rulesrun_dsl.diagnostics import closest
+from rulesrun_dsl.diagnostics import SettingError, closest
 from rulesrun_dsl.wording import marked, marked_in, tr, tr_parts, trc, trn
 from rulesrun_interpreter.text.moves import IllegalMove
 
@@ -196,10 +196,14 @@ def _is_agreed(console: Console, decision: int) -> bool:
 
 def _save(console: Console, name: str) -> None:
     if name:
-        console.keeper.move_to(Path(os.path.expanduser(name.strip("\"'"))), console.match.save)
+        try:
+            console.keeper.move_to(Path(os.path.expanduser(name.strip("\"'"))), console.match.save)
+        except SettingError as error:
+            refusal = error.diagnostics[0]
+            return console.say("\n".join([tr("Not saved: {reason}.", reason=refusal.title), *refusal.notes]))
     else:
         console.keeper.keep(console.match.save)
-    console.say(tr("Saved in {path}, and again after every move.", path=console.keeper.path))
+    return console.say(tr("Saved in {path}, and again after every move.", path=console.keeper.path))
 
 
 def _autopass(console: Console, when: str) -> None:

@@ -64,6 +64,7 @@ def test_the_wheel_plays_a_game_to_its_final_scores(tmp_path, installed):
     played = succeeds(command, "finca", "--seats", "human,human", "--seed", 3, input=lines, cwd=tmp_path)
     totals = [line.split()[1:] for line in played.lower().splitlines() if line.strip().startswith("total")]
     assert totals[-1] == [str(score) for score in state.scores]
+    assert "당신 차례" in succeeds(command, "tictactoe", "--language", "ko", input="", cwd=tmp_path)
     assert "Wrote mine.rules" in succeeds(command, "new", "mine", cwd=tmp_path)
 
 
