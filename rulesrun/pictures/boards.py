@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -15,7 +16,7 @@ from rulesrun.presentation.table import Board, Content, Kind, Layout, Place, Poi
 
 # A cell is this wide in the picture's own units.
 _UNIT = 100
-_MOST_IN_A_RING = 16
+_MOST_IN_A_RING, _MOST_KEPT = 16, 4096
 _RIM, _HUB = 250.0, 88.0
 # On the page, in pixels: a cell at most, and a whole board at most unless its cells would be smaller than the least.
 _LARGEST_CELL, _LARGEST_BOARD, _SMALLEST_CELL = 104, 560, 34
@@ -70,6 +71,7 @@ def _polar(radius: float, turns: float) -> Point:
     return radius * math.sin(turns * math.tau), -radius * math.cos(turns * math.tau)
 
 
+@lru_cache(maxsize=_MOST_KEPT)
 def _label(text: str, at: Point, size: float, classes: str = "") -> Html:
     return tag("text", classes, text.replace("_", " "), x=at[0], y=at[1], font_size=size, aria_hidden="true")
 
@@ -124,8 +126,7 @@ class _Drawing:
         board = self.board
         for place in board.places:
             centre, held = _scaled(place.centre), self._held(place)
-            corners = list(map(_scaled, place.outline))
-            outline = tag("polygon", "ground", points=points(corners)), _halo(corners, centre)
+            outline = _polygon(place.outline, centre)
             if board.asked_as == "tiles" and held:
                 yield self._place(board, place, "cell", _tile(held, centre), outline)
                 continue
@@ -203,7 +204,7 @@ class _Drawing:
             start, middle, end = at / count, (at + 0.5) / count, (at + 1) / count
             wedge = _wedge("ground", start, end), _wedge("halo", start, end, 5)
             name = _label(place.thing.symbol.text, _polar(_HUB + 21, middle), min(17.0, 70 / place.thing.symbol.width))
-            inside = self._box(self._held(place), _polar(186, middle), (side, side), 34)
+            inside = self._box(self._held(place), _polar(186, middle), (side, side), 30)
             yield self._place(board, place, f"cell filled {self._ground(place)}", wedge, name, inside)
         for at in range(0, count, board.breaks) if board.breaks else ():
             yield tag("polyline", "break", points=points([_polar(_HUB, at / count), _polar(_RIM + 6, at / count)]))
@@ -236,12 +237,15 @@ def _fits(lines: Sequence[Sequence[float]], width: float, height: float) -> bool
     return 1.3 * rows <= height and all(word <= width for words in lines for word in words)
 
 
-def _halo(corners: Sequence[Point], centre: Point) -> Html:
-    """Just inside a place's outline, where no neighbour covers it."""
-    x, y = centre
-    return tag("polygon", "halo", points=points((x + (a - x) * 0.89, y + (b - y) * 0.89) for a, b in corners))
+@lru_cache(maxsize=_MOST_KEPT)
+def _polygon(outline: tuple[Point, ...], centre: Point) -> Html:
+    """With a halo just inside it, where no neighbour covers that."""
+    (x, y), corners = centre, list(map(_scaled, outline))
+    halo = points((x + (a - x) * 0.89, y + (b - y) * 0.89) for a, b in corners)
+    return together(tag("polygon", "ground", points=points(corners)), tag("polygon", "halo", points=halo))
 
 
+@lru_cache(maxsize=_MOST_KEPT)
 def _wedge(classes: str, start: float, end: float, margin: float = 0.0) -> Html:
     inner, outer = _HUB + margin, _RIM - margin
     near, far = margin / (math.tau * inner), margin / (math.tau * outer)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from importlib.resources import files
 
-from attrs import frozen
+from attrs import Factory, frozen
 
+from rulesrun.pictures.markup import Html
 from rulesrun.presentation.ink import Ink
 from rulesrun.presentation.look import Look
 from rulesrun.presentation.table import Thing
@@ -17,6 +18,7 @@ from rulesrun_dsl.model.pieces import PieceType
 from rulesrun_interpreter.game import Game
 
 _CUSTOM_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+_MOST_KEPT = 5000
 _TEXT_STYLES = ("bold", "dim", "underline")
 
 
@@ -32,6 +34,15 @@ class Kit:
     pictured: dict[str, Thing]
     player_colours: tuple[str, ...]
     address_of: Callable[[str], str | None]
+    _drawn: dict[Hashable, Html] = Factory(dict)
+
+    def once(self, key: Hashable, draw: Callable[[], Html]) -> Html:
+        """Most of a table looks the same after a move as before it."""
+        if (found := self._drawn.get(key)) is None:
+            if len(self._drawn) >= _MOST_KEPT:
+                self._drawn.clear()
+            found = self._drawn[key] = draw()
+        return found
 
     @staticmethod
     def of(look: Look, address_of: Callable[[str], str | None] = lambda _: None) -> Kit:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from html import escape
 from typing import TypeAlias
 
 Attributes = Mapping[str, object]
 _EMPTY_ELEMENTS = ("img", "br")
+_escaped = lru_cache(maxsize=4096)(escape)
 
 
 class Html(str):
@@ -23,23 +25,30 @@ Child: TypeAlias = "str | Iterable[Child] | None"
 
 
 def together(*children: Child) -> Html:
-    return Html("".join(map(_written, children)))
+    return Html(_written(children))
 
 
-def _written(child: Child) -> str:
-    if child is None or isinstance(child, Html):
-        return child or ""
-    return escape(child) if isinstance(child, str) else together(*child)
+def _written(children: Iterable[Child]) -> str:
+    parts = []
+    for child in children:
+        if isinstance(child, str):
+            parts.append(child if type(child) is Html else _escaped(child))
+        elif child is not None:
+            parts.append(_written(child))
+    return "".join(parts)
 
 
 def tag(name: str, classes: str = "", *children: Child, more: Attributes | None = None, **given: object) -> Html:
     """`_` in an attribute's name is `-`, and None leaves it out. `more` wins, but its `class` adds to `classes`."""
-    attributes = {key.replace("_", "-"): value for key, value in given.items()} | dict(more or {})
-    attributes["class"] = " ".join(f"{classes} {attributes.get('class', '')}".split()) or None
-    written = "".join(f' {key}="{_value(value)}"' for key, value in attributes.items() if value is not None)
-    if name in _EMPTY_ELEMENTS:
-        return Html(f"<{name}{written}>")
-    return Html(f"<{name}{written}>{together(*children)}</{name}>")
+    attributes = {key.replace("_", "-"): value for key, value in given.items()} if given else {}
+    if more:
+        attributes |= more
+        classes = f"{classes} {attributes.pop('class', '')}"
+    start = f'{name} class="{_escaped(classes.strip())}"' if classes else name
+    for key, value in attributes.items():
+        if value is not None:
+            start += f' {key}="{_value(value)}"'
+    return Html(f"<{start}>" if name in _EMPTY_ELEMENTS else f"<{start}>{_written(children)}</{name}>")
 
 
 def classed(*always: str, **when: object) -> str:
@@ -48,8 +57,8 @@ def classed(*always: str, **when: object) -> str:
 
 
 def _value(value: object) -> str:
-    return f"{round(value, 1):g}" if isinstance(value, float) else escape(str(value))
+    return f"{round(value, 1):g}" if isinstance(value, float) else _escaped(str(value))
 
 
 def points(corners: Iterable[tuple[float, float]]) -> str:
-    return " ".join(f"{_value(x)},{_value(y)}" for x, y in corners)
+    return " ".join([f"{x:.1f},{y:.1f}" for x, y in corners])

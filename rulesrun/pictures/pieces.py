@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from attrs import Factory, frozen
 
@@ -32,7 +33,8 @@ class Painter:
 
     def text(self, words: Ink, *, is_tight: bool = False) -> Html:
         """A thing's name gets its picture before it, or, where room is tight, in its place."""
-        return together(self._run(text, style, is_tight) for text, style in words.runs)
+        runs = (self._run(text, style, is_tight) for text, style in words.runs)
+        return self.kit.once((words.runs, is_tight), lambda: together(runs))
 
     def _run(self, text: str, style: str, is_tight: bool) -> Child:
         thing = self.kit.pictured.get(text.replace(GLUE, " ")) if not text.isdigit() else None
@@ -54,6 +56,11 @@ class Painter:
         self, piece: Piece, *, is_card: bool = False, is_tight: bool = False, more: Attributes | None = None
     ) -> Html:
         """`is_card` asks for all that is written on it."""
+        name = (piece.thing.type, piece.thing.name) if piece.thing else None
+        key = (name, piece.count, piece.explanation.runs, piece.guess.runs, is_card, is_tight, *(more or {}).items())
+        return self.kit.once(key, lambda: self._piece(piece, is_card, is_tight, more))
+
+    def _piece(self, piece: Piece, is_card: bool, is_tight: bool, more: Attributes | None) -> Html:
         thing, badge = piece.thing, tag("span", "badge", str(piece.count)) if piece.count > 1 else None
         if thing is None:
             return self._back(piece, badge)
@@ -169,11 +176,14 @@ class Painter:
         for piece in content.pieces:
             counts[piece.thing.name if piece.thing else ""] += piece.count
         for face in content.item.faces:
-            art, count = self.art(face), counts[face.name]
-            name = [art, tag("span", "unseen", face.label.text)] if art else self.text(face.label)
-            more = self.pointer.at_piece(content, face, None) if count else None
-            classes = classed("chip tally", self.tint(face), none=not count)
-            yield tag("span", classes, name, " ", tag("b", "", str(count)), title=face.label.text, more=more)
+            count = counts[face.name]
+            more = self.pointer.at_piece(content, face, None) if count else {}
+            yield self.kit.once((face.name, count, *more.items()), partial(self._tally, face, count, more))
+
+    def _tally(self, face: Thing, count: int, more: Attributes) -> Html:
+        art, classes = self.art(face), classed("chip tally", self.tint(face), none=not count)
+        name = [art, tag("span", "unseen", face.label.text)] if art else self.text(face.label)
+        return tag("span", classes, name, " ", tag("b", "", str(count)), title=face.label.text, more=more)
 
     def _pieces(self, content: Content, is_tight: bool) -> Iterator[Html]:
         item, pieces = content.item, content.pieces

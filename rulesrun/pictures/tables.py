@@ -49,8 +49,11 @@ def _entry(painter: Painter, content: Content, with_empty: bool) -> Html | None:
     if is_blank or (item.hides_when_empty and not content.text):
         return None
     classes = classed("entry", private=content.is_private)
-    heading = tag("span", "heading", painter.text(item.heading), title=item.doc or None)
-    return tag("div", classes, heading, " ", drawn or tag("span", "nothing", "–", role="img", aria_label=tr("none")))
+    heading = painter.kit.once(
+        (item.name, item.heading), lambda: tag("span", "heading", painter.text(item.heading), title=item.doc or None)
+    )
+    drawn = drawn or painter.kit.once("nothing", lambda: tag("span", "nothing", "–", role="img", aria_label=tr("none")))
+    return tag("div", classes, heading, " ", drawn)
 
 
 def _area(painter: Painter, player: Player, is_asked: bool) -> Html:

@@ -36,7 +36,7 @@ from rulesrun.web.steps import boards_of, routes_of
 from rulesrun.web.words import words
 from rulesrun_dsl.wording import Language, current, languages, listed, tr
 
-_MOST_DECISIONS_TOLD, _MOST_LINES_TOLD = 60, 10
+_MOST_DECISIONS_TOLD, _MOST_LINES_TOLD = 30, 10
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
