@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import html
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -17,8 +18,23 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 GAME, SEATS, ONLOOKERS, LIMIT_MS = "frankszoo", 7, 50, 250
-# Longer than any move takes, so that the hint's bot is thinking all through it.
-THINK = 2
+# A real bot thinks only in its own turn. This one never stops, so that every move meets it at work.
+BUSY_BOT = """
+import threading
+
+class Busy:
+    is_thinking = False
+
+    def choose(self, decision):
+        if not self.is_thinking:
+            self.is_thinking = True
+            threading.Thread(target=self.think, args=(decision.sample(),), daemon=True).start()
+        return decision.moves[0]
+
+    def think(self, state):
+        while True:
+            state.playout(0)
+"""
 
 
 async def connect(link: str, query: dict[str, str], order: dict[str, str] | None = None):
@@ -56,22 +72,25 @@ async def a_move(link: str, view: str) -> str:
 
 
 async def measure(links: dict, moves: int) -> list[float]:
-    seats = list(links["seats"].values())
-    streams = [await connect(link, {"part": "events"}) for link in [*seats, *[links["watch"]] * ONLOOKERS]]
-    views, waits, hints = await asyncio.gather(*(next_view(reader, 0) for reader, _ in streams)), [], []
-    for decisions in range(1, moves + 1):
-        link, view = next((link, view) for link, view in zip(seats, views, strict=False) if data(view, "turn"))
-        move, turn = await a_move(link, view), data(view, "turn")
-        hints.append(asyncio.create_task(fetch(link, {}, {"do": "hint", "turn": turn})))
-        await asyncio.sleep(0.3)
+    """The host's page stands in for the bot's seat. Nothing is timed until the bot has begun."""
+    seats, waits, decisions, is_thinking = list(links["seats"].values()), [], 0, False
+    pages = [*seats, links["host"], *[links["watch"]] * ONLOOKERS]
+    streams = [await connect(link, {"part": "events"}) for link in pages]
+    views = await asyncio.gather(*(next_view(reader, 0) for reader, _ in streams))
+    while len(waits) < moves:
+        decisions += 1
+        asked = [(link, view) for link, view in zip(seats, views, strict=False) if data(view, "turn")]
+        orders = [
+            (link, {"do": "move", "value": await a_move(link, view), "turn": data(view, "turn")})
+            for link, view in asked
+        ]
         start = time.perf_counter()
-        _, *views = await asyncio.gather(
-            fetch(link, {}, {"do": "move", "value": move, "turn": turn}),
-            *(next_view(reader, decisions) for reader, _ in streams),
-        )
-        waits.append(1000 * (time.perf_counter() - start))
-    for hint in hints:
-        hint.cancel()
+        sent = [asyncio.create_task(fetch(link, {}, order)) for link, order in orders]
+        views = await asyncio.gather(*(next_view(reader, decisions) for reader, _ in streams))
+        if sent and is_thinking:
+            waits.append(1000 * (time.perf_counter() - start))
+        await asyncio.gather(*sent)
+        is_thinking = is_thinking or not sent
     return waits
 
 
@@ -80,19 +99,14 @@ def main() -> None:
     parser.add_argument("--moves", type=int, default=30)
     moves = parser.parse_args().moves
     with tempfile.TemporaryDirectory() as folder:
-        options = [
-            "--seats",
-            ",".join(["human"] * SEATS),
-            "--seed",
-            "1",
-            "--think",
-            str(THINK),
-            "--port",
-            "0",
-            "--json",
-        ]
-        command = [sys.executable, "-m", "rulesrun", "serve", GAME, *options, "--save", str(Path(folder) / "game.yaml")]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        (Path(folder) / "busy.py").write_text(BUSY_BOT, encoding="utf-8")
+        seats = ",".join(["busy.py:Busy", *["human"] * (SEATS - 1)])
+        options = ["--seats", seats, "--seed", "1", "--think", "0.5", "--port", "0", "--save", "game.yaml", "--json"]
+        command = [sys.executable, "-m", "rulesrun", "serve", GAME, *options]
+        home = os.environ | {"XDG_DATA_HOME": folder}
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd=folder, env=home
+        ) as server:
             try:
                 waits = asyncio.run(measure(json.loads(server.stdout.readline()), moves))
             finally:

@@ -16,6 +16,7 @@ from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from rulesrun.pictures.images import IMAGE_POLICY
 from rulesrun.pictures.kit import own_colours, stylesheet
@@ -25,7 +26,7 @@ from rulesrun.web import guards
 from rulesrun.web.guards import Allowance
 from rulesrun.web.keys import Visitor
 from rulesrun.web.pages import Pages
-from rulesrun.web.room import STALE, Refused, Room, Stopping, Wish
+from rulesrun.web.room import MISTAKE, STALE, Refused, Room, Stopping, Wish
 from rulesrun.web.running import Changes
 from rulesrun.web.thinking import Thinker
 from rulesrun_dsl.diagnostics import RulesError
@@ -37,6 +38,21 @@ _SECONDS_BETWEEN_SIGNS_OF_LIFE = 15
 _MOST_STEPS = 100
 _NOT_YOURS = marked("This link cannot do that.")
 _TOO_FAST = marked("That is too many requests. Wait a moment.")
+
+
+class _Stream(StreamingResponse):
+    """Counted among the `listeners` for as long as it lasts."""
+
+    def __init__(self, events: AsyncIterator[str], listeners: Counter[Visitor], visitor: Visitor) -> None:
+        super().__init__(events, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+        self._listeners, self._visitor = listeners, visitor
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._listeners[self._visitor] += 1
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._listeners[self._visitor] -= 1
 
 
 class Site:
@@ -68,6 +84,10 @@ class Site:
             except Refused as refusal:
                 headers = {"Retry-After": "1"} if refusal.status == 429 else {}
                 return PlainTextResponse(tr(refusal.message, **refusal.values), refusal.status, headers)
+            except RulesError as error:
+                # Such as one in the `because` that a click asked for.
+                self._room.report(str(error))
+                return PlainTextResponse(tr(MISTAKE), 422)
 
     def _language_of(self, request: Request) -> Language:
         """The page's own choice, or else the host's, or else the browser's."""
@@ -89,8 +109,11 @@ class Site:
             case "view":
                 return HTMLResponse(pages.view(visitor))
             case "events" if request.method == "GET":
-                headers = {"X-Accel-Buffering": "no"}
-                return StreamingResponse(self._events(visitor, current()), 200, headers, "text/event-stream")
+                self._check_vacancy(visitor)
+                return _Stream(self._events(visitor, current()), self._listeners, visitor)
+            case "vacancy":
+                self._check_vacancy(visitor)
+                return Response(status_code=204)
             case "log":
                 return HTMLResponse(pages.log(visitor))
             case "rules":
@@ -102,27 +125,22 @@ class Site:
                 return Response(image[0], 200, headers, image[1])
         raise Refused(marked("This table has no such page."), 404)
 
-    async def _events(self, visitor: Visitor, language: Language) -> AsyncIterator[str]:
-        """A page that is slow to read skips views, so nothing piles up for it."""
+    def _check_vacancy(self, visitor: Visitor) -> None:
         most = guards.MOST_ONLOOKERS if visitor == Visitor() else guards.MOST_PAGES_OF_A_LINK
         if self._listeners[visitor] >= most:
-            with speaking(language):
-                refusal = tr("This link is open in {count} pages already. Close one, and load this again.", count=most)
-            yield f"event: refused\ndata: {refusal}\n\n"
-            return
-        self._listeners[visitor] += 1
-        try:
-            seen = -1
-            while not self.is_closing:
-                if seen == self._changes.count:
-                    yield ":\n\n"
-                else:
-                    with speaking(language):
-                        seen, view = self._changes.count, self._pages.view(visitor)
-                    yield "data: " + view.replace("\r", "").replace("\n", "\ndata: ") + "\n\n"
-                await self._changes.after(seen, _SECONDS_BETWEEN_SIGNS_OF_LIFE)
-        finally:
-            self._listeners[visitor] -= 1
+            raise Refused(marked("This link is open in {count} pages already. Close one of them."), 429, count=most)
+
+    async def _events(self, visitor: Visitor, language: Language) -> AsyncIterator[str]:
+        """A page that is slow to read skips views, so nothing piles up for it."""
+        seen = -1
+        while not self.is_closing:
+            if seen == self._changes.count:
+                yield ":\n\n"
+            else:
+                with speaking(language):
+                    seen, view = self._changes.count, self._pages.view(visitor)
+                yield "data: " + view.replace("\r", "").replace("\n", "\ndata: ") + "\n\n"
+            await self._changes.after(seen, _SECONDS_BETWEEN_SIGNS_OF_LIFE)
 
     async def _obey(self, visitor: Visitor, order: dict[str, str]) -> Response:
         room, seat = self._room, visitor.seat
@@ -175,9 +193,8 @@ class Site:
         page = self._rulebooks[current()][1]
         digests = (hashlib.sha256(style.encode()).digest() for style in re.findall(r"(?s)<style>(.*?)</style>", page))
         styles = " ".join(f"'sha256-{base64.b64encode(each).decode()}'" for each in digests)
-        return HTMLResponse(
-            page, 200, {"Content-Security-Policy": guards.POLICY.replace("style-src", f"style-src {styles}")}
-        )
+        policy = guards.POLICY.replace("style-src", f"style-src {styles}").replace("img-src", "img-src data:")
+        return HTMLResponse(page, 200, {"Content-Security-Policy": policy})
 
 
 async def _order_in(request: Request) -> dict[str, str]:

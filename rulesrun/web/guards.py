@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import socket
 import time
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -15,6 +17,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 LARGEST_HEAD, LARGEST_BODY = 16_384, 8_192
 MOST_CONNECTIONS, MOST_PAGES_OF_A_LINK, MOST_ONLOOKERS = 400, 8, 200
 SECONDS_TO_ASK = 10.0
+_DEAF_MS = 30_000
 _MOST_CALLERS = 10_000
 
 POLICY = (
@@ -96,6 +99,10 @@ class Impatient(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            # A phone that has left the network says nothing of it, and would keep one of its link's places.
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAF_MS)
         self._look_later()
 
     def _look_later(self) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from attrs import define, evolve
+from babel import Locale
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rulesrun.bots import HUMAN
@@ -34,6 +35,7 @@ from rulesrun.web.room import LONGEST_NOTE, Room, Stopping
 from rulesrun.web.running import Changes
 from rulesrun.web.steps import boards_of, routes_of
 from rulesrun.web.words import words
+from rulesrun_dsl.diagnostics import RulesError
 from rulesrun_dsl.wording import Language, current, languages, listed, tr
 
 _MOST_DECISIONS_TOLD, _MOST_LINES_TOLD = 30, 10
@@ -56,7 +58,13 @@ class _Moment:
 
     @cached_property
     def question(self) -> Question | None:
-        return question_of(self.asking, previews=False) if self.asking else None
+        if self.asking is None:
+            return None
+        try:
+            return question_of(self.asking, previews=False)
+        except RulesError:
+            # A mistake in the reason against one move must not keep the others from being played.
+            return question_of(self.asking, previews=False, refusals=False)
 
     @cached_property
     def picking(self) -> Picking:
@@ -110,7 +118,7 @@ class Pages:
         room, seat, (look, _) = self._room, visitor.seat, self._look(visitor.seat)
         if (key := (seat, current())) not in self._moments:
             state, asking = room.match.state, room.asking(seat)
-            own = room.match.last_decision([seat], forced_too=not room.skips_forced_moves)
+            own = room.last_choice(seat)
             since = min(state.decisions - len(room.match.seats), state.decisions if own is None else own)
             since = max(since, state.decisions - _MOST_DECISIONS_TOLD)
             scene = scene_of(Sight(state, look, seat, since if since >= 0 else None, is_asked=False))
@@ -123,7 +131,7 @@ class Pages:
             title=self._title(visitor),
             words=words(),
             language=current(),
-            languages=languages(),
+            languages={each.code: Locale.parse(each.code).display_name for each in languages()},
             longest_note=LONGEST_NOTE,
         )
 

@@ -30,9 +30,10 @@ from rulesrun_interpreter.text.moves import IllegalMove, Move
 
 LONGEST_NOTE, MOST_NOTES_EACH = 500, 100
 _MOST_FORCED_IN_A_ROW = 100
+_PASS = "carry_on"
 STALE = marked("The game has moved on, so nothing was done.")
 _UNSAVED = marked("That could not be saved, so it was not done. The game so far is safe.")
-_MISTAKE = marked("That runs into a mistake in the rules, so it was not done. The game so far is safe.")
+MISTAKE = marked("That runs into a mistake in the rules, so it was not done. The game so far is safe.")
 
 
 class Refused(Exception):
@@ -134,13 +135,18 @@ class Room:
         if state.in_window and stopping is not Stopping.ALWAYS:
             is_passed = stopping is Stopping.NEVER or not self.match.is_turn_of(seat)
             if is_passed:
-                return state.parse("carry_on")
+                return state.parse(_PASS)
         return state.moves()[0] if self.skips_forced_moves and len(state.moves()) == 1 else None
 
     def last_choice(self, seat: int) -> int | None:
         if seat in self.sealed:
             return self.match.state.decisions
-        return self.match.last_decision([seat], forced_too=not self.skips_forced_moves)
+        is_passed_for = self.stopping.get(seat, Stopping.ALWAYS) is not Stopping.ALWAYS
+        for decision, made in reversed(list(enumerate(self.match.course.decisions))):
+            was_asked = not (made.was_forced and self.skips_forced_moves) and not (is_passed_for and made.move == _PASS)
+            if made.seat == seat and was_asked:
+                return decision
+        return None
 
     # Moves
 
@@ -181,10 +187,13 @@ class Room:
         others = {seat: text for seat, text in self.sealed.items() if seat != match.state.to_move}
         try:
             after.apply(move)
+            if after.over:
+                # A mistake in the scoring shows only when it is worked out, and no page could then be drawn.
+                _ = after.breakdown(), after.verdict
         except RulesError as error:
             self.sealed = others
             self.meet_mistake(error, move)
-            raise Refused(_MISTAKE, 422) from None
+            raise Refused(MISTAKE, 422) from None
         text = text_in_save(match.state, move)
         status = FINISHED if after.over else UNFINISHED
         self._keep(evolve(match.save, moves=(*match.moves, text), status=status), others)
@@ -279,7 +288,7 @@ class Room:
             match, _ = self._match_of(self.match.game, save)
         except RulesError as error:
             self.meet_mistake(error)
-            raise Refused(_MISTAKE, 422) from None
+            raise Refused(MISTAKE, 422) from None
         self._take_up(match, in_a_new_file=True)
 
     def offer(self, edit: Edit | None) -> None:

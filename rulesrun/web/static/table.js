@@ -165,13 +165,10 @@ function listen() {
     if (!isHalfway) show(model);
     else if (view.dataset.version !== model.dataset.version) inTurn(() => point(""));
   };
-  own.addEventListener("refused", ({ data }) => {
+  own.onerror = async () => {
     own.close();
-    say(data);
-  });
-  own.onerror = () => {
-    own.close();
-    say(document.body.dataset.offline);
+    // A stream cannot tell why it failed, and this does.
+    await ask({ part: "vacancy" });
     setTimeout(() => stream === own && listen(), SECONDS_BETWEEN_TRIES * 1000);
   };
 }

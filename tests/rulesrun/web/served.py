@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
 PATIENCE = 60
@@ -77,7 +78,7 @@ class Link:
         """Each event of one stream, as its bytes."""
         connection = self.connection()
         connection.request("GET", f"{self.parts.path}?part=events")
-        with connection.getresponse() as response:
+        with closing(connection), connection.getresponse() as response:
             event = b""
             for line in response:
                 event += line

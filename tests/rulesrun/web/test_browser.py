@@ -8,8 +8,10 @@ import pytest
 import rulesrun
 from rulesrun.saves import read_save
 from tests.rulesrun.web.browsing import DESKTOP, PHONE, chromium, is_asked, make_a_move, settled, window
+from tests.rulesrun.web.served import data
 
-SEED_GAMES = {"finca": [], "frankszoo": ["--set", "target=1"]}
+# Each is played to its end, with an option that brings the end sooner.
+SEED_GAMES = {"finca": ["--set", "villages_to_finish=1"], "frankszoo": ["--set", "target=1"]}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -73,12 +75,16 @@ def test_a_whole_game_by_clicks_on_a_desktop_and_a_phone(serve, visit, tmp_path,
 
 @pytest.mark.parametrize("game", [name for name in rulesrun.shipped_games() if name not in SEED_GAMES])
 def test_some_turns_on_a_phone(serve, visit, tmp_path, game):
-    page, random = visit(serve(game, "--seats", seats(game, 1), "--seed", 1).seats[0], "phone"), Random(1)
-    made = 0
-    while made < 3 and next_to_move([page]):
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
-        make_a_move(page, random)
-        made += 1
+    table, random = serve(game, "--seats", seats(game, rulesrun.load(game).players), "--seed", 1), Random(1)
+    page, made = visit(table.seats[0], "phone"), 0
+    while made < 3 and 'class="ending"' not in table.watch.get():
+        if link := next((each for each in table.seats if data(each.get(), "turn")), None):
+            if page.url != link.url:
+                page.goto(link.url)
+            page.wait_for_selector("#prompt.asking")
+            assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+            make_a_move(page, random)
+            made += 1
     assert len(read_save(tmp_path / "game.yaml").moves) >= made > 0
 
 

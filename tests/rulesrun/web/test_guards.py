@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from itertools import takewhile
+from types import SimpleNamespace
 
 import pytest
 
@@ -58,8 +59,11 @@ def test_requests_that_are_not_the_pages_own_are_refused(serve):
 
     guesses = [ann.request(path="/t/" + "1" * 32).status for _ in range(40)]
     assert guesses[0] == 404 and 429 in guesses and ann.request().status == 200
-    streams = [ann.events() for _ in range(guards.MOST_PAGES_OF_A_LINK + 1)]
-    assert [next(each).startswith(b"event: refused") for each in streams] == [*[False] * (len(streams) - 1), True]
+    streams = [ann.events() for _ in range(guards.MOST_PAGES_OF_A_LINK)]
+    assert all(next(each).startswith(b"data: ") for each in streams)
+    assert [ann.request(query={"part": part}).status for part in ("events", "vacancy")] == [429, 429]
+    streams.pop().close()
+    assert any(ann.request(query={"part": "vacancy"}).status == 204 for _ in range(200))
 
 
 def test_an_allowance_is_spent_and_earned_by_each_caller_alone(monkeypatch):
@@ -109,3 +113,14 @@ def test_each_seat_gets_a_qr_code_where_a_phone_can_reach_it(tmp_path, arguments
         process.kill()
     links = re.findall(r"http\S+", printed)
     assert len(links) == 3 and sum(addresses.qr_code(link).strip() in printed for link in links) == codes
+
+
+@pytest.mark.parametrize(
+    ("address", "base"),
+    [("0.0.0.0", "http://10.0.0.7:80"), ("::", "http://10.0.0.7:80"), ("::1", "http://[::1]:80")],
+)
+def test_a_table_open_to_the_network_links_to_its_address_there(monkeypatch, address, base):
+    owned = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.0.9", "wlan0": "10.0.0.7"}
+    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in owned.items()]
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
+    assert addresses.own_base(address, SimpleNamespace(getsockname=lambda: (address, 80))) == base

@@ -6,6 +6,7 @@ import resource
 import signal
 import socket
 import stat
+from pathlib import Path
 
 from rulesrun.saves import read_save
 from tests.rulesrun.web.served import data, values
@@ -27,6 +28,10 @@ def test_links_are_private_and_the_game_is_saved_before_any_move(serve, tmp_path
     bots_key = json.loads((tmp_path / "game.yaml.keys").read_text())["seats"][0]
     assert table.watch.request(path=f"/t/{bots_key}").status == 404
     assert 'data-turn=""' in table.watch.get("page")
+    promised = json.loads((Path(__file__).parents[2] / "promises/public.json").read_text(encoding="utf-8"))["routes"]
+    assert [part for part in promised["parts"] if table.watch.request(query={"part": part}).status >= 300] == []
+    for link, orders in ((table.seats[0], promised["seat"]), (table.host, promised["host"])):
+        assert [order for order in orders if link.order(order, "never").status in (400, 403)] == []
     table.process.send_signal(signal.SIGINT)
     assert table.process.wait(30) == 0 and "rulesrun serve" in table.log.read_text()
     written = (tmp_path / "game.yaml").read_text() + table.log.read_text()
@@ -166,6 +171,24 @@ def test_a_bot_answers_and_a_hint_points_out_its_move(serve, tmp_path):
     hint = ann.order("hint", view=ann.wait_for(r'data-turn="\d')).text
     [move] = values(hint, "move")
     assert "Hint: " in hint and len(moves(tmp_path)) == 2 and move not in moves(tmp_path)
+
+
+def test_a_mistake_in_the_final_scoring_keeps_the_game_open(serve, tmp_path, sealed_rules):
+    rules = tmp_path / sealed_rules
+    rules.write_text(rules.read_text().replace("    highest", "    share = 6 / (2 - count(me.hand))\n    highest"))
+    ann, bo = serve(sealed_rules, *TWO).seats
+    for link, move in ((ann, "bid 0"), (bo, "bid 0"), (ann, "draw")):
+        link.play(move)
+    assert bo.order("move", "rest").status == 422 and "mistake in the rules" in ann.get()
+    assert "Final scores" in bo.play("draw")
+
+
+def test_a_player_who_asks_not_to_be_stopped_is_passed_for(serve):
+    table = serve("levees", *TWO, "--seed", "1")
+    assert "carry on" in table.seats[0].get() + table.seats[1].get()
+    for link in table.seats:
+        link.order("stop", "never")
+    assert 'data-step="do:carry_on"' not in table.seats[0].wait_for('data-step="do:walk"')
 
 
 def test_a_table_that_cannot_open_leaves_no_save(cli, tmp_path):
