@@ -17,7 +17,7 @@ parser.add_argument(
 parser.add_argument("--seconds", type=float, default=0.9, help="for each contender")
 parser.add_argument("--against", metavar="COMMIT", help="instead, time this checkout beside an earlier commit")
 parser.add_argument("--row", action="append", choices=search.ROWS, help="in `search`, measure just this")
-parser.add_argument("--games", type=int, default=200, help="in `search`, the games of each match")
+parser.add_argument("--games", type=int, default=100, help="in `search`, the games of each match")
 arguments = parser.parse_args()
 
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
