@@ -11,10 +11,14 @@ from rulesrun_interpreter.backend.wasm import words as w
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile
 from rulesrun_interpreter.backend.wasm.words import BYTES, Function, Label, Load, Local, Word
 
+# The memory starts with words that stay 0, which is what the parts of none are if they are read in vain.
+ZERO_WORDS = 64
+# Set by a function that fails.
+FAILED = ZERO_WORDS * BYTES
 # Where the next list that is gathered item by item may start.
-SCRATCH_TOP = 16
+SCRATCH_TOP = FAILED + BYTES
 SCRATCH = Load(SCRATCH_TOP)
-_FIRST_ADDRESS, _MOST_FIXED_BYTES = 64, 1 << 30
+_FIRST_ADDRESS, _MOST_FIXED_BYTES = SCRATCH_TOP + BYTES, 1 << 30
 
 # Given a writer and the parameters, it writes a function's body, and may give its result.
 Write = Callable[..., Word | None]

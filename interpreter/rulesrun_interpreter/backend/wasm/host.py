@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from rulesrun_dsl import limits
 from rulesrun_interpreter.backend.wasm import words as w
-from rulesrun_interpreter.backend.wasm.assembly import SCRATCH_TOP, Module
+from rulesrun_interpreter.backend.wasm.assembly import FAILED, SCRATCH_TOP, Module
 from rulesrun_interpreter.backend.wasm.faults import CannotCompile, Fault
 from rulesrun_interpreter.backend.wasm.library import arena
 from rulesrun_interpreter.backend.wasm.library.primitives import Pointer, Row
-from rulesrun_interpreter.backend.wasm.printer import FAILED, functions_text, module_text
+from rulesrun_interpreter.backend.wasm.printer import functions_text, module_text
 from rulesrun_interpreter.backend.wasm.subset import address_of, compiled
 from rulesrun_interpreter.backend.wasm.subset.names import Routine, word_for
 from rulesrun_interpreter.backend.wasm.words import BYTES, LOW_HALF

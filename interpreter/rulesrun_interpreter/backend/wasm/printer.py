@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from rulesrun_interpreter.backend.wasm import words as w
+from rulesrun_interpreter.backend.wasm.assembly import FAILED
 from rulesrun_interpreter.backend.wasm.words import COMPARISONS, Function, Kind, Word
 
-FAILED = 8
 _PAGE = 65_536
 _FAILED = f"i32.const {FAILED}"
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from itertools import product
 
 from rulesrun_dsl.model import types as t
-from rulesrun_dsl.model.expressions import Bind, Expr, Local, Lookup, Read
+from rulesrun_dsl.model.expressions import Bind, Expr, Local, Lookup, Part, Read
 from rulesrun_dsl.model.failure import compared_with_zero, may_fail
 from rulesrun_dsl.model.meanings import MEANINGS
 from rulesrun_dsl.model.operations import Op
 from rulesrun_dsl.model.values import as_int
 from rulesrun_interpreter.backend.wasm import words as w
+from rulesrun_interpreter.backend.wasm.assembly import ZERO_WORDS
 from rulesrun_interpreter.backend.wasm.forms import NONE, bounds
 from rulesrun_interpreter.backend.wasm.generator.context import Bag, Code, Held
 from rulesrun_interpreter.backend.wasm.generator.holding import (
@@ -55,6 +56,8 @@ def _is_harmless(code: Code, expr: Expr) -> bool:
         return not may_overflow(expr.type) and _has_its_whole_range(expr)
     if isinstance(expr, Bind):
         return bounds(t.definite(expr.source.type)) == bounds(t.definite(expr.var.type))
+    if isinstance(expr, Part):
+        return expr.position < ZERO_WORDS and not isinstance(t.definite(expr.whole.type), t.OneOf)
     if expr.op is Op.MEMBER:
         return expr.args[1].is_const and _is_within(expr.args[0], 64)
     if expr.op is Op.SOME:

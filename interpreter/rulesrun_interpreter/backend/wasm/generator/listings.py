@@ -25,7 +25,7 @@ from rulesrun_interpreter.passes.metering import most_yields
 
 # A listing that is no larger is written out in every decision that has it.
 _SHORT = 40
-_FEW_PIECES = 1_000
+_FEW_PIECES, _CHEAP_TO_ASK = 1_000, 80
 
 
 def _moves_start(code: Code) -> int:
@@ -153,8 +153,19 @@ def write_can(code: Code, expr: Can) -> Word:
 
     def write(inner: Code, me: Word) -> Word:
         inner.locals[listing.me] = me
-        sink = Sink(lambda *_: inner.out.leave(1), lambda _: False, True)
+        # It goes on after a move is found only if that is cheap, and nothing more can fail.
+        moves = listing.moves
+        goes_on = moves.size <= _CHEAP_TO_ASK and most_yields(moves) <= _CHEAP_TO_ASK // 4 and not may_fail(moves)
+        found = inner.out.local(0)
+
+        def take(_: Expr, holds: Word) -> None:
+            if isinstance(holds, int):
+                inner.out.leave(1)
+            else:
+                inner.out.set(found, found | holds)
+
+        sink = Sink(take, lambda _: goes_on, True)
         _falling_back(inner, listing, lambda moves: clause(inner, moves, sink))
-        return 0
+        return found
 
     return code.call(code.function(("can", expr.action), "can", 1, write), value(code, expr.player))
