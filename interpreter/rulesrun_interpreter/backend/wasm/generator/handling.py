@@ -49,6 +49,12 @@ def _parts_by_piece(code: Code, effect: Restate) -> Row:
     return [rows[type] for type in family.type_of]
 
 
+def _change(code: Code, effect: Restate) -> tuple[Word, Word, Word]:
+    """The last arguments of `zones.restated`."""
+    parts = code.game.table((effect.zone.zone.family, effect.part), partial(_parts_by_piece, code, effect))
+    return parts, code.out.kept(value(code, effect.value)), int(effect.part is None)
+
+
 def handle(code: Code, statement: Handling) -> None:
     effect, out = statement.effect, code.out
     slots = [out.kept(slot_of(code, each)) for each in named_zones(effect)]
@@ -63,10 +69,13 @@ def handle(code: Code, statement: Handling) -> None:
         case Shuffle():
             code.library(zones.shuffle, *slots)
             tell(raw_events.Shuffled, *slots, actor)
+        case Restate() if effect.zone.zone.is_slot and effect.pick is Pick.ALL and not code.narrates:
+            place, change = w.item(code.forms.state, *slots), _change(code, effect)
+            with out.when(w.at_most(0, place)):
+                out.set(place, code.library(zones.restated, place, *change))
         case Restate():
-            positions, new = _picked(code, effect, *slots), value(code, effect.value)
-            parts = code.game.table((effect.zone.zone.family, effect.part), partial(_parts_by_piece, code, effect))
-            pieces = code.library(zones.restate, *slots, positions, parts, new, int(effect.part is None))
+            positions = _picked(code, effect, *slots)
+            pieces = code.library(zones.restate, *slots, positions, *_change(code, effect))
             tell(raw_events.Restated, *slots, pieces, positions, actor)
         case Swap():
             code.library(zones.swap, *slots)

@@ -29,6 +29,8 @@ def _round(code: Code, state: list[Local], words: list[Word]) -> None:
             out.set(d, w.apply(Kind.ROTATE_RIGHT, d ^ a, one))
             out.set(c, c + d)
             out.set(b, w.apply(Kind.ROTATE_RIGHT, b ^ c, other))
+        # Without a store to hold it to this order, wasmtime works back from the results and runs out of registers.
+        out.set(Load(code.game.module.shared("anchor", lambda: code.game.module.reserve(1))), b)
 
 
 def blake2b(code: Code, block: Word, length: Word, digest_size: Word, digest: Word) -> None:

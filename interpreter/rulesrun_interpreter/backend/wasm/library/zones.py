@@ -21,12 +21,13 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     NONE,
     Facts,
     Fault,
+    Known,
     Row,
     Struct,
     Words,
     inline,
     quotient,
-    remainder,
+    short_remainder,
     table,
     words_at,
 )
@@ -254,16 +255,21 @@ def shuffle(slot: int) -> None:
     SLOTS[slot] = int(drawn(fields, packed(fields, held), len(held)))
 
 
-def restate(slot: int, positions: Words, parts: Words, value: int, is_rolled: bool) -> Words:
-    """`parts` has a `Changing` for each piece. A roll changes the whole state. It gives the new pieces."""
+def restated(piece: int, parts: Words, value: int, is_rolled: Known) -> int:
+    """`parts` has a `Changing` for each piece. A roll changes the whole state."""
+    part = Changing(parts[piece])
+    number = piece - part.first if is_rolled else quotient(piece - part.first, part.stride)
+    after = draw(len(part.values)) if is_rolled else position(0, value, part.values) - 1
+    if after < 0:
+        raise Fault
+    return piece + (after - short_remainder(number, len(part.values))) * part.stride
+
+
+def restate(slot: int, positions: Words, parts: Words, value: int, is_rolled: Known) -> Words:
+    """It gives the new pieces."""
     held, changed = copied(pieces_in(slot)), allocate(len(positions))
     for number, at in enumerate(positions):
-        part = Changing(parts[held[at]])
-        before = remainder(quotient(held[at] - part.first, part.stride), len(part.values))
-        after = draw(len(part.values)) if is_rolled else position(0, value, part.values) - 1
-        if after < 0:
-            raise Fault
-        changed[number] = held[at] = held[at] + (after - before) * part.stride
+        changed[number] = held[at] = restated(held[at], parts, value, is_rolled)
     set_pieces(slot, held)
     return changed
 
