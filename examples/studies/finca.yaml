@@ -2,11 +2,8 @@
 title: "Finca: the first seat, and bigger carts"
 game: finca
 players: [2, 4]
-# Games an arm. Random bots are poor players, but quick enough to show small effects.
-bots:
-  random: 2500
-  greedy: 250
+games: 1000
 arms:
   carts of 10:
     set: {cart_load: 10}
-measures: [wins, decisions, margin, taken.deliver, taken.also, line.orders]
+measures: [wins, rounds, margin, taken.deliver, taken.also, line.orders]

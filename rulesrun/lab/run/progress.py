@@ -9,7 +9,7 @@ from typing import TextIO
 from rulesrun_dsl.source import printable
 
 _QUIET_SECONDS, _TERMINAL_SECONDS, _LOG_SECONDS = 2.0, 0.2, 20.0
-_BAR, _WIDTH = 24, 80
+_BAR, _WIDTH, _WARMED_UP = 24, 80, 30
 
 
 class Progress:
@@ -35,6 +35,9 @@ class Progress:
         since, before = self._first = self._first or (now, seconds)
         self._next = self._next or now + _QUIET_SECONDS
         if not self._stream or now < self._next or now == since or self._done >= self._total:
+            return
+        # The first few games of each worker are far slower than the rest.
+        if sum(self._games) < min(_WARMED_UP, self._total // 10) and now < since + _LOG_SECONDS:
             return
         # Some arms' games take far longer than others'.
         worked = sum(self._seconds)

@@ -17,6 +17,8 @@ from rulesrun_dsl.english import counted, listed
 _MOST_NAMED, _FEW_GAMES = 2, 30
 # A move that nobody would choose has still been met, if it is forced so many times a game.
 _OFTEN_FORCED = 0.1
+# Of a player's whole score.
+_FELT_POINTS = 0.02
 
 
 def on_change(base: Result, changed: Result, bans: Mapping[str, Match]) -> list[Finding]:
@@ -141,7 +143,10 @@ def _scores(changed: Result) -> Iterator[Finding]:
     """The rules' own measures come before their scoring lines."""
     real = [each for each in changed.changes.values() if each.is_real]
     own = [each for each in real if each.measure.kind in ("measure", "ratio")]
-    lines = sorted((each for each in real if each.measure.kind == "line"), key=lambda each: -abs(each.difference.value))
+    score = changed.estimates.get("score")
+    felt = _FELT_POINTS * abs(score.value) if score else 0
+    lines = [each for each in real if each.measure.kind == "line" and abs(each.difference.value) >= felt]
+    lines.sort(key=lambda each: -abs(each.difference.value))
     if told := [*own, *lines][:_MOST_NAMED]:
         text = listed([f"{each.measure.label} is {_shift(each)}" for each in told], "and")
         yield Finding(Kind.SCORES, None, f"The average player's {text}.", _claim(told[0]))
