@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulesrun.lab.analysis.evidence import Evidence, evidence_of
+from rulesrun.lab.analysis.evidence import Evidence, Result, evidence_of
 from rulesrun.lab.analysis.tally import StudyTally
 from rulesrun.lab.design.arms import Study
 from rulesrun.lab.run.batches import rounds
@@ -34,13 +34,17 @@ class Files:
 
 
 class Bench:
-    """`stopped_by` is the Ctrl-C, or the loss of the workers, after which it plays nothing more."""
+    """`stopped_by` is the Ctrl-C, or the loss of the workers, after which it plays nothing more.
+
+    `crashed_trial` is the first trial in which a game crashed: its odd play may reach what other games do not.
+    """
 
     def __init__(self, jobs: int | None = None, cluster: str | None = None, progress: Progress | None = None) -> None:
         self._jobs, self._cluster = jobs or cores(), cluster
         self._workers: Workers | None = None
         self.progress = progress or Progress(None)
         self.games = 0
+        self.crashed_trial: Result | None = None
         self.stopped_by: BaseException | None = None
 
     @property
@@ -78,7 +82,10 @@ class Bench:
                     raise
                 self.stopped_by = error
         self.games += tally.games
-        return evidence_of(tally, self.stopped_by)
+        evidence = evidence_of(tally, self.stopped_by)
+        crashed = (each for each in evidence.results if each.crashed and each.arm.method.is_trial)
+        self.crashed_trial = self.crashed_trial or next(crashed, None)
+        return evidence
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:

@@ -108,6 +108,8 @@ def conclude(
     else:
         print_json(told)
     sys.stdout.flush()
+    if bench.crashed_trial and not any(result.crashed for result in results):
+        results = [*results, bench.crashed_trial]
     for line in chain(on_faults(results), notes):
         complain(line)
     if bench.stopped_by:

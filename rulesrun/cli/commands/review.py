@@ -62,5 +62,4 @@ def command(
             yield f"The page is in {html}."
 
     told = review_data(found, findings, bench.games, is_whole) if as_json else str(report)
-    crashed = any(each.crashed for each in found.surveys)
-    lab.conclude(bench, told, found.surveys if crashed else [*found.surveys, *found.crashes[:1]], written())
+    lab.conclude(bench, told, found.surveys, written())

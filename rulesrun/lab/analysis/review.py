@@ -23,7 +23,7 @@ class Review:
     """`surveys` has the plain games at each number of players. All the rest is at the first of them.
 
     `skill` is the usual bot against random play, and each match of the `ladder` is a budget against the one below.
-    `crashes` are the trials in which a game crashed, and `refusals` say why the rules do not load for some numbers.
+    `refusals` say why the rules do not load for some numbers of players.
     """
 
     title: str
@@ -32,7 +32,7 @@ class Review:
     ladder: list[Match] = Factory(list)
     things: list[Thing] = Factory(list)
     charges: list[Charge] = Factory(list)
-    crashes: list[Result] = Factory(list)
+    crashed_trial: Result | None = None
     refusals: dict[int, str] = Factory(dict)
 
     @property

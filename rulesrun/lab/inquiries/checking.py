@@ -67,6 +67,7 @@ def _verdict(bench: Bench, evidence: Evidence, request: Request) -> list[Finding
     if skill:
         at = sum(each.kind in (Kind.CRASHES, Kind.NEVER_ENDS, Kind.NEVER_USED) for each in findings)
         findings[at:at] = flaws.all_luck(skill, bool(effort.simulations_of(skill.tested)))
+    findings[:0] = flaws.crashed_in_trial(bench.crashed_trial, findings)
     if bot and not request.seats and (main := _main(findings)) is not None:
         with bench.until_stopped():
             findings[main] = _checked(bench, request, evidence, findings[main])
@@ -85,7 +86,7 @@ def _against_chance(bench: Bench, request: Request, result: Result, bot: str) ->
         study = matches_study(result.arm, [bot], RANDOM, games, result.is_cooperative)
         played = bench.run(request.limited(study, _CLOCK_SHARE), "Against random play")
         match = matches_in(played, RANDOM, result.is_cooperative).get(bot)
-        if not match or match.is_better:
+        if not match or match.is_better or match.is_no_better:
             break
     return match
 

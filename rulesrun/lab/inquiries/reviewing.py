@@ -45,6 +45,7 @@ def review(bench: Bench, title: str, game: Game, request: Request, every_count: 
             reviewer.survey_other_counts()
         if is_playable:
             reviewer.restrict()
+    found.crashed_trial = bench.crashed_trial
     return found
 
 
@@ -138,7 +139,6 @@ class _Reviewer:
         cost = sum(self._cost(bot, others) for bot in bots) + self._cost(others, others) * (is_paired or is_team)
         study = matches_study(self._like, bots, others, self._games(step, cost), is_team, is_paired)
         evidence = self._bench.run(evolve(self._request.limited(study, step[0]), patience=None), doing)
-        self.review.crashes += [result for result in evidence.results if result.crashed]
         return matches_in(evidence, others, is_team)
 
     def _survey(self, game: Game, step: tuple[float, int], games: int | None = None) -> Result:

@@ -134,8 +134,7 @@ class _Tuner:
         while ways and not crossings():
             for way in list(ways):
                 at = min(max(origin + way * stride, 0), len(values) - 1)
-                if at in (0, len(values) - 1) or _is_hopeless(visit(at), line.values()):
-                    visit(at)
+                if _is_hopeless(visit(at), line.values()) or at in (0, len(values) - 1):
                     ways.remove(way)
             stride *= _STRIDE
         while True:
@@ -186,9 +185,12 @@ class _Tuner:
     def _played(self, name: str, game: Game, share: float, times: int, seeds: int) -> Result:
         """With so many times the games of the search, if its share of the time allows, and on the nth lot of seeds."""
         request, most = self._request, _GAMES * times * (25 if self._request.seconds else 1)
-        cost = effort.seconds_a_game(game, self._method.seats.bots)
-        games = effort.games_within(share * request.allowance(_SECONDS, self._bench.width), cost, _FEWEST_GAMES, most)
-        arm = on_fresh_seeds(Arm(name, game, self._method, request.games * times if request.games else games), seeds)
+        if request.games:
+            games = request.games * times
+        else:
+            cost = effort.seconds_a_game(game, self._method.seats.bots)
+            games = effort.games_within(share * request.allowance(_SECONDS, self._bench.width), cost, _FEWEST_GAMES, most)
+        arm = on_fresh_seeds(Arm(name, game, self._method, games), seeds)
         doing = ("Trying", "Trying again", "Confirming")[seeds]
         [result] = self._bench.run(request.limited(Study("", ((arm,),)), share), f"{doing} {name}"[:36]).results
         return result

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from attrs import evolve
+
 from rulesrun.lab.analysis.evidence import Change, Result
 from rulesrun.lab.analysis.matches import Match
 from rulesrun.lab.analysis.stats import unseen_share
 from rulesrun.lab.design.changes import touched
 from rulesrun.lab.figures import amount, change_places
 from rulesrun.lab.verdict import flaws
-from rulesrun.lab.verdict.findings import Claim, Finding, Kind, doubted, in_order, percent, rounded
+from rulesrun.lab.verdict.findings import Claim, Finding, Kind, doubted, in_order, percent, rounded, so_many
 from rulesrun.lab.verdict.games import length
 from rulesrun_dsl.english import counted, listed
 
 _MOST_NAMED, _FEW_GAMES = 2, 30
 # A move that nobody would choose has still been met, if it is forced so many times a game.
 _OFTEN_FORCED = 0.1
+_IN_USE = 5 * flaws.RARE
 # Of a player's whole score.
 _FELT_POINTS = 0.02
 
@@ -54,13 +57,15 @@ def _unused(base: Result, changed: Result) -> list[Finding]:
         return bool(taken and chosen and taken.total - chosen.total >= _OFTEN_FORCED * changed.games)
 
     rules = touched(base.arm.game, changed.arm.game)
-    names = [name for name in (*rules.actions, *rules.faces, *rules.triggers) if not is_forced(name)]
-    return [
-        Finding(
-            each.kind, each.subject, f"{each.text} So this run says nothing of that part of the change.", each.claim
-        )
-        for each in flaws.never_used(changed, names)
-    ]
+    was_used = [each.subject for each in base.measures("chosen") if base.estimates[each.name].value >= _IN_USE]
+    found = []
+    for each in flaws.never_used(changed, [*rules.actions, *rules.faces, *rules.triggers, *was_used]):
+        if (name := each.subject or "") in was_used:
+            before = percent(base.estimates[f"chosen.{name}"].value)
+            found.append(evolve(each, text=f"{each.text} Before the change, they chose it {before} of the time."))
+        elif not is_forced(name):
+            found.append(evolve(each, text=f"{each.text} So this run says nothing of that part of the change."))
+    return found
 
 
 def _used(changed: Result, name: str, ban: Match | None) -> Finding:
@@ -115,13 +120,14 @@ def _how_long(changed: Result) -> Iterator[Finding]:
     change = changed.changes.get("turns") or changed.changes.get("decisions")
     if not change or changed.unfinished == changed.games:
         return
+    now = length(changed) if change.measure.name == "turns" else so_many(change.changed.value, "decision")
     if change.is_real:
         gap = change.difference.value
         size = f"{percent(abs(gap) / change.base.value)} " if change.base.value else ""
-        text = f"Games are {size}{change.verdict}: {length(changed)}, against {rounded(change.base.value)}"
+        text = f"Games are {size}{change.verdict}: {now}, against {rounded(change.base.value)}"
         text += f" in {rounded(rounds.base.value)}" if (rounds := changed.changes.get("rounds")) else ""
     else:
-        text = f"The length does not clearly change: {length(changed)}"
+        text = f"The length does not clearly change: {now}"
     yield Finding(Kind.LENGTH, None, f"{text}.", _claim(change))
 
 

@@ -41,6 +41,14 @@ def unfinished(result: Result, where: str = "", baseline: Result | None = None) 
         yield Finding(Kind.NEVER_ENDS, None, text)
 
 
+def crashed_in_trial(trial: Result | None, found: Iterable[Finding]) -> list[Finding]:
+    """Unless a crash has been found already."""
+    if not trial or any(each.kind is Kind.CRASHES for each in found):
+        return []
+    bots = listed(dict.fromkeys(trial.arm.bots), "and")
+    return [each for each in unfinished(trial, f" played by {bots}") if each.kind is Kind.CRASHES]
+
+
 def never_used(result: Result, names: Iterable[str] | None = None) -> Iterator[Finding]:
     """Of these actions, faces and triggers; or of every action and face."""
     game = result.arm.game

@@ -20,9 +20,7 @@ def on_review(review: Review) -> list[Finding]:
     found = [
         each for survey in review.surveys for each in flaws.unfinished(survey, f" with {survey.arm.name}" * several)
     ]
-    if not any(each.kind is Kind.CRASHES for each in found):
-        for trial in review.crashes[:1]:
-            found += [each for each in flaws.unfinished(trial, f" with {trial.arm.name}") if each.kind is Kind.CRASHES]
+    found += flaws.crashed_in_trial(review.crashed_trial, found)
     for players, reason in review.refusals.items():
         found.append(Finding(Kind.CRASHES, None, f"The rules do not load for {counted(players, 'player')}: {reason}."))
     runaways = [

@@ -170,3 +170,13 @@ def test_where_the_search_cannot_run_greedy_plays_and_one_line_says_why(lab, mon
     done = lab("simulate race.rules --games 3")
     assert "greedy bots in every seat" in done.prose and len(done.err.splitlines()) == 1 and "no engine" in done.err
     assert "no engine" in lab("simulate race.rules --games 3 --seats mcts:5", status=1).err
+
+
+def test_a_move_that_a_change_drives_out_of_use_is_not_said_to_be_untested(lab):
+    first = lab("compare race.rules --variant no_digging --games 30 --seats random --json").data["findings"][0]
+    assert (first["kind"], first["subject"]) == ("never_used", "dig") and "Before the change" in first["text"]
+
+
+def test_a_crash_that_only_the_random_rival_meets_is_reported_too(lab):
+    done = lab("simulate race.rules --set trap=1 --set rounds=1 --games 40 --seats random+dig --json", status=1)
+    assert done.data["crashed"] == 0 and found(done.data)[0] == ("crashes", None) and "rulesrun replay" in done.err

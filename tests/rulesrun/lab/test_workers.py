@@ -125,6 +125,8 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(lab, fuse, t
         monkeypatch.chdir(tmp_path)
         there = lab(line, "there.csv", "--cluster", cluster.scheduler_address)
         address = cluster.scheduler_address
+        tuning = "tune race.rules --option head_start=0..2 --games 5 --seats random --json"
+        assert lab(tuning, "--cluster", address).data == lab(tuning).data
     assert not fuse.exists(), "no worker was killed"
     assert there.data == here.data and Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
     assert [int(row["game"]) for row in rows("there.csv")[::2]] == list(range(1, 121))
