@@ -25,7 +25,7 @@ from rulesrun_interpreter.game import Game
 
 _SECONDS = 90
 # Each step's share of the time, and the most games that it plays of a quick game, for each of its arms.
-_SURVEY, _OTHER_COUNTS, _SKILL, _LADDER = (0.12, 1_000), (0.14, 600), (0.04, 800), (0.18, 400)
+_SURVEY, _OTHER_COUNTS, _SKILL, _LADDER = (0.12, 1_000), (0.14, 600), (0.03, 800), (0.18, 400)
 _SCREENING, _CONFIRMING = (0.32, 300), (0.2, 800)
 _FEWEST_GAMES, _RUNG, _MOST_COUNTS = 40, 4, 6
 _MOST_ACTIONS, _MOST_FAMILIES, _SUSPECTS, _TYPICAL = 8, 3, 3, 2
