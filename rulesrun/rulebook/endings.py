@@ -130,7 +130,7 @@ def _sudden_end(facts: Facts, node: s.Node, end: s.End, outer: Sequence[_Around]
         rule.append(ending(voice, end))
         return Item(e.sentences(title, "" if rule[1:] else facts.doc(owner), rule[0], *map(e.small, rule[1:])))
     except NotPlain:
-        line = tr("The game may end here: see {rule}.", rule=facts.cite(lines[0]))
+        line = tr("The game may end here: see {rule}.", rule=facts.cite(lines[-2] if lines[1:] else node))
         return Item(e.sentences(title, facts.doc(owner), line), gap=lines[-2] if lines[1:] else node)
 
 

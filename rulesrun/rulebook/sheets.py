@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from statistics import mode
 
@@ -12,7 +12,7 @@ from rulesrun.pictures.boards import board_picture, is_drawn_to_scale
 from rulesrun.pictures.figures import figure
 from rulesrun.pictures.markup import Child, Html, tag
 from rulesrun.pictures.pieces import Painter
-from rulesrun.presentation.look import Look
+from rulesrun.presentation.look import DRAWN, SPOKEN, Look
 from rulesrun.presentation.sight import Sight
 from rulesrun.presentation.table import Board, Figure, Layout, Piece, Place, Thing
 from rulesrun.presentation.tabling import table_of
@@ -33,7 +33,7 @@ from rulesrun_interpreter.play.state import State
 _PAGE_WIDTH, _BOARD_HEIGHT = 189.0, 240.0
 _LARGEST_CELL, _TOKEN = 30.0, 20.0
 _MOST_COPIES, _MOST_SIDES = 150, 8
-_LONG_TEXT, _MOST_NOTES = 170, 12
+_LONG_TEXT, _SHORT_NAME, _MOST_NOTES = 170, 9, 12
 
 
 def sheets(game: Game) -> str:
@@ -91,8 +91,8 @@ class _Press:
     def pieces(self, piece: PieceType) -> Html:
         things: dict[int, list[Thing]] = {}
         for each in piece.pieces:
-            things.setdefault(piece.face_of(each), []).append(described(self.look, piece.family.names[each]))
-        size, cut, notes = self._size(piece, [sides[0] for sides in things.values()]), [], []
+            things.setdefault(piece.face_of(each), []).append(self._thing(piece, each))
+        size, cut, notes = self._size(piece), [], []
         for index, sides in things.items():
             copies, drawn = piece.faces[index].copies, [self._face(piece, each, size) for each in sides[:_MOST_SIDES]]
             cut += [tag("div", f"cut {size}", drawn)] * min(copies, _MOST_COPIES)
@@ -117,21 +117,28 @@ class _Press:
             tag("div", "grid", cut, style=sizes),
         )
 
-    def _size(self, piece: PieceType, things: Sequence[Thing]) -> str:
-        """What is held in a hand or has text is a card. What shows only its owner or its kind is a counter."""
-        program = self.look.game.program
-        homes = [zone for zone in program.zones if not zone.is_box and piece in zone.holds.types]
-        is_held = any(zone.viewers is not None and zone.owners and zone.owners[0].is_player for zone in homes)
-        if any(each.figure for each in things):
+    def _thing(self, piece: PieceType, number: int) -> Thing:
+        return described(self.look, piece.family.names[number], DRAWN if piece.changing else SPOKEN)
+
+    def _size(self, piece: PieceType) -> str:
+        """What is held in a hand or has text is a card. What shows only its owner or a short name is a counter.
+
+        Pieces that lie face down together are of one size, which would otherwise give them away.
+        """
+        zones = [zone for zone in self.look.game.program.zones if not zone.is_box and zone.viewers is not None]
+        alike = {piece}
+        for _ in zones:
+            alike |= {each for zone in zones if alike & {*zone.holds.types} for each in zone.holds.types}
+        things = [self._thing(each, number) for each in alike for number in each.pieces]
+        hands = [zone for zone in zones if zone.owners and zone.owners[0].is_player]
+        is_held = any(alike & {*zone.holds.types} for zone in hands) and not piece.changing
+        if any(each.figure for each in things if each.type == piece.name):
             return "shape"
-        if any(each.doc for each in things) or (is_held and piece.name in self.painter.kit.cards):
+        if any(each.doc for each in things) or (is_held and len(things) > 1):
             return "playing-card" if any(each.doc or each.facts for each in things) else "playing-card small"
-        is_plain = self.look.is_token(piece) or not piece.attributes
-        return (
-            "counter"
-            if is_plain and (piece.changing or all(each.label.width <= 9 or each.is_token for each in things))
-            else "tile"
-        )
+        is_plain = all(self.look.is_token(each) or not each.attributes for each in alike)
+        is_short = piece.changing or all(each.label.width <= _SHORT_NAME or each.is_token for each in things)
+        return "counter" if is_plain and is_short else "tile"
 
     def _face(self, piece: PieceType, thing: Thing, size: str) -> Html:
         painter = self.painter
@@ -142,15 +149,19 @@ class _Press:
             label = thing.symbol.text if piece.changing else label
             noun = self.facts.word("piece", piece.name) if thing.is_token else label
             inside = (
-                painter.piece(Piece(thing)) if thing.is_token or piece.name in painter.kit.dice else painter.art(thing)
+                painter.piece(Piece(described(self.look, thing.name)))
+                if thing.is_token or piece.name in painter.kit.dice
+                else painter.art(thing)
             )
             return tag("div", f"face {painter.tint(thing)}", inside, tag("span", "name", noun))
         if thing.figure:
             words = [tag("span", "name", label), painter.facts(thing.facts)]
             return tag("div", painter.tint(thing), _to_scale(thing.figure, words))
+        is_pictured = not painter.art(thing) and any(words in painter.kit.pictured for words, _ in thing.label.runs)
         parts = [
             tag("span", "name", label),
             tag("span", "scene", painter.art(thing)),
+            tag("span", "pictures", painter.text(thing.label, is_tight=True) if is_pictured else None),
             tag("span", "facts", painter.facts(thing.facts)),
             tag("span", "text long" if len(thing.doc) > _LONG_TEXT else "text", thing.doc),
             tag("span", "type", self.facts.word("piece", piece.name)),

@@ -135,3 +135,10 @@ def test_an_image_is_put_in_the_page_once(rules, tmp_path):
     (tmp_path / "bridge.svg").write_bytes(image)
     html = sheets(rules(MARKET + '    display:\n        bridge: image "bridge.svg"\n        tower: image "none.png"\n'))
     assert html.count(b64encode(image).decode()) == 1 and html.count("<img") == 2
+
+
+def test_pieces_that_lie_face_down_together_are_of_one_size(rules):
+    html = sheets(
+        rules(MARKET.replace("market: bag of Card", "market: bag of Card\n        deck: pile of Card or Coin, hidden"))
+    )
+    assert html.count('class="cut playing-card"') == 3 + 150
