@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from attrs import evolve
 
 from rulesrun.pictures.boards import is_drawn_to_scale
-from rulesrun.presentation.table import Board, Content, Kind, Loose, Players, Section, Table
+from rulesrun.presentation.table import Board, Content, Kind, Loose, Players, Section, Table, Thing
 from rulesrun.rulebook.document import text
-from rulesrun.rulebook.phrasing import capital
+from rulesrun.rulebook.phrasing import capital, tr
 from rulesrun_dsl import syntax as s
 
 # A zone, variable or note; and its place and its seat, if it has them.
@@ -120,6 +120,16 @@ def summary(table: Table, kept: Collection[Address]) -> str:
     return text(" ".join(map(capital, lines)).replace("_", " "))
 
 
+def _name(thing: Thing) -> str:
+    """A token goes by its owner."""
+    return (
+        tr("player {number}", number=thing.owner + 1)
+        if thing.is_token and thing.owner is not None
+        else thing.label.text
+    )
+
+
 def _held(content: Content) -> str:
-    pieces = [(each.thing.label.text, each.count) for each in content.pieces if each.thing]
+    things = [(each.thing, each.count) for each in content.pieces if each.thing]
+    pieces = [(_name(thing), count) for thing, count in things]
     return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in pieces) or content.text.text

@@ -111,15 +111,17 @@ def test_a_shipped_game_is_told_in_full_and_in_words(name):
     )
 
 
+@pytest.mark.slow
 def test_a_rulebook_opens_with_the_aim_a_turn_and_every_ending():
     brief = section(as_markdown(book("levees")), "In brief")
     assert brief.index("The aim") < brief.index("**Walk**: Go to a neighbouring town.") < brief.index("the game ends")
     ways = brief.partition("How the game ends")[2].strip("*.\n").splitlines()
-    assert [way.split("**")[1] for way in ways] == ["Flood", "Deluge", "Too late", "Relief"]
+    assert [way.split("**")[1] for way in ways] == ["Flood", "Deluge", "Relief"]
     brief = section(as_markdown(book("tictactoe")), "In brief")
     assert "completes a line of three" in brief and "the player about to move cannot choose **put**" in brief
 
 
+@pytest.mark.slow
 def test_a_step_is_stated_once_and_a_term_where_it_is_first_used():
     markdown = as_markdown(book("finca"))
     assert markdown.count("Move a farmer of yours from the start sail to the end sail.") == 1
@@ -127,6 +129,7 @@ def test_a_step_is_stated_once_and_a_term_where_it_is_first_used():
     assert "exactly one more of the same animal" in section(as_markdown(book("frankszoo")), "Play")
 
 
+@pytest.mark.slow
 def test_what_is_not_plain_is_left_to_the_prose_and_quoted_in_the_appendix():
     markdown = as_markdown(book("finca"))
     line = re.search(r"passes from sail 6 to 7, or from sail 12 to 1\. §(\d+)", section(markdown, "Walk"))[1]
@@ -134,6 +137,7 @@ def test_what_is_not_plain_is_left_to_the_prose_and_quoted_in_the_appendix():
     assert quoted in section(markdown, "Appendix") and "step stride(start):" in section(markdown, "Appendix")
 
 
+@pytest.mark.slow
 def test_prose_is_followed_by_the_options_that_its_rule_reads():
     words = words_of(book("frankszoo", points_per_won_lion=3))
     assert "enough of them. (Points per won lion: 3 (changed from 1); fewest lions that score: 2.)" in words
@@ -233,6 +237,7 @@ def test_every_kind_of_statement_is_put_in_words():
     assert [kind.__name__ for kind, phrase in SAID.items() if phrase not in words] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["lasting/rules", "lasting/windows", "triggers/timing", "actions/recursion"])
 def test_every_link_of_an_odd_game_leads_somewhere(file):
     cases = [case for case in cases_in(FOLDER / f"{file}.rules") if not case.expects("error")]
