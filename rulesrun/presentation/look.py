@@ -20,7 +20,7 @@ from rulesrun_dsl.model import types as t
 from rulesrun_dsl.model.display import COLOURS, SCORE, Display, Template
 from rulesrun_dsl.model.domains import DIRECTIONS, Attribute, Domain, Shape
 from rulesrun_dsl.model.expressions import Const, Expr, Local, Var
-from rulesrun_dsl.model.pieces import PieceType
+from rulesrun_dsl.model.pieces import PieceType, maker_name
 from rulesrun_dsl.model.shapes import picture_in_a_line
 from rulesrun_dsl.wording import marked_in, tr, trc, with_particles
 from rulesrun_interpreter.game import Game
