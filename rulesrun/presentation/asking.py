@@ -47,7 +47,7 @@ def question_of(sight: Sight, *, previews: bool = True, refusals: bool = True) -
         tr_ink("Your move:") if look.is_you(sight.seat) else tr_ink("{name}, your move:", name=look.player(sight.seat))
     )
     asked = [Phrases(look).message(sight.question)] if sight.question else []
-    return Question(lead.styled(BOLD), (*asked, *_pick_so_far(sight)), tuple(actions))
+    return Question(lead.styled(BOLD), (*asked, *_pick_so_far(sight)), tuple(actions), sight.pick is not None)
 
 
 def action_of(look: Look, name: str, offers: tuple[Offer, ...] = (), refusal: str = "") -> Action:

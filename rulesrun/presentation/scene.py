@@ -41,11 +41,12 @@ class Told:
 
 @frozen
 class Question:
-    """`lead` says whose move it is. `asked` has what the rules ask, and how far a pick of several pieces has got."""
+    """`lead` says whose move it is. `asked` has what the rules ask, and last, if it `is_a_pick`, how far that has got."""
 
     lead: Ink
     asked: tuple[Ink, ...]
     actions: tuple[Action, ...]
+    is_a_pick: bool = False
 
     @property
     def choices(self) -> list[Choice]:

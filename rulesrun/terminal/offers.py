@@ -136,7 +136,7 @@ def numbered(sight: Sight, choices: Sequence[Choice], width: int) -> list[Ink]:
         columns.append(Column(Ink(), tuple(ink(each.word) or tr_ink("(no more)") for each in choices)))
     if any(meanings := tuple(meaning(sight, each).styled(DIM) for each in choices)):
         columns.append(Column(Ink(), meanings))
-    return folded(columns, width, 2, 6, wraps=True)
+    return folded(columns, width, 2, 6)
 
 
 def places(choices: Sequence[Choice], width: int) -> list[Ink]:

@@ -97,7 +97,10 @@ def closing(scene: Scene, width: int, height: int, room_for_previews: int = 0) -
         return fitted([*scores, scene.ending.text, *scene.ending.notes], width)
     if not scene.question:
         return []
-    asked = fitted(scene.question.asked, width)
+    asked = list(scene.question.asked)
+    if scene.question.is_a_pick:
+        asked[-1] = tr_ink("{pick}; you may type several at once.", pick=asked[-1].unstopped())
+    asked = fitted(asked, width)
     return [*asked, *offers.summary(scene.question, width, max(height - len(asked), 1), room_for_previews - len(asked))]
 
 
