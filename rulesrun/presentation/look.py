@@ -121,6 +121,10 @@ class Look:
         )
 
     @property
+    def title(self) -> Ink:
+        return self.heading("game", "game") if self.display.get("game", "game", "label") else ink(self.game.title)
+
+    @property
     def tie_rule(self) -> str:
         """The `##` text of the line that says who wins."""
         line = self.game.checked.rules.scoring.get(RESULT)

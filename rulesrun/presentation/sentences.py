@@ -7,6 +7,7 @@ from typing import Literal
 
 from rulesrun.presentation.ink import Ink, ink, joined
 from rulesrun_dsl import wording
+from rulesrun_dsl.syntax.declarations import shown_doc
 from rulesrun_dsl.wording import Several
 
 Value = Ink | str | int | Several[Ink]
@@ -35,4 +36,4 @@ def in_a_list(parts: Iterable[Ink | str], last: Literal["and", "or"] = "and", mo
 
 def prose(doc: str) -> str:
     """The `##` lines of something, as one line."""
-    return " ".join(doc.split())
+    return " ".join(shown_doc(doc).split())

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rulesrun.presentation.boards import Boards, base_of, board_stood_on
 from rulesrun.presentation.contents import PLAYER, Address, Source
-from rulesrun.presentation.ink import Ink, ink, joined
+from rulesrun.presentation.ink import Ink, joined
 from rulesrun.presentation.look import DRAWN, TIGHT, Form
 from rulesrun.presentation.sentences import tr_ink
 from rulesrun.presentation.sight import Sight
@@ -25,7 +25,7 @@ def table_of(sight: Sight, *, tight: bool = False, in_full: bool = False) -> Tab
     sources = list(_sources(sight, form, in_full))
     header = [source for source in sources if source.item.group == _HEADER]
     return Table(
-        look.heading("game", "game") if look.display.get("game", "game", "label") else ink(sight.game.title),
+        look.title,
         _phase(sight),
         tr_ink("game over") if sight.to_move is None else tr_ink("move {number}", number=sight.decisions + 1),
         tuple(source.content() for source in header),

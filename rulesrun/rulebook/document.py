@@ -13,6 +13,7 @@ from attrs import frozen
 
 from rulesrun_dsl import syntax as s
 from rulesrun_dsl.source import printable
+from rulesrun_dsl.syntax.declarations import shown_doc
 
 CODE, STRONG, DEFINED, MARK, LINK, END, END_OF_TARGET = "\x01", "\x02", "\x03", "\x04", "\x05", "\x06", "\x07"
 PICTURE, NEXT_ROW = "\x08", " / "
@@ -27,7 +28,7 @@ def text(written: str) -> str:
 
 def prose(doc: str) -> str:
     """`##` text, in which backquotes mark a name as it is typed."""
-    return re.sub("`([^`]+)`", lambda match: code(match[1]), text(doc))
+    return re.sub("`([^`]+)`", lambda match: code(match[1]), text(shown_doc(doc)))
 
 
 def code(words: str) -> str:

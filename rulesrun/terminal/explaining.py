@@ -55,9 +55,8 @@ def rules(sight: Sight) -> list[Ink]:
     boards = [(look.heading("board", name), each.doc) for name, each in program.domains.items()]
     zones = [(look.heading("zone", name), each.doc) for name, each in program.stores.items()]
     options = [(_setting(look, each), each.doc) for each in program.options.values()]
-    title = look.heading("game", "game") if look.display.get("game", "game", "label") else ink(program.title)
     return [
-        title.styled(BOLD),
+        look.title.styled(BOLD),
         *([ink(prose(program.doc))] if program.doc else []),
         *_section(tr("Phases"), ((look.heading("phase", name), doc) for name, doc in program.phase_docs.items())),
         *_section(

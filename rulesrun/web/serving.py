@@ -149,11 +149,11 @@ def _invitation(room: Room, links: dict[str, Any], is_reachable: bool) -> str:
     lines = [
         tr(
             "{game} is on the table. Send each link only to the one whose it is.",
-            game=match.game.title,
+            game=match.look.title,
         )
     ]
-    for seat, (player, link) in zip(match.humans, links["seats"].items(), strict=True):
-        lines += ["", f"{match.look.names[seat]} ({player})", f"  {link}"]
+    for seat, link in zip(match.humans, links["seats"].values(), strict=True):
+        lines += ["", tr("{name} (p{number})", name=match.look.names[seat], number=seat + 1), f"  {link}"]
         lines += [addresses.qr_code(link).rstrip("\n")] if is_reachable else []
     lines += ["", tr("Onlookers"), f"  {links['watch']}", "", tr("The host"), f"  {links['host']}", ""]
     if not is_reachable:

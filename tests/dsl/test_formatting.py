@@ -41,6 +41,7 @@ def tree(text):
         ("setup", "show(x)", "show(x)"),
         ("setup", "show  (x)", "show (x)"),
         ("setup", "if a :pot+=1#why", "if a: pot += 1  # why"),
+        ("translations", '"a, b" :  "c,d"', '"a, b": "c,d"'),
         ("display", "board Cell:show[a,b],width 3", "board Cell: show [a, b], width 3"),
         ('example "x"', "p1 :put   disc(p1,up)  -1", "p1: put disc(p1,up) -1"),
         ('example "x"', "chance die(6),die(1)", "chance die(6), die(1)"),

@@ -15,7 +15,7 @@ from rulesrun_dsl.merging.layers import Layer
 from rulesrun_dsl.merging.tables import TableReader
 from rulesrun_dsl.merging.translations import TRANSLATIONS
 from rulesrun_dsl.source import Source, Span
-from rulesrun_dsl.syntax.declarations import CARRY_ON
+from rulesrun_dsl.syntax.declarations import CARRY_ON, CARRY_ON_DOC
 
 RESULT, TEAMS, ZERO_SUM, ESTIMATE, EFFECT_DEPTH = "who wins", "teams by", "zero sum", "estimate", "effects nest"
 EVERY_FACE = "of each"
@@ -105,8 +105,7 @@ def merge(layers: list[Layer], tables: Mapping[Span, Source], problems: list[Dia
                 rows[name] = _without_lasting_rules(rules, face, problems)
     if rules.windows and CARRY_ON not in rules.actions:
         span = next(iter(rules.windows.values())).span
-        doc = "Do nothing now, and let play go on."
-        rules.actions[CARRY_ON] = s.Action(s.Name(CARRY_ON, span=span), None, None, span=span, doc=doc)
+        rules.actions[CARRY_ON] = s.Action(s.Name(CARRY_ON, span=span), None, None, span=span, doc=CARRY_ON_DOC)
     return rules
 
 

@@ -3,9 +3,19 @@
 from rulesrun_dsl.syntax.expressions import ForClause, Key, Message, Number, Text
 from rulesrun_dsl.syntax.nodes import Body, Declaration, Name, Node, node
 from rulesrun_dsl.syntax.statements import ENOUGH, Ask, AskForPieces
+from rulesrun_dsl.wording import marked, tr
 
 # The move of a player who lets a window pass.
 CARRY_ON = "carry_on"
+# The `##` text of the language's own moves.
+CARRY_ON_DOC = marked("Do nothing now, and let play go on.")
+_PICK_DOC, _ENOUGH_DOC = marked("Pick a piece. You may type several at once."), marked("Pick no more pieces.")
+
+
+def shown_doc(doc: str) -> str:
+    """The language's own is in the reader's language. That of the rules is translated already, if at all."""
+    return tr(doc) if doc in (CARRY_ON_DOC, _PICK_DOC, _ENOUGH_DOC) else doc
+
 
 # Options and components
 
@@ -372,6 +382,6 @@ def options_of(ask: Ask | AskForPieces) -> list[Action]:
         return [option for option in ask.body if isinstance(option, Action)]
     piece = Parameter(ask.secret, Name("piece", span=ask.move.span), ask.source, None, None, None, None)
     return [
-        Action(ask.move, (piece,), None, span=ask.span, doc="Pick a piece. You may type several at once."),
-        Action(Name(ENOUGH, span=ask.move.span), None, None, span=ask.span, doc="Pick no more pieces."),
+        Action(ask.move, (piece,), None, span=ask.span, doc=_PICK_DOC),
+        Action(Name(ENOUGH, span=ask.move.span), None, None, span=ask.span, doc=_ENOUGH_DOC),
     ]

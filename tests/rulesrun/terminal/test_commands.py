@@ -106,7 +106,7 @@ def test_an_action_with_no_legal_move_gives_the_rules_reason():
 
 def test_help_tells_of_a_piece_by_its_label():
     assert (
-        "무서워하는 동물: 생쥐"
+        "천적: 생쥐"
         in run("frankszoo", "--variant", "korean", "--seats", "human,random,random,random", typed=["help 코끼리"]).out
     )
 
