@@ -87,11 +87,8 @@ def settings_of_shipped_games():
             if isinstance(node, s.Section) and node.kind == "options":
                 settings = [option.name.text for option in node.body]
             else:
-                is_variant = isinstance(node, s.Variant) and {getattr(n, "kind", "") for n in node.body} - {
-                    "display",
-                    "translations",
-                }
-                settings = [node.name.text] if is_variant else []
+                kinds = {getattr(each, "kind", "") for each in node.body} if isinstance(node, s.Variant) else set()
+                settings = [node.name.text] if kinds - {"display", "translations"} else []
             yield from (pytest.param(name, each, examples, id=f"{name}-{each}") for each in settings)
 
 

@@ -272,6 +272,7 @@ ACTION_END = "count(stall.till)\n"
         ),
         ("highest wins\n", "actions spells |", "at_any_time", "move"),
         ("highest wins\n", "display:\n    |", "bank take copper", "move"),
+        ("highest wins\n", "translations:\n    |", "bank take goal", "move"),
         ("highest wins\n", "display:\n    bank: hide, |", "label colour", "bank"),
         ("highest wins\n", "display:\n    bank: colour |", "red", "bank"),
         ("take north_end\n", "    expect |", "over winners bank p1", "take"),
