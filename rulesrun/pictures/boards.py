@@ -20,7 +20,7 @@ _MOST_IN_A_RING, _MOST_KEPT = 16, 4096
 _RIM, _HUB = 250.0, 88.0
 # On the page, in pixels: a cell at most, and a whole board at most unless its cells would be smaller than the least.
 _LARGEST_CELL, _LARGEST_BOARD, _SMALLEST_CELL = 104, 560, 34
-_LARGEST_OWN_BOARD, _LARGEST_MAP, _MAP_MARGIN = 400, 900, 52
+_LARGEST_OWN_BOARD, _LARGEST_MAP, _MAP_MARGIN = 400, 900, 58
 
 
 def is_drawn_to_scale(board: Board) -> bool:
@@ -152,7 +152,7 @@ class _Drawing:
         yield from self._layers(scale)
         for place in board.places:
             (x, y), held = centres[place.thing.name], self._held(place)
-            radius = letters * (2.1 if board.items else 0.75)
+            radius = letters * (2.5 if board.items else 0.75)
             yield self._place(
                 board,
                 place,

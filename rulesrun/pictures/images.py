@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from rulesrun.loading import games_folder, shipped_games
+from rulesrun.loading import games_folder
 from rulesrun.presentation.look import Look
 from rulesrun.presentation.things import described
 from rulesrun_dsl.compiler import Recipe
@@ -53,13 +53,9 @@ class Images:
 
 
 def _folders(recipe: Recipe, folder: str) -> list[Path]:
-    """A save says where its rules were. Only a folder that really holds them is believed."""
-    shipped = {f"games/{path.name}" for path in shipped_games().values()}
-    found = []
-    for name in recipe.bundle.texts:
-        path = os.path.join(folder, name)
-        if is_rules_file(name) and os.path.isfile(path):
-            found.append(Path(path).parent.resolve())
-        elif name in shipped:
-            found.append(games_folder().resolve())
-    return found
+    """A save says where its rules were, and only a folder that really holds them is believed.
+
+    The shipped games' folder comes last, so that a copy of one has its pictures too.
+    """
+    paths = [Path(folder, name) for name in recipe.bundle.texts if is_rules_file(name)]
+    return [*(path.parent.resolve() for path in paths if os.path.isfile(path)), games_folder().resolve()]

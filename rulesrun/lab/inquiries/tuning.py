@@ -189,7 +189,9 @@ class _Tuner:
             games = request.games * times
         else:
             cost = effort.seconds_a_game(game, self._method.seats.bots)
-            games = effort.games_within(share * request.allowance(_SECONDS, self._bench.width), cost, _FEWEST_GAMES, most)
+            games = effort.games_within(
+                share * request.allowance(_SECONDS, self._bench.width), cost, _FEWEST_GAMES, most
+            )
         arm = on_fresh_seeds(Arm(name, game, self._method, games), seeds)
         doing = ("Trying", "Trying again", "Confirming")[seeds]
         [result] = self._bench.run(request.limited(Study("", ((arm,),)), share), f"{doing} {name}"[:36]).results

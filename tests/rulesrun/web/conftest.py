@@ -34,11 +34,11 @@ def serve(tmp_path):
     """Start a table in an empty folder, with its save in game.yaml unless it is given one."""
     tables = []
 
-    def start(game, *arguments, **options):
+    def start(game, *arguments):
         is_new = not str(game).endswith(".yaml")
         usual = ["--think", "0.01", *(["--port", "0"] if is_new else [])]
         saving = ["--save", "game.yaml"] if is_new and "--save" not in arguments else []
-        tables.append(Served(tmp_path, game, *usual, *saving, *arguments, **options))
+        tables.append(Served(tmp_path, game, *usual, *saving, *arguments))
         return tables[-1]
 
     yield start

@@ -3,23 +3,46 @@
 import html
 import http.client
 import json
+import multiprocessing
+import os
 import re
-import subprocess
 import sys
 import time
 from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
+from rulesrun.cli import main
+
 PATIENCE = 60
 
 
+# Starting Python anew would take longer than most of these tests do.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["rulesrun.cli.commands.serve", "rulesrun.web.serving", __name__])
+
+
+def _run_command(arguments, folder, environment, output):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(output.fileno(), 1)
+    os.dup2(os.open("serve.log", os.O_WRONLY | os.O_APPEND | os.O_CREAT), 2)
+    sys.stdout, sys.stderr = (os.fdopen(each, "w", encoding="utf-8", closefd=False) for each in (1, 2))
+    main(arguments)
+
+
 class Served:
-    def __init__(self, folder, *arguments, **options):
-        self.log = folder / "serve.log"
-        command = [sys.executable, "-m", "rulesrun", "serve", *map(str, arguments), "--json"]
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, cwd=folder, **options)
-        line = self.process.stdout.readline()
+    def __init__(self, folder, *arguments):
+        self.log, (printed, output) = folder / "serve.log", _FORKS.Pipe(duplex=False)
+        command = ["serve", *map(str, arguments), "--json"]
+        self.process = _FORKS.Process(
+            target=_run_command, args=(command, folder, dict(os.environ), output), daemon=True
+        )
+        with printed, output:
+            self.process.start()
+            output.close()
+            with open(printed.fileno(), "rb", closefd=False) as lines:
+                line = lines.readline()
         assert line.startswith(b'{"seats"'), self.log.read_text()
         self.links = json.loads(line)
         self.seats = [Link(each) for each in self.links["seats"].values()]
@@ -27,8 +50,7 @@ class Served:
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
+        self.process.join()
         assert "Traceback" not in self.log.read_text() and "itself went wrong" not in self.log.read_text()
 
 

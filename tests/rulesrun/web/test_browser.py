@@ -1,5 +1,6 @@
 """Games played in Chromium."""
 
+import re
 from functools import cache
 from random import Random
 
@@ -38,8 +39,9 @@ def visit(windows):
     assert [fault for page in pages for fault in page.faults] == []
 
 
-def seats(game, humans):
-    return ",".join(["human"] * humans + ["random"] * (rulesrun.load(game).players - humans))
+def seats(game, humans=99):
+    fewest = int(re.search(r"(?m)^players (\d+)", rulesrun.shipped_games()[game].read_text(encoding="utf-8"))[1])
+    return ",".join("human" if seat < humans else "random" for seat in range(fewest))
 
 
 def next_to_move(pages):
@@ -75,7 +77,7 @@ def test_a_whole_game_by_clicks_on_a_desktop_and_a_phone(serve, visit, tmp_path,
 
 @pytest.mark.parametrize("game", [name for name in rulesrun.shipped_games() if name not in SEED_GAMES])
 def test_some_turns_on_a_phone(serve, visit, tmp_path, game):
-    table, random = serve(game, "--seats", seats(game, rulesrun.load(game).players), "--seed", 1), Random(1)
+    table, random = serve(game, "--seats", seats(game), "--seed", 1), Random(1)
     page, made = visit(table.seats[0], "phone"), 0
     while made < 3 and 'class="ending"' not in table.watch.get():
         if link := next((each for each in table.seats if data(each.get(), "turn")), None):
@@ -151,4 +153,6 @@ def test_names_labels_and_notes_stay_text_and_the_page_speaks_korean(serve, visi
     assert ann.locator("img").count() == bo.locator("img").count() == 0 and MARKUP in ann.title()
     assert (ann.get_attribute("html", "lang"), bo.get_attribute("html", "lang")) == ("en", "ko")
     assert bo.get_by_role("button", name="메모").count() == 1
-    assert "<img src=x" not in table.watch.get("rules")
+    assert not re.search("[a-z]", bo.inner_text("header nav") + bo.inner_text("footer p") + bo.inner_text("aside h2"))
+    ann.goto(table.watch.url + "?part=rules")
+    assert MARKUP in ann.inner_text("h1") and ann.locator("img").count() == 0

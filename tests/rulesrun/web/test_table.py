@@ -1,6 +1,7 @@
 """The life of a served game, through its links."""
 
 import json
+import os
 import re
 import resource
 import signal
@@ -32,8 +33,9 @@ def test_links_are_private_and_the_game_is_saved_before_any_move(serve, tmp_path
     assert [part for part in promised["parts"] if table.watch.request(query={"part": part}).status >= 300] == []
     for link, orders in ((table.seats[0], promised["seat"]), (table.host, promised["host"])):
         assert [order for order in orders if link.order(order, "never").status in (400, 403)] == []
-    table.process.send_signal(signal.SIGINT)
-    assert table.process.wait(30) == 0 and "rulesrun serve" in table.log.read_text()
+    os.kill(table.process.pid, signal.SIGINT)
+    table.process.join(30)
+    assert table.process.exitcode == 0 and "rulesrun serve" in table.log.read_text()
     written = (tmp_path / "game.yaml").read_text() + table.log.read_text()
     assert not any(secret in written for secret in [*keys, f":{table.watch.parts.port}"])
 
