@@ -93,12 +93,17 @@ class Game(CompiledGame):
             words = array("q", seeds)
         except OverflowError:
             words = array("q", [(seed + 2**63 & MASK) - 2**63 for seed in seeds])
-        row = 2 + self.players
-        rows = self.native.rows(words, most) if self.native else array("q", [-1]) * (row * len(words))
-        # The engine has no messages. Python meets the same mistake, or else has the room that the engine lacked.
-        decisions = rows[::row]
-        faults = [at for at, count in enumerate(decisions) if count < 0] if -1 in decisions else []
-        return Playouts(self.players, rows, {at: self.playout(seeds[at], limit) for at in faults})
+        replayed: dict[int, Outcome] = {}
+
+        def replay(at: int) -> None:
+            """The engine has no messages. Python meets the same mistake, or else has the room that it lacked."""
+            replayed[at] = self.playout(seeds[at], limit)
+
+        if self.native:
+            return Playouts(self.players, self.native.rows(words, most, replay), replayed)
+        for at in range(len(words)):
+            replay(at)
+        return Playouts(self.players, array("q", [0]) * ((2 + self.players) * len(words)), replayed)
 
     @cached_property
     def native(self) -> NativePlayouts | None:

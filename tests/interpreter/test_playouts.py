@@ -66,6 +66,12 @@ def test_a_mistake_has_the_message_of_the_first_seed_that_meets_it():
     assert str(raised.value) == str(expected.value)
 
 
+def test_games_left_to_python_stand_among_the_others():
+    loaded = game_from(game(f"n = random([1, {LARGEST}])\nn = n + n - n", scoring=SCORED))
+    found = at_once(loaded, range(4090, 8200))
+    assert found == one_by_one(loaded, range(4090, 8200)) and {1, LARGEST} == {row[0] for row in found[1]}
+
+
 def test_a_score_that_cannot_be_worked_out_is_a_mistake_only_when_it_is_read():
     loaded = game_from(game(scoring=["total = 6 / n", "highest wins"]))
     assert loaded.playouts([0], 0).scores == [[0, 0]]

@@ -47,7 +47,7 @@ def play_quickly(seed: int, limit: int) -> int:
 
 
 def play_seeds(games: int, limit: int, work: int, goes_on: bool) -> int:
-    """Play `SEEDS` as `play.playouts` does, for about so many decisions; and count the games that are done."""
+    """Play `SEEDS` as `play.playouts` does, for about so many decisions or up to a fault; and count those done."""
     if not goes_on:
         _BATCH.played, _BATCH.decisions = 0, -1
     _BATCH.work = work
@@ -60,7 +60,7 @@ def play_seeds(games: int, limit: int, work: int, goes_on: bool) -> int:
             scores(row[SCORES:])
             row[WINNERS] = winners() if is_over() else 0
         except Fault:
-            row[DECISIONS] = -1
+            row[DECISIONS], _BATCH.work = -1, 0
         _BATCH.played += 1
         _BATCH.decisions = -1
     return _BATCH.played
