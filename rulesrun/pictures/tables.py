@@ -53,7 +53,7 @@ def _entry(painter: Painter, content: Content, with_empty: bool) -> Html | None:
         (item.name, item.heading), lambda: tag("span", "heading", painter.text(item.heading), title=item.doc or None)
     )
     drawn = drawn or painter.kit.once("nothing", lambda: tag("span", "nothing", "–", role="img", aria_label=tr("none")))
-    return tag("div", classes, heading, " ", drawn)
+    return tag("div", classes, heading, " ", drawn, role="paragraph")
 
 
 def _area(painter: Painter, player: Player, is_asked: bool) -> Html:
@@ -109,7 +109,9 @@ def _row(painter: Painter, board: Board, places: Sequence[Place], seat: int | No
 
 def _panel(painter: Painter, board: Board, place: Place, seat: int | None) -> Html:
     thing, held = place.thing, place.seen_as(seat)
-    name = tag("span", "place-name", painter.art(thing), thing.label.text.replace("_", " "), title=thing.doc or None)
+    name = tag(
+        "div", "place-name", painter.art(thing), thing.label.text.replace("_", " "), role="heading", aria_level=3
+    )
     inside = painter.content(held[0]) if len(held) == 1 else contents(painter, held, with_empty=False)
     is_marked = any(content.is_marked for content in held) or (place.is_marked and seat is None)
     return tag(
@@ -119,6 +121,7 @@ def _panel(painter: Painter, board: Board, place: Place, seat: int | None) -> Ht
         " ",
         painter.facts(thing.facts),
         tag("div", "entries", inside),
+        title=thing.doc or None,
         more=painter.pointer.at_place(board.name, thing.name, seat),
     )
 

@@ -27,7 +27,7 @@ def _run_command(arguments, folder, environment, output):
     os.environ.update(environment)
     os.dup2(output.fileno(), 1)
     os.dup2(os.open("serve.log", os.O_WRONLY | os.O_APPEND | os.O_CREAT), 2)
-    sys.stdout, sys.stderr = (os.fdopen(each, "w", encoding="utf-8", closefd=False) for each in (1, 2))
+    sys.stdout, sys.stderr = (os.fdopen(each, "w", buffering=1, encoding="utf-8", closefd=False) for each in (1, 2))
     main(arguments)
 
 
