@@ -158,15 +158,19 @@ class Room:
             move = state.parse(text)
         except IllegalMove as refusal:
             raise Refused(marked("That cannot be played: {reason}."), 422, reason=str(refusal)) from None
+        self.play_or_seal(seat, move)
+        self._forced, self.proposal, self.declined = 0, None, None
+        self.on_change()
+
+    def play_or_seal(self, seat: int, move: Move) -> None:
         if seat == self.match.state.to_move:
             self.play(move)
         else:
-            sealed = self.sealed | {seat: text_in_save(state, move)}
-            self._keep(self.match.save, sealed)
-        self._forced, self.proposal, self.declined = 0, None, None
+            self._keep(self.match.save, self.sealed | {seat: text_in_save(self.askings[seat], move)})
+            self.on_change()
+        # This move is safe, whatever becomes of those.
         with suppress(Refused):
             self.play_sealed()
-        self.on_change()
 
     def play_sealed(self) -> None:
         """Those choices whose turn has come."""

@@ -45,14 +45,22 @@ class Changes:
 async def keep_playing(room: Room, changes: Changes, thinker: Thinker, think: float) -> None:
     """Make every move that no human is asked for."""
     while True:
-        seen, seat = changes.count, room.match.state.to_move
-        if seat is None or room.proposal or room.asking(seat) or (room.mistake and seat not in room.sealed):
+        seen, seat = changes.count, _seat_to_move_for(room)
+        if seat is None or room.proposal or (room.mistake and seat not in room.sealed):
             await changes.after(seen)
             continue
         try:
             await _move_for(room, seat, thinker, think)
         except Refused:
             await asyncio.sleep(_BEFORE_SAVING_AGAIN)
+
+
+def _seat_to_move_for(room: Room) -> int | None:
+    """While a human is asked, bots make the choices that go together with theirs."""
+    seat = room.match.state.to_move
+    if seat is None or not room.asking(seat):
+        return seat
+    return next((each for each in room.askings if each not in room.match.humans and room.turn(each)), None)
 
 
 async def _move_for(room: Room, seat: int, thinker: Thinker, think: float) -> None:
@@ -75,7 +83,7 @@ async def _move_for(room: Room, seat: int, thinker: Thinker, think: float) -> No
     if text is None:
         room.play_for(seat)
     else:
-        room.play(legal_move(match.state, text))
+        room.play_or_seal(seat, legal_move(room.askings[seat], text))
 
 
 async def watch_rules(room: Room) -> None:

@@ -39,10 +39,10 @@ class _Mind:
 
     def __call__(self, moves: tuple[str, ...], seat: int, names: list[str] | None, language: Language) -> str | Hint:
         """With `names`, a hint in words; without them, the bot's move."""
-        state = self._after(moves)
+        state = askings(self._after(moves))[seat]
         if names is not None:
             with speaking(language):
-                return hint(Sight(askings(state)[seat], Look(self.game, names), seat), self.seconds)
+                return hint(Sight(state, Look(self.game, names), seat), self.seconds)
         if seat not in self._bots:
             self._bots[seat] = make_bot(self.seats[seat], self.seconds)
         return text_in_save(state, decide(self._bots[seat], state, self.seed))

@@ -153,6 +153,6 @@ def test_names_labels_and_notes_stay_text_and_the_page_speaks_korean(serve, visi
     assert ann.locator("img").count() == bo.locator("img").count() == 0 and MARKUP in ann.title()
     assert (ann.get_attribute("html", "lang"), bo.get_attribute("html", "lang")) == ("en", "ko")
     assert bo.get_by_role("button", name="메모").count() == 1
-    assert not re.search("[a-z]", bo.inner_text("header nav") + bo.inner_text("#status") + bo.inner_text("aside h2"))
+    assert not re.search("[a-z]", bo.inner_text("header nav") + bo.inner_text("summary") + bo.inner_text("aside h2"))
     ann.goto(table.watch.url + "?part=rules")
     assert MARKUP in ann.inner_text("h1") and ann.locator("img").count() == 0

@@ -77,6 +77,14 @@ def test_choices_together_come_in_any_order_and_outlive_a_kill(serve, tmp_path, 
     assert moves(tmp_path) == ["bid 0", "bid 2", "bid 3"] and read_save(tmp_path / "game.yaml").sealed == ()
 
 
+def test_a_bot_chooses_together_with_a_human_and_not_after(serve, tmp_path, sealed_rules):
+    table = serve(sealed_rules, "--seats", "human,random")
+    table.watch.wait_for(r"Waiting for Player 1\.")
+    [(_, bots_choice)] = read_save(tmp_path / "game.yaml").sealed
+    table.seats[0].play("bid 1")
+    assert moves(tmp_path) == ["bid 1", bots_choice]
+
+
 def test_an_undo_needs_everyone_and_is_marked_after_a_draw(serve, tmp_path, sealed_rules):
     table = serve(sealed_rules, *THREE)
     ann, bo, cy = table.seats
