@@ -98,7 +98,7 @@ def measure(names: list[str], seconds: float) -> None:
                 f"`{name}`, {game.players} players",
                 f"{1 / median(times['native']):.2f}",
                 f"{ratio(times['python'], times['native']):.0f}×",
-                *((f"{beside:.1f}×", "") if is_classic else ("", f"{beside:.2f}×")),
+                *((f"{beside:.1f}×", "") if is_classic else ("", f"{beside:.2g}×")),
                 *(f"{each:.2f} s" for each in costs[name]),
             ]
         )

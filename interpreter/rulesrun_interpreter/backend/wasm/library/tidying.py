@@ -12,7 +12,6 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     Words,
     address,
     buffer,
-    clear,
     inline,
     static,
     table,
@@ -56,8 +55,11 @@ def reset() -> None:
     """Forget every value. There is no live state until one is started or loaded."""
     ARENA.top = ARENA.start
     _USE.live = 0
-    if _USE.answers > _ANSWER_BYTES // 2:
-        clear(MEMO_TABLES)
+    if _USE.answers > _ANSWER_BYTES // 4:
+        # A page that is only read takes no memory.
+        for at, word in enumerate(MEMO_TABLES):
+            if word != 0:
+                MEMO_TABLES[at] = 0
         _USE.answers = 0
 
 
