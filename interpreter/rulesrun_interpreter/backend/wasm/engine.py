@@ -30,6 +30,7 @@ class Engine(Instance):
         game = Target(unit, layout, lambda expr: prepared(expr, passes), WRITERS, GENERATORS, extra, listener)
         self.forms = game.forms
         super().__init__(game.module, [*exports, tidying.reset])
+        self.write(self.place_of(tidying.MEMO_WORDS_USED), [game.memo_words])
 
     def reset(self) -> None:
         self.call(tidying.reset)

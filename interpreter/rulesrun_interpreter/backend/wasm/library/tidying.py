@@ -12,6 +12,7 @@ from rulesrun_interpreter.backend.wasm.library.primitives import (
     Words,
     address,
     buffer,
+    clear,
     inline,
     static,
     table,
@@ -24,6 +25,8 @@ _WORTH_TIDYING = 1 << 17
 MEMO_TABLE_WORDS = 1 << 21
 _ANSWER_BYTES = 32 << 20
 MEMO_TABLES = buffer(lambda _: MEMO_TABLE_WORDS)
+# Known only once every function is written.
+MEMO_WORDS_USED = buffer(lambda _: 1)
 _ANSWERS = buffer(lambda _: _ANSWER_BYTES // 8)
 
 
@@ -56,10 +59,7 @@ def reset() -> None:
     ARENA.top = ARENA.start
     _USE.live = 0
     if _USE.answers > _ANSWER_BYTES // 4:
-        # A page that is only read takes no memory.
-        for at, word in enumerate(MEMO_TABLES):
-            if word != 0:
-                MEMO_TABLES[at] = 0
+        clear(MEMO_TABLES[: MEMO_WORDS_USED[0]])
         _USE.answers = 0
 
 
