@@ -109,6 +109,9 @@ class Session(Console):
         self.screen.pause(story[: max(at + 1 for at, each in enumerate(story) if each.scores)])
         if len(match.humans) == 1:
             self._has_read = state.decisions - 1
+        else:
+            # Everybody has been looking, so even the same player is handed the keyboard again.
+            self._watcher = PUBLIC
 
     def play(self, move: Move) -> None:
         try:
