@@ -41,7 +41,7 @@ class Told:
 
 @frozen
 class Question:
-    """`lead` says whose move it is. `asked` has what the rules ask, and last, if it `is_a_pick`, how far that has got."""
+    """`lead` says whose move it is. `asked` has what the rules ask, and last, how far a pick has got."""
 
     lead: Ink
     asked: tuple[Ink, ...]
