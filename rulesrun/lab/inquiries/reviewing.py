@@ -27,6 +27,8 @@ _SECONDS = 90
 # Each step's share of the time, and the most games that it plays of a quick game, for each of its arms.
 _SURVEY, _OTHER_COUNTS, _SKILL, _LADDER = (0.12, 1_000), (0.14, 600), (0.03, 800), (0.18, 400)
 _SCREENING, _CONFIRMING = (0.32, 300), (0.2, 800)
+# It takes many more games to show that there is no skill than that there is.
+_NO_SKILL = (0.2, 3_000)
 _FEWEST_GAMES, _RUNG, _MOST_COUNTS = 40, 4, 6
 _MOST_ACTIONS, _MOST_FAMILIES, _SUSPECTS, _TYPICAL = 8, 3, 3, 2
 # A seat that may not end the game must not keep a trial waiting.
@@ -77,7 +79,10 @@ class _Reviewer:
 
     def climb_the_ladder(self) -> None:
         bot, budget = self.review.bot, effort.simulations_of(self.review.bot)
-        self.review.skill = self._matches([bot], RANDOM, _SKILL, "Luck or skill").get(bot)
+        for step in (_SKILL, _NO_SKILL):
+            skill = self.review.skill = self._matches([bot], RANDOM, step, "Luck or skill").get(bot)
+            if not skill or skill.is_better or skill.is_no_better:
+                break
         budgets = [max(1, budget // _RUNG), budget, budget * _RUNG, budget * _RUNG**2]
         rungs = [effort.searcher(each) for each in dict.fromkeys(budgets) if each <= MOST_SIMULATIONS]
         # A rung costs what the usual bot's games do, so the higher ones have fewer.
