@@ -16,6 +16,8 @@ from rulesrun.lab.analysis.matches import SURE, Gap, Match
 from rulesrun_dsl.model.program import Order
 
 ACTION = "action"
+# A search makes a slip now and then, so a thing that is chosen less often than this is never used.
+RARE = 0.01
 _FEWEST_OFFERS = 30
 # Losses, as parts of an even share of the wins.
 _STRONG, _WEAK, _NEGLIGIBLE = 0.3, 0.15, 0.25
@@ -123,10 +125,13 @@ def is_too_weak(thing: Thing, peer: Thing | None, sure: bool) -> bool:
     if not thing.preferring or not peer or not peer.preferring:
         return False
     own, other = loss(thing.preferring), loss(peer.preferring)
-    if sure and not (thing.without and loss(thing.without).high() < _NEGLIGIBLE * _even(thing)):
+    is_not_missed = thing.without and loss(thing.without).high() < _NEGLIGIBLE * _even(thing)
+    if sure and not (is_not_missed or thing.chosen < RARE):
         return False
     large, excess = _WEAK * _even(thing) * (1 if sure else _LOOSELY), own - other
-    return min(own.value, excess.value) >= large and own.value >= 2 * other.value and (not sure or excess.low(SURE) > 0)
+    # Where the peer costs half the wins already, nothing can cost twice as much.
+    is_far_worse = own.value >= 2 * other.value or 2 * thing.preferring.wins <= peer.preferring.wins
+    return is_far_worse and min(own.value, excess.value) >= large and (not sure or excess.low(SURE) > 0)
 
 
 def _is_large(gap: Gap, thing: Thing, part: float, sure: bool) -> bool:

@@ -11,6 +11,7 @@ from rulesrun.bots.mcts import NoEngine
 from rulesrun.lab.analysis.evidence import Evidence, Result
 from rulesrun.lab.analysis.matches import LIKELY, SURE, Match
 from rulesrun.lab.analysis.stats import Estimate
+from rulesrun.lab.analysis.worth import RARE
 from rulesrun.lab.bench import Bench, Files
 from rulesrun.lab.design import effort
 from rulesrun.lab.design.arms import Seats, Study
@@ -133,7 +134,7 @@ def _agrees(kind: Kind, claim: Claim, found: Estimate) -> bool | None:
     # To contradict a finding takes more than a 95% interval, or one run in twenty would cry wolf.
     low, high = (found.value + (end - found.value) * SURE / LIKELY for end in found.interval)
     if kind is Kind.NEVER_USED:
-        return True if found.value < flaws.RARE else False if low > flaws.RARE else None
+        return True if found.value < RARE else False if low > RARE else None
     if claim.value == claim.nothing:
         return None if low <= claim.value <= high else False
     near, far = (found.interval[0], high) if claim.value > claim.nothing else (found.interval[1], low)

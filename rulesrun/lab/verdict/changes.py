@@ -9,6 +9,7 @@ from attrs import evolve
 from rulesrun.lab.analysis.evidence import Change, Result
 from rulesrun.lab.analysis.matches import Match
 from rulesrun.lab.analysis.stats import unseen_share
+from rulesrun.lab.analysis.worth import RARE
 from rulesrun.lab.design.changes import touched
 from rulesrun.lab.figures import amount, change_places
 from rulesrun.lab.verdict import flaws
@@ -19,7 +20,7 @@ from rulesrun_dsl.english import counted, listed
 _MOST_NAMED, _FEW_GAMES = 2, 30
 # A move that nobody would choose has still been met, if it is forced so many times a game.
 _OFTEN_FORCED = 0.1
-_IN_USE = 5 * flaws.RARE
+_IN_USE = 5 * RARE
 # Of a player's whole score.
 _FELT_POINTS = 0.02
 

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from rulesrun.lab.analysis.evidence import Result
 from rulesrun.lab.analysis.matches import Match
+from rulesrun.lab.analysis.worth import RARE
 from rulesrun.lab.design.measures import effect_faces
 from rulesrun.lab.design.records import CRASHED
 from rulesrun.lab.verdict.findings import Claim, Finding, Kind, percent, rounded
 from rulesrun_dsl.english import counted, listed
 
-# A search makes a slip now and then.
-RARE = 0.01
 _FEWEST_GAMES, _FEWEST_OFFERS = 20, 150
 # A fair game must seldom be accused of anything, so each flaw gets a small part of the usual 5%.
 _ACCUSING = 0.005
