@@ -1,4 +1,4 @@
-"""Play a game many times with bots, and tell what a change to it did. docs/lab.md describes the figures."""
+"""Play a game many times with bots, and tell what a change to it did. docs/studying/lab.md describes the figures."""
 
 from __future__ import annotations
 

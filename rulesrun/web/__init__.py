@@ -1,1 +1,1 @@
-"""`rulesrun serve`: one game as a table in the browser. docs/serving.md tells how it is used."""
+"""`rulesrun serve`: one game as a table in the browser. docs/playing/browser.md tells how it is used."""

@@ -15,8 +15,10 @@ from rulesrun_dsl.source import Source
 from tests.docs.test_pages import FENCE, PAGES, ROOT
 from tests.language.cases import FOLDER
 
-FRONT = ROOT / "docs" / "language.md"
-REFERENCE = [FRONT, *sorted((ROOT / "docs" / "language").glob("*.md"))]
+LANGUAGE = ROOT / "docs" / "writing" / "language"
+FRONT = LANGUAGE.with_suffix(".md")
+REFERENCE = [FRONT, *sorted(LANGUAGE.glob("*.md"))]
+OTHER_PAGES = [ROOT / "CONTRIBUTING.md", *sorted((ROOT / "examples").rglob("*.md"))]
 
 
 @cache
@@ -37,7 +39,7 @@ def kinds_of(kind):
 
 
 def test_the_table_of_builtins_is_what_the_code_says():
-    page = (ROOT / "docs" / "language" / "builtins.md").read_text(encoding="utf-8")
+    page = (LANGUAGE / "builtins.md").read_text(encoding="utf-8")
     rows = [f"| {', '.join(f'`{form}`' for form in each.forms)} | {each.doc} |" for each in BUILTINS.values()]
     assert sorted(line for line in page.splitlines() if line.startswith("| `")) == sorted(rows)
 
@@ -66,7 +68,7 @@ def test_every_word_of_the_language_is_shown(where):
     assert words - {"display"} - {str(token) for text in texts(where) for token in tokens_of(text)} == set()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for path, heading in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
@@ -78,7 +80,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_message_on_the_errors_page_is_what_is_given(rules, tmp_path):
-    page = (ROOT / "docs" / "language" / "errors.md").read_text(encoding="utf-8")
+    page = (LANGUAGE / "errors.md").read_text(encoding="utf-8")
     with pytest.raises(RulesError) as raised:
         rules(re.sub(" *# error: .*", "", FENCE.search(page)[3]), name="orchard.rules")
     assert f"```text\n{raised.value}\n```".replace(f"{tmp_path}{os.sep}", "") in page

@@ -67,20 +67,20 @@ def first_missing(shown, output):
 
 
 def test_the_tutorial_ends_with_the_game_in_examples(follow):
-    finished = follow("tutorial.md")
+    finished = follow("writing/tutorial.md")
     assert finished.read_text(encoding="utf-8") == (ROOT / "examples" / finished.name).read_text(encoding="utf-8")
 
 
 def test_a_first_house_rule(follow):
-    follow("house-rule.md")
+    follow("changing/house-rule.md")
 
 
 def test_making_variants(follow):
-    follow("variants.md")
+    follow("changing/variants.md")
 
 
 def test_every_recipe_has_an_example_and_is_in_the_contents():
-    contents, *recipes = re.split(r"^### ", (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8"), flags=re.M)
+    contents, *recipes = re.split(r"^### ", (ROOT / "docs/writing/cookbook.md").read_text(encoding="utf-8"), flags=re.M)
     assert recipes
     for recipe in recipes:
         title = recipe.partition("\n")[0]

@@ -37,6 +37,6 @@ def test_states_too_many_to_write_as_a_number_are_refused(tmp_path):
 
 
 def test_the_page_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/writing/limits.md").read_text(encoding="utf-8")
     stated = set(re.findall(r"-?[0-9](?:[0-9,]*[0-9])?", page))
     assert [name for name, value in vars(limits).items() if name.isupper() and f"{value:,}" not in stated] == []

@@ -166,7 +166,7 @@ def variant_files(texts):
 
 
 EXAMPLES = {path: path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").rglob("*.rules"))}
-PAGE = list(blocks_of(ROOT / "docs" / "variants.md"))[-1].files
+PAGE = list(blocks_of(ROOT / "docs/changing/variants.md"))[-1].files
 
 pytestmark = pytest.mark.slow
 

@@ -21,5 +21,5 @@ def command(
         from rulesrun.editor.server import language_server
 
     if sys.stdin.isatty():
-        complain("This is for an editor to start: see docs/editors.md. Press Ctrl-D to stop.")
+        complain("This is for an editor to start: see docs/writing/editors.md. Press Ctrl-D to stop.")
     raise typer.Exit(language_server().serve())

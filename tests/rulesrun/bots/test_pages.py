@@ -8,7 +8,7 @@ import pytest
 DOCS = Path(__file__).parents[3] / "docs"
 BLOCKS = {
     f"{page}-{number}": block
-    for page in ("bots", "adapters")
+    for page in ("studying/bots", "programming/adapters")
     for number, block in enumerate(re.findall(r"```python\n(.*?)```", (DOCS / f"{page}.md").read_text("utf-8"), re.S))
 }
 

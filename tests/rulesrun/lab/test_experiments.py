@@ -129,7 +129,7 @@ def test_a_shipped_game_is_known_in_any_letters(lab, name):
 
 
 def test_the_experiment_in_the_manual_loads(lab):
-    page = (Path(__file__).parents[3] / "docs" / "lab.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/studying/lab.md").read_text(encoding="utf-8")
     text = page.partition("```yaml\n")[2].partition("```")[0]
     study = read_experiment(written(text.replace("[2, 3]", "2")))
     assert [len(group) for group in study.groups] == [6, 6] and study.arms[0].name == "plain cart_load=6"
