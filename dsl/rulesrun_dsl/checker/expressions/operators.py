@@ -9,6 +9,7 @@ from rulesrun_dsl import syntax as s
 from rulesrun_dsl.checker.builtins.bags import as_filter, same_family
 from rulesrun_dsl.checker.builtins.directions import opposite
 from rulesrun_dsl.checker.builtins.lists import joined
+from rulesrun_dsl.checker.expressions.zones import is_box, mentions_box
 from rulesrun_dsl.checker.reporter import already_reported
 from rulesrun_dsl.checker.scope import Scope
 from rulesrun_dsl.diagnostics import mistake
@@ -73,7 +74,13 @@ def check_minus(scope: Scope, node: s.Minus, want: t.Type | None) -> Expr:
 
 def check_conditional(scope: Scope, node: s.Conditional, want: t.Type | None) -> Expr:
     condition = scope.typed(node.condition, t.TRUTH)
-    return either(condition, scope.value(node.then, want), scope.value(node.otherwise, want), node.span)
+    # The other branch says which part of the box is meant.
+    if want is None and is_box(scope, node.then):
+        otherwise = scope.value(node.otherwise)
+        return either(condition, scope.value(node.then, otherwise.type), otherwise, node.span)
+    then = scope.value(node.then, want)
+    otherwise = scope.value(node.otherwise, then.type if want is None and mentions_box(scope, node.otherwise) else want)
+    return either(condition, then, otherwise, node.span)
 
 
 def check_cases(scope: Scope, node: s.Cases, want: t.Type | None) -> Expr:
