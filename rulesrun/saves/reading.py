@@ -132,11 +132,12 @@ def _bundle(given: Node, files: Node) -> Bundle:
 def _record(node: Node, what: str, needed: tuple[str, ...], optional: tuple[str, ...]) -> dict[str, Node]:
     if not isinstance(node.value, dict):
         raise _not_a(node, what, "a set of `key: value` lines")
+    absent = [key for key in needed if key not in node.value]
     for key, value in node.value.items():
         if key not in needed + optional:
-            hint = lookalike(value.span) or did_you_mean(key, needed + optional)
+            hint = lookalike(value.span) or did_you_mean(key, absent) or did_you_mean(key, optional)
             raise bad_save(f"a save has no `{key[:40]}`", value.span, hint)
-    if missing := [f"`{key}`" for key in needed if key not in node.value]:
+    if missing := [f"`{key}`" for key in absent]:
         raise bad_save(f"{what} has no {listed(missing)}", node.span if "format" not in needed else NOWHERE)
     return node.value
 
