@@ -34,6 +34,7 @@ SLOW_TIER = [
     "dsl/test_formatting.py",
     "games/differential",
     "games/test_card_games.py",
+    "games/test_seed_games.py",
     "hardening/test_engines.py",
     "hardening/test_fuzzing.py",
     "hardening/test_limits.py",

@@ -13,14 +13,15 @@ SEEDS = (1, 2)
 
 @pytest.mark.parametrize("case", all_cases(), ids=str)
 def test_case(case):
-    try:
-        optimised = case.load()
-    except RulesError:
-        optimised = None
-    report(faults_of(case, optimised) if optimised else faults(case))
-    if optimised is None or case.setting("slow"):
-        return
-    plain = case.load(optimise=False)
+    report(faults(case))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "case", [case for case in all_cases() if not case.expects("error") and not case.setting("slow")], ids=str
+)
+def test_every_build_of_a_case_plays_the_same_game(case):
+    optimised, plain = case.load(), case.load(optimise=False)
     verify(optimised.unit)
     verify(plain.unit)
     report([f"unoptimised: {each}" for each in faults_of(case, plain)])

@@ -77,9 +77,9 @@ def test_the_picker_keeps_a_secret_pick_in_their_own_samples(picks):
     assert all(first in state.sample(0, seed).playout(seed).state.snapshot()["chest"] for seed in range(10))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("secret", "seen_by_other"), [("", 3), ("secret", 0)])
 def test_an_observation_counts_the_pieces_picked_and_a_bag_variable(picks, secret, seen_by_other):
-    pytest.importorskip("numpy")
     from rulesrun.adapters.actions import Actions
     from rulesrun.adapters.observations import Observations, SeatObserver
 
