@@ -256,8 +256,10 @@ def shuffle(slot: int) -> None:
 
 
 def restated(piece: int, parts: Words, value: int, is_rolled: Known) -> int:
-    """`parts` has a `Changing` for each piece. A roll changes the whole state."""
+    """`parts` has a `Changing` for each piece. A roll changes the whole state. A piece that lacks the part stays."""
     part = Changing(parts[piece])
+    if len(part.values) == 0:
+        return piece
     number = piece - part.first if is_rolled else quotient(piece - part.first, part.stride)
     after = draw(len(part.values)) if is_rolled else position(0, value, part.values) - 1
     if after < 0:
