@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from attrs import frozen
 
@@ -16,7 +17,7 @@ from rulesrun.presentation.table import Board, Content, Kind, Layout, Place, Poi
 
 # A cell is this wide in the picture's own units.
 _UNIT = 100
-_MOST_IN_A_RING, _MOST_KEPT = 16, 4096
+_MOST_IN_A_RING, _MOST_ON_A_WIDE_MAP, _MOST_KEPT = 16, 36, 4096
 _RIM, _HUB = 250.0, 88.0
 # On the page, in pixels: a cell at most, and a whole board at most unless its cells would be smaller than the least.
 _LARGEST_CELL, _LARGEST_BOARD, _SMALLEST_CELL = 104, 560, 34
@@ -38,7 +39,8 @@ def board_picture(painter: Painter, board: Board, seat: int | None = None) -> Ht
     if board.layout is Layout.MAP:
         xs, ys = zip(*(_scaled(place.centre) for place in board.places), strict=True)
         spans = (max(xs) - min(xs), max(ys) - min(ys))
-        scale = min(1.3, (_LARGEST_MAP - 2 * _MAP_MARGIN) / max(spans[0], 1.3 * spans[1], 1))
+        width_to_height = 1.0 if len(board.places) > _MOST_ON_A_WIDE_MAP else 1.3
+        scale = min(1.3, (_LARGEST_MAP - 2 * _MAP_MARGIN) / max(spans[0], width_to_height * spans[1], 1))
         margin = _MAP_MARGIN / scale
         size = (spans[0] + 2 * margin, spans[1] + 2 * margin)
         return _svg(board, drawing.map(scale), (min(xs) - margin, min(ys) - margin), size, scale)
@@ -64,6 +66,11 @@ def _svg(board: Board, parts: Child, corner: Point, size: Point, scale: float) -
 
 def _scaled(point: Point) -> Point:
     return point[0] * _UNIT, point[1] * _UNIT
+
+
+@lru_cache(maxsize=16)
+def _least_gap(centres: tuple[Point, ...]) -> float:
+    return min(filter(None, (math.dist(*pair) for pair in combinations(centres, 2))), default=math.inf)
 
 
 def _polar(radius: float, turns: float) -> Point:
@@ -144,15 +151,18 @@ class _Drawing:
     # Maps, and what lies over a board
 
     def map(self, scale: float) -> Iterator[Html]:
-        board, letters = self.board, 13 / scale
+        board = self.board
         centres = {place.thing.name: _scaled(place.centre) for place in board.places}
+        # A town and its name must fit between the nearest two.
+        gap = _least_gap(tuple(centres.values()))
+        letters = min(13 / scale, gap / 6)
+        radius = min(letters * 2.5, gap * 0.36) if board.items else letters * 0.75
         links = {tuple(sorted((place.thing.name, other))) for place in board.places for other in place.joins}
         for ends in sorted(links) if not board.layers else ():
             yield tag("polyline", "link", points=points(centres[end] for end in ends))
         yield from self._layers(scale)
         for place in board.places:
             (x, y), held = centres[place.thing.name], self._held(place)
-            radius = letters * (2.5 if board.items else 0.75)
             yield self._place(
                 board,
                 place,

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
-from math import cos, hypot, sin
+from itertools import combinations
+from math import atan2, cos, hypot, sin
 
 from rulesrun.presentation.table import Point
 
 MOST_PLACES = 120
 # A small map can afford more rounds, and a chain needs them to straighten.
 _FEWEST_ROUNDS, _PLACES_SETTLED = 40, 2000
+_NEAREST, _MOST_PARTINGS = 0.9, 60
 
 
 @lru_cache(maxsize=16)
@@ -30,7 +32,23 @@ def sketched(count: int, joins: tuple[tuple[int, int], ...]) -> tuple[Point, ...
     for _ in range(max(_FEWEST_ROUNDS, _PLACES_SETTLED // count) if count > 1 else 0):
         for at, row in enumerate(distances):
             points[at] = _settled(points[at], points, row)
+    for _ in range(_MOST_PARTINGS):
+        if not _part_crowded(points):
+            break
     return tuple(points)
+
+
+def _part_crowded(points: list[Point]) -> bool:
+    """Push each pair that is too near to 1 apart, and say whether there was one."""
+    was_crowded = False
+    for one, other in combinations(range(len(points)), 2):
+        (x1, y1), (x2, y2) = points[one], points[other]
+        if (gap := hypot(x2 - x1, y2 - y1)) < _NEAREST:
+            angle, push = atan2(y2 - y1, x2 - x1), (1 - gap) / 2
+            across, down = push * cos(angle), push * sin(angle)
+            points[one], points[other] = (x1 - across, y1 - down), (x2 + across, y2 + down)
+            was_crowded = True
+    return was_crowded
 
 
 def _settled(point: Point, points: Sequence[Point], distances: Sequence[int]) -> Point:

@@ -9,7 +9,7 @@ from rulesrun_dsl.wording import marked, tr
 CARRY_ON = "carry_on"
 # The `##` text of the language's own moves.
 CARRY_ON_DOC = marked("Do nothing now, and let play go on.")
-_PICK_DOC, _ENOUGH_DOC = marked("Pick a piece. You may type several at once."), marked("Pick no more pieces.")
+_PICK_DOC, _ENOUGH_DOC = marked("Pick a piece."), marked("Pick no more pieces.")
 
 
 def shown_doc(doc: str) -> str:

@@ -1,4 +1,4 @@
-"""Sentences for players, in their own language. docs/writing/translating.md tells how to write and translate a message."""
+"""Sentences for players, in their own language. docs/writing/translating.md tells how to write a message."""
 
 from rulesrun_dsl.wording.languages import ENGLISH, Language, current, language_named, languages, speaking
 from rulesrun_dsl.wording.messages import (

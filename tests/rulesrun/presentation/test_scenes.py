@@ -7,9 +7,12 @@ from math import dist
 
 import attrs
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import rulesrun
 from rulesrun.presentation.sight import Sight
+from rulesrun.presentation.sketching import sketched
 from rulesrun.presentation.staging import scene_of
 from rulesrun.presentation.table import PAWNS, Board, Layout
 from rulesrun.presentation.tabling import table_of
@@ -168,3 +171,8 @@ def test_a_piece_takes_the_emoji_of_its_attribute(rules):
     crate = described(match_of(game).look, "big")
     assert (crate.emoji, crate.image) == ("🍇", "fig.png")
     assert [(fact.name, fact.value.text) for fact in crate.facts] == [("fruit", "fig"), ("weight", "5")]
+
+
+@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), min_size=30, max_size=90))
+def test_no_two_places_of_a_sketched_map_lie_on_each_other(joins):
+    assert min(dist(*pair) for pair in combinations(sketched(30, tuple(joins)), 2)) > 0.8
