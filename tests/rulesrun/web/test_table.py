@@ -30,6 +30,7 @@ def test_links_are_private_and_the_game_is_saved_before_any_move(serve, tmp_path
     assert table.watch.request(path=f"/t/{bots_key}").status == 404
     assert 'data-turn=""' in table.watch.get("page")
     promised = json.loads((Path(__file__).parents[2] / "promises/public.json").read_text(encoding="utf-8"))["routes"]
+    assert set(promised["links"]) <= set(table.links)
     assert [part for part in promised["parts"] if table.watch.request(query={"part": part}).status >= 300] == []
     for link, orders in ((table.seats[0], promised["seat"]), (table.host, promised["host"])):
         assert [order for order in orders if link.order(order, "never").status in (400, 403)] == []
