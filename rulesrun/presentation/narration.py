@@ -133,6 +133,7 @@ class _Narrator(Teller):
             spelt = joined([self.look.heading("action", event.name), *self._arguments(event), secret])
             self.sentences.append(Sentence([event.seat], [told or spelt], bool(told), listed))
         self.is_open, self.is_listing = True, listed is not None
+        self.own_words = told.text if self._names_moves else None
 
     def _worded(self, event: Event, property: str) -> Ink | None:
         if not (template := self.look.display.get("action", event.name or "", property)):

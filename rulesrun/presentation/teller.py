@@ -25,6 +25,7 @@ class Teller:
         self.actor, self.move = actor, move
         self.is_open = self.is_listing = False
         self.explained: str | None = None
+        self.own_words: str | None = None
 
     @property
     def named(self) -> list[Any]:
@@ -36,7 +37,10 @@ class Teller:
         self.is_open = False
 
     def does(self, seat: int, clause: Ink) -> None:
-        if self.is_open and self.sentences[-1].seats == [seat]:
+        if seat == self.actor and clause.text == self.own_words:
+            # The move's `told` has said just this.
+            self.own_words = None
+        elif self.is_open and self.sentences[-1].seats == [seat]:
             self.sentences[-1].clauses.append(clause)
         else:
             self.sentences.append(Sentence([seat], [clause], is_aside=self.is_listing))

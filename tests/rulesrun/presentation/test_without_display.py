@@ -170,3 +170,10 @@ def test_a_hint_has_a_reason_and_a_runner_up():
 def test_a_hint_says_that_a_move_wins():
     advice = hint(sight(match_of(shipped("tictactoe"), "put a1", "put b2", "put a2", "put b1")))
     assert advice.lines[0].text == "Hint: put a3  You win"
+
+
+@pytest.mark.parametrize(("gains", "told"), [(1, "You gain 1 life."), (2, "You gain 1 life and 2 life.")])
+def test_what_a_moves_own_words_have_said_is_not_told_again(rules, gains, told):
+    text = DUEL.replace("me.life += 1\n            deal 1 from deck to me.hand", f"me.life += {gains}")
+    match = match_of(rules(text + '    display:\n        draw: told "gains 1 life"\n'), "draw", "cast frost")
+    assert story(match)[0] == told
