@@ -8,6 +8,8 @@ import time
 
 from benchmarks.timing import table
 
+# So many that starting and compiling count for little.
+_GAMES = 60_000
 _PEAK = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
@@ -46,9 +48,9 @@ def peak_memory(command: list[str]) -> float:
 
 def measure() -> None:
     ways = {
-        "one": [simulating("finca", 6_000, 1)],
-        "two": [simulating("finca", 6_000, 2)],
-        "apart": [simulating("finca", 3_000, 1)] * 2,
+        "one": [simulating("finca", _GAMES, 1)],
+        "two": [simulating("finca", _GAMES, 2)],
+        "apart": [simulating("finca", _GAMES // 2, 1)] * 2,
     }
     seconds = dict.fromkeys(ways, 0.0)
     for way in (*ways, *reversed(ways)):
@@ -56,7 +58,7 @@ def measure() -> None:
     peak = peak_memory(simulating("tictactoe", 100_000, 2))
     rows = [
         [
-            "6,000 games of Finca, two jobs against one",
+            f"{_GAMES:,} games of Finca, two jobs against one",
             f"{seconds['one'] / seconds['two']:.2f}× ({seconds['two']:.1f} s, {seconds['one']:.1f} s)",
             "1.7×",
         ],

@@ -15,7 +15,7 @@ _MOST_NAMED = 4
 
 
 def aim(goal: Goal) -> str:
-    return "fair seats" if not goal.measure else str(goal)
+    return "fair seats" if not goal.measure else str(goal).removeprefix("ratio.")
 
 
 def standing(result: Result, goal: Goal) -> str:
