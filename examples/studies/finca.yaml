@@ -2,7 +2,7 @@
 title: "Finca: the first seat, and bigger carts"
 game: finca
 players: [2, 4]
-games: 1000
+games: 3000
 arms:
   carts of 10:
     set: {cart_load: 10}
