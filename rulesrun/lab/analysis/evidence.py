@@ -97,6 +97,10 @@ class Result:
         """Those that have an estimate: all of them, or of some kinds."""
         return [each for each in self.known if each.name in self.estimates and each.kind in (kinds or [each.kind])]
 
+    def over_the_game(self, kind: str) -> list[Measure]:
+        """A measure at each tenth of the game, except where nine games in ten have no leader yet."""
+        return [each for each in self.measures(kind) if 10 * self.estimates[each.name].games >= self.games]
+
     def measure(self, name: str) -> Measure:
         return next(each for each in self.known if each.name == name)
 

@@ -58,7 +58,7 @@ def seats(surveys: Sequence[Result], figure: Any) -> None:
 def lead(result: Result, figure: Any) -> None:
     wins, points = figure.subplots(1, 2)
     for axes, kind in ((wins, "leader_wins"), (points, "winner_lead")):
-        found = {int(each.subject) / 100: result.estimates[each.name] for each in result.measures(kind)}
+        found = {int(each.subject) / 100: result.estimates[each.name] for each in result.over_the_game(kind)}
         ends = [each.interval or (each.value, each.value) for each in found.values()]
         axes.plot(list(found), [each.value for each in found.values()], "o-", color=_BLUE, markersize=3.5)
         axes.fill_between(

@@ -9,7 +9,7 @@ from rulesrun.lab.analysis.evidence import Result
 from rulesrun.lab.analysis.matches import Match
 from rulesrun.lab.analysis.review import Review
 from rulesrun.lab.analysis.worth import ACTION, Thing
-from rulesrun.lab.figures import NOTHING, compact
+from rulesrun.lab.figures import NOTHING, amount, compact
 from rulesrun.lab.report import review_plots as plots
 from rulesrun.lab.report.data import Data, arm_data, findings_data
 from rulesrun.lab.report.sections import Report, Section
@@ -115,14 +115,14 @@ def _seats(review: Review) -> Iterator[Section]:
 
 
 def _lead(main: Result) -> Iterator[Section]:
-    if not (measures := main.measures("leader_wins")) or main.is_cooperative:
+    if not (measures := main.over_the_game("leader_wins")) or main.is_cooperative:
         return
     rows = [["game gone", "the leader wins", "the winner leads by"]]
-    for at in (each.subject for each in measures[::2]):
-        lead = main.estimates.get(f"winner_lead.{at}")
-        rows.append(
-            [f"{at}%", _cell(main, f"leader_wins.{at}"), f"{lead.value:,.1f}".replace("-", "−") if lead else NOTHING]
-        )
+    # Every other one, counted from the last.
+    for at in (each.subject for each in measures[::-2][::-1]):
+        lead = main.estimates.get(name := f"winner_lead.{at}")
+        points = amount(lead, main.measure(name), 1) if lead else NOTHING
+        rows.append([f"{at}%", _cell(main, f"leader_wins.{at}"), points])
     yield Section("Does the early leader win?", rows, ">>>", draw=partial(plots.lead, main))
 
 

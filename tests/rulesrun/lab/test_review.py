@@ -40,6 +40,29 @@ def test_a_fair_game_is_not_accused_and_its_page_holds_all_that_it_shows(lab):
     assert f"{name} · review" in words and not re.search(r'https?:|href="[^#]', page)
 
 
+SLOW_START = """
+game "Slow start"
+players 2
+components:
+    played = 0
+flow:
+    take turns until played == 20: choose roll
+actions:
+    roll:
+        played += 1
+        if played > 8 or random(1..200) == 1: award random(1..6) to me for pips
+scoring:
+    awarded pips
+    highest wins
+"""
+
+
+def test_the_lead_is_shown_from_when_games_have_a_leader(lab):
+    Path("slow.rules").write_text(SLOW_START, encoding="utf-8")
+    table = lab("review slow.rules --games 300 --seats mcts:4").out.partition("game gone")[2].partition("\n\n")[0]
+    assert re.findall(r"(?m)^ +(\d+)%", table) == ["50", "70", "90"]
+
+
 def test_a_team_is_measured_against_other_teams(lab):
     Path("raft.rules").write_text(RAFT, encoding="utf-8")
     data = lab("review raft.rules --games 200 --seats mcts:16 --json --html page.html").data
