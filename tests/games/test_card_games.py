@@ -194,6 +194,11 @@ def test_glassworks_is_at_most_69_lines_without_its_display():
     assert len([line for line in map(str.strip, rules.splitlines()) if line and not line.startswith("#")]) <= 69
 
 
+@pytest.mark.slow
+def test_glassworks_ends_even_when_two_players_hold_all_the_glass():
+    assert max(game("glassworks", 2, None).playouts(range(8_000), limit=2_000).decisions) < 2_000
+
+
 def test_hearts_is_at_most_70_lines():
     rules = rulesrun.shipped_games()["hearts"].read_text("utf-8").partition("\nexample ")[0]
     assert len([line for line in map(str.strip, rules.splitlines()) if line and not line.startswith("#")]) <= 70
