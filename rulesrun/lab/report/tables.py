@@ -123,7 +123,7 @@ def _on_group(group: Sequence[Result], goal: Goal) -> Iterator[str]:
     for result in group:
         findings = games.on_game(base) if result is base else on_change(base, result, {})
         news = [each for each in findings if each.kind in FLAWS or each.is_news]
-        no_news = ["No clear change in who wins, how long or how close."] * (result is not base)
+        no_news = ["No clear change in wins, turns or the winner's margin."] * (result is not base)
         if lines := sentences.headline(news, _VERDICT_LINES) or no_news:
             yield f"{result.arm.name}: {' '.join(lines)}"
 

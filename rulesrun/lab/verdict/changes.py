@@ -122,16 +122,14 @@ def _how_long(changed: Result) -> Iterator[Finding]:
     if not change or changed.unfinished == changed.games:
         return
     now = length(changed) if change.measure.name == "turns" else so_many(change.changed.value, "decision")
-    rounds = changed.changes.get("rounds")
-    # The rounds may change where the turns do not, and the verdict must not deny what the table shows.
-    main = rounds if rounds and rounds.is_real and not change.is_real else change
-    if main.is_real:
-        size = f"{percent(abs(main.difference.value) / main.base.value)} " if main.base.value else ""
-        text = f"Games are {size}{main.verdict}{' in rounds' * (main is rounds)}: {now},"
-        text += f" against {rounded(change.base.value)}" + (f" in {rounded(rounds.base.value)}" if rounds else "")
+    if change.is_real:
+        gap = change.difference.value
+        size = f"{percent(abs(gap) / change.base.value)} " if change.base.value else ""
+        text = f"Games are {size}{change.verdict}: {now}, against {rounded(change.base.value)}"
+        text += f" in {rounded(rounds.base.value)}" if (rounds := changed.changes.get("rounds")) else ""
     else:
         text = f"The length does not clearly change: {now}"
-    yield Finding(Kind.LENGTH, None, f"{text}.", _claim(main))
+    yield Finding(Kind.LENGTH, None, f"{text}.", _claim(change))
 
 
 def _how_close(changed: Result) -> Iterator[Finding]:

@@ -39,31 +39,6 @@ def test_length_is_told_in_turns_and_rounds(lab):
     assert "Games are 50% shorter: 8 turns in 4 rounds, against 16 in 8." in prose
 
 
-GREEDY_HOST = """
-game "Host"
-players 2
-options:
-    extra = 0 (0 to 4)
-components:
-    played = 0
-flow:
-    take turns until played == 8: choose wait
-actions:
-    wait:
-        played += 1
-        if played <= extra: give extra turn to me
-scoring:
-    nothing_much = 0
-    highest wins
-"""
-
-
-def test_a_change_in_rounds_alone_is_told(lab, tmp_path):
-    (tmp_path / "host.rules").write_text(GREEDY_HOST, encoding="utf-8")
-    prose = lab("compare host.rules --set extra=4 --games 40 --seats random").prose
-    assert "Games are 50% longer in rounds: 8 turns in 6 rounds, against 8 in 4." in prose
-
-
 def test_a_few_games_that_never_end_lead_and_cast_doubt_on_the_rest(lab):
     data = lab("compare --variant play_off --games 60 --max-moves 40 --seats random --json", STALLS).data
     first, *rest = data["findings"]
