@@ -78,7 +78,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def is_slow(item):
-    given = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    given = list(item.callspec.params.values()) if hasattr(item, "callspec") else []
+    given += [each for case in given if isinstance(case, tuple) for each in case]
+    given += [case.get("game") for case in given if isinstance(case, dict)]
     is_for_another_game = any(isinstance(each, str) and each in SLOW_GAMES for each in given)
     return bool(item.get_closest_marker("slow")) or "cli" in item.fixturenames or is_for_another_game
 
