@@ -27,7 +27,7 @@ def record(folder: Path) -> None:
     for path in sorted((folder / "games").glob("*.rules")):
         for players, variants in settings_of(path):
             case = {"game": path.stem, "players": players, "variants": variants, "seed": len(cases) + 1}
-            cases.append(json.dumps(case | {"result": played(folder, path.stem, players, variants, len(cases) + 1)}))
+            cases.append(json.dumps(case | {"result": played(folder, **case)}))
     (folder / "results.json").write_text("[\n" + ",\n".join(cases) + "\n]\n", encoding="utf-8")
 
 

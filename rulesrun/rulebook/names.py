@@ -73,7 +73,7 @@ def is_whole_place(facts: Facts, store: Store | None) -> bool:
 
 
 def is_named_for_its_pieces(facts: Facts, store: Store | None) -> bool:
-    """Such a zone goes by its owner: farmers move to a sail, and not to a sail's farmers."""
+    """Such a zone goes by its owner: pawns move to a town, and not to a town's pawns."""
     if not isinstance(store, Zone) or len(store.owners) != 1:
         return False
     name, piece = e.spoken(store.name), e.spoken(store.holds.types[0].name)

@@ -194,7 +194,6 @@ def test_glassworks_is_at_most_69_lines_without_its_display():
     assert len([line for line in map(str.strip, rules.splitlines()) if line and not line.startswith("#")]) <= 69
 
 
-@pytest.mark.slow
 def test_glassworks_ends_even_when_two_players_hold_all_the_glass():
     assert max(game("glassworks", 2, None).playouts(range(8_000), limit=2_000).decisions) < 2_000
 

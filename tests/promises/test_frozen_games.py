@@ -14,13 +14,7 @@ import rulesrun
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*/results.json"))
 CASES = [
-    pytest.param(
-        release,
-        case,
-        id=f"{release.name}-{case['game']}-{case['players']}-{'+'.join(case['variants'])}",
-        # Every later release has to keep what the first did, so the quick tier checks that one alone.
-        marks=() if release.name == "release_0_1" else pytest.mark.slow,
-    )
+    pytest.param(release, case, id=f"{release.name}-{case['game']}-{case['players']}-{'+'.join(case['variants'])}")
     for release in (results.parent for results in RELEASES)
     for case in json.loads((release / "results.json").read_text(encoding="utf-8"))
 ]

@@ -118,8 +118,8 @@ def _lead(main: Result) -> Iterator[Section]:
     if not (measures := main.over_the_game("leader_wins")) or main.is_cooperative:
         return
     rows = [["game gone", "the leader wins", "the winner leads by"]]
-    # Every other one, counted from the last.
-    for at in (each.subject for each in measures[::-2][::-1]):
+    every_other_from_the_last = measures[::-2]
+    for at in (each.subject for each in reversed(every_other_from_the_last)):
         lead = main.estimates.get(name := f"winner_lead.{at}")
         points = amount(lead, main.measure(name), 1) if lead else NOTHING
         rows.append([f"{at}%", _cell(main, f"leader_wins.{at}"), points])
